@@ -1,0 +1,60 @@
+"""Records the cases of corpora/cases.toml with released adapters from NuGet."""
+
+import argparse
+import sys
+import tempfile
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from . import CORPORA, ToolingError, cases, dotnet
+from .recording import record
+
+
+def select(patterns: list[str]) -> list[cases.Case]:
+    every_case = cases.load(CORPORA / "cases.toml")
+    selected: dict[str, cases.Case] = {}
+    for pattern in patterns:
+        matches = {
+            case.folder: case
+            for case in every_case
+            if fnmatchcase(case.folder, pattern) or fnmatchcase(case.name, pattern)
+        }
+        if not matches:
+            raise ToolingError(f"no case in corpora/cases.toml matches '{pattern}'; try '6.3.1/B-limit'")
+        selected |= matches
+    return list(selected.values())
+
+
+def store(files: dict[str, bytes], folder: Path) -> None:
+    """Replaces an earlier recording, and leaves other files such as expected.json alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for dump in folder.glob("*.dump"):
+        dump.unlink()
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--only", action="append", metavar="PATTERN", help="a glob on CASE or ADAPTER/CASE; may be repeated"
+    )
+    parser.add_argument(
+        "--into", type=Path, default=CORPORA / "runs", metavar="DIR", help="default: corpora/runs"
+    )
+    parser.add_argument(
+        "--workspace", type=Path, metavar="DIR", help="build here and keep the builds for the next call"
+    )
+    options = parser.parse_args()
+    try:
+        selected = select(options.only or ["*"])
+        dotnet.require_sdk()
+        with tempfile.TemporaryDirectory() as temporary:
+            workspace = (options.workspace or Path(temporary)).resolve()
+            for number, case in enumerate(selected, start=1):
+                print(f"[{number}/{len(selected)}] {case.folder}", file=sys.stderr)
+                store(record(case, workspace), options.into / case.folder)
+    except (ToolingError, OSError) as error:
+        print(f"{parser.prog}: {error}", file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,98 @@
+"""Builds and runs one case, and gathers the files of its run folder."""
+
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import CORPORA, dotnet, outcomes, runsettings
+from .anonymize import anonymize
+from .cases import Case
+
+RESULTS = Path("TestResults")
+TRX = RESULTS / "results.trx"
+DRIVER_RESULTS = RESULTS / "results.jsonl"
+BODY_LOG = RESULTS / "bodies.jsonl"
+
+
+def record(case: Case, workspace: Path) -> dict[str, bytes]:
+    """Returns the content of the case's run folder by file name. Builds in `workspace` are reused."""
+    platform = "mtp" if case.mode == "mtp" else "vstest"
+    root = workspace / f"{case.adapter}-{case.framework}-{platform}"
+    assemblies = [_build_suite(case, suite, root) for suite in case.suites]
+    folder = assemblies[0].parents[1]
+    dump_folders = [assembly.parent / "Dump" for assembly in assemblies]
+    for leftover in [folder / RESULTS, *dump_folders]:
+        shutil.rmtree(leftover, ignore_errors=True)
+    (folder / RESULTS).mkdir()
+    settings = runsettings.render(case.settings)
+    (folder / runsettings.FILE_NAME).write_text(settings, encoding="utf-8")
+
+    targets = [os.path.relpath(assembly, folder) for assembly in assemblies]
+    if case.mode.startswith("driver-"):
+        targets.insert(0, os.path.relpath(_build_driver(case, root), folder))
+    commands = [_arguments(case, "list", targets)] if case.list_first else []
+    commands.append(_arguments(case, case.mode, targets))
+    runs = [dotnet.run(command, folder, {"BODY_LOG": str(folder / BODY_LOG)}) for command in commands]
+
+    reported = outcomes.trx_results(folder / TRX) + outcomes.read_pairs(folder / DRIVER_RESULTS)
+    summary = {
+        "adapter": case.adapter,
+        "framework": case.framework,
+        "exit_code": runs[-1].exit_code,
+        "scenario": case.scenario,
+    }
+    files = {
+        runsettings.FILE_NAME: settings.encode(),
+        "command.txt": "".join(f"dotnet {shlex.join(command)}\n" for command in commands).encode(),
+        "console.txt": runs[-1].console,
+        "executed.txt": _json_lines(outcomes.executed_names(folder / BODY_LOG)),
+        "reported.txt": _json_lines(sorted(reported)),
+        "run.json": f"{json.dumps(summary, indent=2)}\n".encode(),
+        **{dump.name: dump.read_bytes() for dumps in dump_folders for dump in dumps.glob("*.dump")},
+    }
+    return {name: anonymize(content, root) for name, content in files.items()}
+
+
+def _build_suite(case: Case, suite: str, root: Path) -> Path:
+    project = dotnet.Project(f"{suite}.Tests", case.adapter, case.framework, mtp=case.mode == "mtp")
+    sources = _read_sources(CORPORA / "suites") | _read_sources(CORPORA / "suites" / suite)
+    return dotnet.build(project, sources, root / suite.lower())
+
+
+def _build_driver(case: Case, root: Path) -> Path:
+    project = dotnet.Project("Driver", case.adapter, case.framework, has_main=True)
+    return dotnet.build(project, _read_sources(CORPORA / "driver"), root / "driver")
+
+
+def _read_sources(folder: Path) -> dict[str, str]:
+    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix == ".cs"}
+
+
+def _arguments(case: Case, mode: str, targets: list[str]) -> list[str]:
+    if mode.startswith("driver-"):
+        driver, *assemblies = targets
+        return [driver, mode.removeprefix("driver-"), runsettings.FILE_NAME, str(DRIVER_RESULTS), *assemblies]
+    if mode == "mtp":
+        return [
+            *targets,
+            *("--settings", runsettings.FILE_NAME, "--results-directory", str(RESULTS)),
+            *("--report-trx", "--report-trx-filename", TRX.name),
+            *(("--filter", case.filter) if case.filter else ()),
+        ]
+    arguments = ["vstest", *targets, f"--Settings:{runsettings.FILE_NAME}"]
+    if mode == "list":
+        arguments.append("--ListTests")
+    else:
+        arguments += [f"--logger:trx;LogFileName={TRX.name}", "--logger:console;verbosity=normal"]
+    if case.filter:
+        arguments.append(f"--TestCaseFilter:{case.filter}")
+    if case.tests:
+        arguments.append(f"/Tests:{','.join(case.tests)}")
+    return arguments
+
+
+def _json_lines(values: Iterable[object]) -> bytes:
+    return "".join(f"{json.dumps(value, ensure_ascii=False)}\n" for value in values).encode()

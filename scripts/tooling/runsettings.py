@@ -1,0 +1,20 @@
+"""Writes runsettings files that turn the adapter's dumps on."""
+
+from xml.etree import ElementTree
+
+Settings = dict[str, dict[str, str | int | bool]]
+
+FILE_NAME = "test.runsettings"
+
+
+def render(settings: Settings) -> str:
+    """The text of a runsettings file with both dumps and `settings`, which are keyed by section."""
+    nunit = {"DumpXmlTestDiscovery": True, "DumpXmlTestResults": True, **settings.get("NUnit", {})}
+    root = ElementTree.Element("RunSettings")
+    for name, values in {**settings, "NUnit": nunit}.items():
+        section = ElementTree.SubElement(root, name)
+        for key, value in values.items():
+            text = str(value)
+            ElementTree.SubElement(section, key).text = text.lower() if isinstance(value, bool) else text
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
