@@ -1,7 +1,8 @@
-// Calls the adapter once with several assemblies. On .NET, VSTest starts one host for each assembly,
-// so only its shared .NET Framework host does this, and that one needs Windows.
+// Makes the calls to the adapter that VSTest's command line does not: one call with several assemblies
+// (on .NET, VSTest starts a host for each), and a selection of test cases by display name.
 //
-// Usage: Driver sources|tests RUNSETTINGS RESULTS ASSEMBLY...
+// Usage: Driver sources|tests[=PART,...] RUNSETTINGS RESULTS ASSEMBLY...
+// Each PART selects the test cases whose display name contains it.
 // RESULTS gets one JSON array, [full name, outcome], for each result that the adapter reports.
 using System;
 using System.Collections.Generic;
@@ -14,6 +15,7 @@ using Microsoft.VisualStudio.TestPlatform.ObjectModel.Adapter;
 using Microsoft.VisualStudio.TestPlatform.ObjectModel.Logging;
 
 var platform = new Platform(File.ReadAllText(args[1]));
+var resultsPath = Path.GetFullPath(args[2]); // the adapter changes the current directory
 var sources = args[3..].Select(Path.GetFullPath).ToList();
 var executor = FromAdapter<ITestExecutor>();
 if (args[0] == "sources")
@@ -23,9 +25,11 @@ if (args[0] == "sources")
 else
 {
     FromAdapter<ITestDiscoverer>().DiscoverTests(sources, platform, platform, platform);
-    executor.RunTests(platform.Discovered, platform, platform);
+    var parts = (args[0].Split('=', 2).ElementAtOrDefault(1) ?? "").Split(',');
+    var selected = platform.Discovered.Where(test => parts.Any(test.DisplayName.Contains)).ToList();
+    executor.RunTests(selected, platform, platform);
 }
-File.WriteAllLines(args[2], platform.Results.Select(
+File.WriteAllLines(resultsPath, platform.Results.Select(
     result => JsonSerializer.Serialize(new[] { result.TestCase.FullyQualifiedName, result.Outcome.ToString() })));
 return platform.Results.Any(result => result.Outcome == TestOutcome.Failed) ? 1 : 0;
 

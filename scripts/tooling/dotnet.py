@@ -32,7 +32,7 @@ PROJECT = """\
 TEST_SDK_VERSION = "18.7.0"
 
 # The TRX extension must match the Microsoft.Testing.Platform version that the adapter brings.
-TRX_REPORT_VERSIONS = {"5.2.0": "1.9.1", "6.3.1": "2.3.3"}
+TRX_REPORT_VERSIONS = {"5.2.0": "1.9.1", "6.3.1": "2.4.1"}
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def run(arguments: list[str], folder: Path, variables: dict[str, str] | None = N
         finally:
             if process.returncode is None:
                 os.killpg(process.pid, signal.SIGKILL)  # our child's own group, which holds its test host
-    return Finished(process.returncode, console)
+    return Finished(process.wait(), console)
 
 
 def build(project: Project, sources: dict[str, str], folder: Path) -> Path:

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import CORPORA, dotnet, outcomes, runsettings
+from . import CORPORA, ToolingError, dotnet, outcomes, runsettings
 from .anonymize import anonymize
 from .cases import Case
 
@@ -36,6 +36,8 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
     commands = [_arguments(case, "list", targets)] if case.list_first else []
     commands.append(_arguments(case, case.mode, targets))
     runs = [dotnet.run(command, folder, {"BODY_LOG": str(folder / BODY_LOG)}) for command in commands]
+    if case.mode.startswith("driver-") and not (folder / DRIVER_RESULTS).exists():
+        raise ToolingError(f"{case.folder}: the driver failed:\n{runs[-1].console.decode(errors='replace')}")
 
     reported = outcomes.trx_results(folder / TRX) + outcomes.read_pairs(folder / DRIVER_RESULTS)
     summary = {
@@ -74,7 +76,8 @@ def _read_sources(folder: Path) -> dict[str, str]:
 def _arguments(case: Case, mode: str, targets: list[str]) -> list[str]:
     if mode.startswith("driver-"):
         driver, *assemblies = targets
-        return [driver, mode.removeprefix("driver-"), runsettings.FILE_NAME, str(DRIVER_RESULTS), *assemblies]
+        entry = mode.removeprefix("driver-") + (f"={','.join(case.tests)}" if case.tests else "")
+        return [driver, entry, runsettings.FILE_NAME, str(DRIVER_RESULTS), *assemblies]
     if mode == "mtp":
         return [
             *targets,

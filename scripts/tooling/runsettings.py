@@ -2,14 +2,16 @@
 
 from xml.etree import ElementTree
 
-Settings = dict[str, dict[str, str | int | bool]]
+Section = dict[str, str | int | bool]
+Settings = dict[str, Section]
 
 FILE_NAME = "test.runsettings"
+DUMPS_ON: Section = {"DumpXmlTestDiscovery": True, "DumpXmlTestResults": True}
 
 
 def render(settings: Settings) -> str:
     """The text of a runsettings file with both dumps and `settings`, which are keyed by section."""
-    nunit = {"DumpXmlTestDiscovery": True, "DumpXmlTestResults": True, **settings.get("NUnit", {})}
+    nunit = DUMPS_ON | settings.get("NUnit", {})
     root = ElementTree.Element("RunSettings")
     for name, values in {**settings, "NUnit": nunit}.items():
         section = ElementTree.SubElement(root, name)
