@@ -39,7 +39,8 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
     if case.mode.startswith("driver-") and not (folder / DRIVER_RESULTS).exists():
         raise ToolingError(f"{case.folder}: the driver failed:\n{runs[-1].console.decode(errors='replace')}")
 
-    reported = outcomes.trx_results(folder / TRX) + outcomes.read_pairs(folder / DRIVER_RESULTS)
+    reported = outcomes.trx_results(folder / TRX, mtp=case.mode == "mtp")
+    reported += outcomes.read_pairs(folder / DRIVER_RESULTS)
     summary = {
         "adapter": case.adapter,
         "framework": case.framework,
