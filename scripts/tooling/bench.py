@@ -1,0 +1,98 @@
+"""Measures `testtape import` against xmllint and zstd. Exits with 1 if a target is missed."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from . import REPOSITORY, ToolingError, large_suite, measure
+
+MIN_SPEED_RATIO = 2.0
+MAX_PEAK_MB = 150
+MAX_SIZE_RATIO = 0.5
+
+CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
+DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
+NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
+
+
+def find_testtape() -> str:
+    name = os.environ.get("TESTTAPE", str(REPOSITORY / "build" / "release" / "bin" / "testtape"))
+    if shutil.which(name) is None:
+        raise ToolingError(f"{name} is not an executable. Build it with scripts/run, or set TESTTAPE")
+    return name
+
+
+def require_peers() -> None:
+    missing = [package for program, package in DEBIAN_PACKAGES.items() if shutil.which(program) is None]
+    if missing:
+        raise ToolingError(f"install these Debian packages or their equivalents: {' '.join(missing)}")
+
+
+def generated_dump() -> Path:
+    if not CACHED_DUMP.exists():
+        print(f"recording {CACHED_DUMP}, once", file=sys.stderr)
+        large_suite.record(CACHED_DUMP)
+    return CACHED_DUMP
+
+
+def write_well_formed(dump: Path, destination: Path) -> None:
+    with dump.open("rb") as lines, destination.open("wb") as output:
+        output.writelines(line for line in lines if line.strip() not in NOT_XML)
+
+
+def compare(testtape: str, dump: Path, rounds: int, scratch: Path) -> bool:
+    """Prints the measurements, and returns whether every target is met."""
+    xml, tape, packed = scratch / "dump.xml", scratch / "dump.tape", scratch / "dump.zst"
+    write_well_formed(dump, xml)
+    commands: dict[str, measure.Command] = {
+        "import": [testtape, "import", dump, "-o", tape, "--force"],
+        "xmllint": ["xmllint", "--stream", "--noout", "--huge", xml],
+        "zstd -3": ["zstd", "-3", "--quiet", "--force", dump, "-o", packed],
+    }
+    seconds = measure.interleaved(commands, rounds)
+    peak_mb = measure.peak_bytes(commands["import"], scratch) / 1e6
+    measure.run(["zstd", "-19", "--quiet", "--force", dump, "-o", packed])
+    tape_size, packed_size = tape.stat().st_size, packed.stat().st_size
+
+    print(f"dump      {dump.name}, {dump.stat().st_size:,} bytes")
+    print(f"hardware  {measure.hardware()}")
+    print(f"\n{f'{rounds} rounds':<10}{'median':>10}{'min':>10}  median / import's")
+    relative = {name: median(times) / median(seconds["import"]) for name, times in seconds.items()}
+    for name, times in seconds.items():
+        print(f"{name:<10}{median(times):>8.3f} s{min(times):>8.3f} s  {relative[name]:.2f}")
+
+    speed, size = relative["xmllint"], tape_size / packed_size
+    targets = {
+        f"speed   {speed:.2f}x xmllint's (target: at least {MIN_SPEED_RATIO:g}x)": speed >= MIN_SPEED_RATIO,
+        f"memory  {peak_mb:.1f} MB at its peak (target: under {MAX_PEAK_MB} MB)": peak_mb < MAX_PEAK_MB,
+        f"size    {tape_size:,} bytes, {size:.2f} of zstd -19's {packed_size:,} "
+        f"(target: at most {MAX_SIZE_RATIO:g})": size <= MAX_SIZE_RATIO,
+    }
+    print()
+    for text, met in targets.items():
+        print(f"{'met' if met else 'MISSED':<8}{text}")
+    return all(targets.values())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--dump", type=Path, metavar="FILE", help="an uncompressed dump; default: a generated 20,000-test run"
+    )
+    parser.add_argument("--rounds", type=int, default=11, metavar="N", help="default: %(default)s")
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    try:
+        require_peers()
+        testtape = find_testtape()
+        dump = (options.dump or generated_dump()).resolve()
+        with tempfile.TemporaryDirectory() as scratch:
+            return 0 if compare(testtape, dump, options.rounds, Path(scratch)) else 1
+    except (ToolingError, OSError) as error:
+        print(f"{parser.prog}: {error}", file=sys.stderr)
+        return 2
