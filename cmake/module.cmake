@@ -1,0 +1,22 @@
+# testtape_options(TARGET) gives a target the project's warnings and sanitizers.
+function(testtape_options target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8)
+    else()
+        # Designated initializers leave out defaulted members on purpose.
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+    endif()
+    if(TESTTAPE_SANITIZE)
+        target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+        target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+        target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+    endif()
+endfunction()
+
+# testtape_module(NAME SOURCE...) makes the library testtape::NAME from the current folder.
+function(testtape_module name)
+    add_library(testtape_${name} STATIC ${ARGN})
+    add_library(testtape::${name} ALIAS testtape_${name})
+    testtape_options(testtape_${name})
+endfunction()

@@ -1,0 +1,13 @@
+testtape_module(engine
+    support/database.cpp
+    support/files.cpp
+    support/text.cpp
+    support/time.cpp
+    tape/block_decoder.cpp
+    tape/block_encoder.cpp
+    tape/columns.cpp
+    tape/tape_reader.cpp
+    tape/tape_writer.cpp)
+target_link_libraries(testtape_engine
+    PUBLIC testtape::schemas fmt::fmt
+    PRIVATE SQLite::SQLite3 ICU::uc PkgConfig::flatbuffers PkgConfig::xxhash PkgConfig::zstd)

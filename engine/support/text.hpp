@@ -1,0 +1,60 @@
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+namespace testtape {
+
+inline constexpr std::string_view blanks = " \t\r\n";
+
+std::string_view trim(std::string_view text);
+
+inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+/// For ASCII letters.
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// Nothing unless the whole text is a decimal integer.
+inline std::optional<std::int64_t> parse_integer(std::string_view text) {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+/// The last part of a path from any system.
+std::string_view file_name(std::string_view path);
+
+/// "2,450".
+std::string grouped(std::size_t number);
+
+/// "1 test", "2,450 tests". The plural is the singular and an s, unless it is given.
+std::string counted(std::size_t number, std::string_view one, std::string_view many = {});
+
+/// Valid UTF-8 on one line that cannot steer a terminal: control characters are shown as escapes.
+std::string printable(std::string_view text);
+
+/// The characters in UTF-8 text.
+std::size_t length_in_characters(std::string_view text);
+
+/// The text, or its first `characters` with an ellipsis as the last of them.
+std::string shortened(std::string_view text, std::size_t characters);
+
+struct TextHash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+};
+
+/// Owns its keys and is searched without making one.
+template <class T>
+using TextMap = std::unordered_map<std::string, T, TextHash, std::equal_to<>>;
+
+}  // namespace testtape

@@ -1,0 +1,137 @@
+#include "engine/tape/columns.hpp"
+
+namespace testtape::tape {
+namespace {
+
+constexpr std::size_t most_digits = 18;
+constexpr std::int64_t no_number = -1;
+
+void put_varint(std::vector<std::uint8_t>& bytes, std::int64_t value) {
+    auto zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ (value < 0 ? ~std::uint64_t{0} : 0);
+    for (; zigzag >= 0x80U; zigzag >>= 7U) bytes.push_back(static_cast<std::uint8_t>(zigzag | 0x80U));
+    bytes.push_back(static_cast<std::uint8_t>(zigzag));
+}
+
+std::int64_t get_varint(const flatbuffers::Vector<std::uint8_t>& bytes, std::uint32_t& next) {
+    std::uint64_t zigzag = 0;
+    for (unsigned shift = 0; shift < 64 && next < bytes.size(); shift += 7) {
+        const std::uint8_t byte = bytes[next++];
+        zigzag |= std::uint64_t{byte & 0x7FU} << shift;
+        if (byte < 0x80U) return static_cast<std::int64_t>((zigzag >> 1U) ^ (0 - (zigzag & 1U)));
+    }
+    throw Error("a column ends early");
+}
+
+/// Where the number at the end of `text` starts. Leading zeros stay in the stem, as a number has none.
+std::size_t start_of_number(std::string_view text) {
+    std::size_t start = text.size();
+    while (start > 0 && text.size() - start < most_digits && text[start - 1] >= '0' &&
+           text[start - 1] <= '9') {
+        --start;
+    }
+    while (start + 1 < text.size() && text[start] == '0') ++start;
+    return start;
+}
+
+}  // namespace
+
+std::int64_t StringPool::intern(std::string_view text) {
+    if (text.empty()) return 0;
+    if (const auto known = numbers_.find(text); known != numbers_.end()) return known->second;
+    const auto& [kept, number] = *numbers_.emplace(text, by_number_.size()).first;
+    by_number_.emplace_back(kept);
+    text_ += text;
+    put_varint(lengths_, static_cast<std::int64_t>(text.size()));
+    return number;
+}
+
+std::vector<std::string_view> read_strings(const schema::Block& block) {
+    std::vector<std::string_view> strings = {""};
+    std::string_view rest = flatbuffers::GetStringView(block.text());
+    const auto* lengths = block.text_lengths();
+    for (std::uint32_t next = 0; lengths != nullptr && next < lengths->size();) {
+        const auto length = static_cast<std::size_t>(get_varint(*lengths, next));
+        if (length == 0 || length > rest.size()) throw Error("a string lies outside the block");
+        strings.push_back(rest.substr(0, length));
+        rest.remove_prefix(length);
+    }
+    return strings;
+}
+
+void ColumnWriter::put(Col column, std::int64_t value, Numbers coding) {
+    auto& [bytes, last] = columns_[static_cast<std::size_t>(column)];
+    put_varint(bytes, coding == Numbers::deltas ? minus(value, last) : value);
+    last = value;
+}
+
+void ColumnWriter::text(Col column, std::string_view value) {
+    // Most rows repeat the row before, which spares the hash.
+    const auto last = columns_[static_cast<std::size_t>(column)].last;
+    put(column, pool_->at(last) == value ? last : pool_->intern(value), Numbers::deltas);
+}
+
+void ColumnWriter::numbered(Col stem, Col number, std::string_view value, Numbers coding) {
+    const auto start = start_of_number(value);
+    text(stem, value.substr(0, start));
+    put(number, parse_integer(value.substr(start)).value_or(no_number), coding);
+}
+
+void ColumnWriter::ending_in(Col flag, Col head, std::string_view value, std::string_view tail) {
+    const bool ends = value.ends_with(tail);
+    number(flag, ends);
+    text(head, value.substr(0, value.size() - (ends ? tail.size() : 0)));
+}
+
+flatbuffers::Offset<schema::Columns> ColumnWriter::build(flatbuffers::FlatBufferBuilder& builder) const {
+    std::vector<flatbuffers::Offset<schema::Column>> built;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const auto& bytes = columns_[i].bytes;
+        if (!bytes.empty()) built.push_back(schema::CreateColumnDirect(builder, static_cast<Col>(i), &bytes));
+    }
+    if (built.empty()) return {};
+    return schema::CreateColumnsDirect(builder, &built);
+}
+
+ColumnReader::ColumnReader(const schema::Columns* columns, const std::vector<std::string_view>& strings)
+    : strings_(&strings) {
+    if (columns == nullptr || columns->columns() == nullptr) return;
+    for (const auto* column : *columns->columns()) {
+        const auto index = static_cast<std::size_t>(column->name());
+        if (index >= column_count || column->values() == nullptr) continue;
+        columns_[index].bytes = column->values();
+        items_left_ = std::max<std::size_t>(items_left_, column->values()->size());
+    }
+    items_left_ *= 3;  // A row has three lists: properties, payload fields and attachments.
+}
+
+std::int64_t ColumnReader::get(Col column, Numbers coding) {
+    auto& [bytes, next, last] = columns_[static_cast<std::size_t>(column)];
+    const std::int64_t stored = bytes != nullptr ? get_varint(*bytes, next) : 0;
+    last = coding == Numbers::deltas ? plus(last, stored) : stored;
+    return last;
+}
+
+std::size_t ColumnReader::get_count(Col column) {
+    const auto count = static_cast<std::size_t>(get(column, Numbers::plain));
+    if (count > items_left_) throw Error("a list is longer than its columns");
+    items_left_ -= count;
+    return count;
+}
+
+void ColumnReader::text(Col column, std::string& value) {
+    const auto number = static_cast<std::size_t>(get(column, Numbers::deltas));
+    if (number >= strings_->size()) throw Error("a column names a string that is not there");
+    value = (*strings_)[number];
+}
+
+void ColumnReader::numbered(Col stem, Col number, std::string& value, Numbers coding) {
+    text(stem, value);
+    if (const auto stored = get(number, coding); stored != no_number) value += std::to_string(stored);
+}
+
+void ColumnReader::ending_in(Col flag, Col head, std::string& value, std::string_view tail) {
+    text(head, value);
+    if (get(flag, Numbers::plain) != 0) value += tail;
+}
+
+}  // namespace testtape::tape

@@ -1,0 +1,85 @@
+#include "engine/tape/tape_writer.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include "engine/tape/block_encoder.hpp"
+#include "engine/tape/format.hpp"
+#include "schemas/tape_sql.h"
+
+namespace testtape::tape {
+namespace {
+
+// Larger blocks compress a little better; smaller ones need less memory to read.
+constexpr std::size_t events_in_a_block = 8192;
+constexpr std::size_t text_in_a_block = std::size_t{4} << 20U;
+constexpr int compression_level = 3;
+
+std::string compress(std::string_view bytes) {
+    std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+    const auto size =
+        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
+    if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
+    packed.resize(size);
+    return packed;
+}
+
+}  // namespace
+
+TapeWriter::TapeWriter() : block_(std::make_unique<BlockEncoder>()) {
+    database_.execute(schema::tape_sql);
+    database_.execute(fmt::format("PRAGMA user_version = {}", format).c_str());
+    database_.prepare("INSERT INTO tape VALUES (?, ?, ?, NULL)")
+        .run(format, oldest_reader, fmt::format("testtape {}", schema::product_version));
+}
+
+TapeWriter::~TapeWriter() = default;
+
+SourceId TapeWriter::add_source(const Source& source) {
+    const SourceId id = Catalog::add_source(source);
+    database_.prepare("INSERT INTO sources VALUES (?, ?, ?, ?)")
+        .run(id, source.name, source.kind, source.found_in);
+    return id;
+}
+
+SessionId TapeWriter::add_session(const Session& session) {
+    const SessionId id = Catalog::add_session(session);
+    database_.prepare("INSERT INTO sessions VALUES (?, ?, ?)").run(id, session.source, session.provider);
+    return id;
+}
+
+RunId TapeWriter::add_run(const Run& run) {
+    const RunId id = Catalog::add_run(run);
+    database_.prepare("INSERT INTO runs VALUES (?, ?, NULL)").run(id, run.session);
+    return id;
+}
+
+void TapeWriter::append(const Event& event) {
+    if (const auto* subject = std::get_if<Subject>(&event.body)) {
+        database_.prepare("UPDATE runs SET subject = ? WHERE id = ? AND subject IS NULL")
+            .run(subject->name, event.place.run);
+    }
+    block_->add(event);
+    ++events_;
+    if (block_->events() >= events_in_a_block || block_->text_size() >= text_in_a_block) write_block();
+}
+
+std::string TapeWriter::close() {
+    if (block_->events() > 0) write_block();
+    database_.execute("UPDATE tape SET blocks = (SELECT count(*) FROM blocks)");
+    return database_.image();
+}
+
+void TapeWriter::write_block() {
+    const std::string_view bytes = block_->finish();
+    if (bytes.size() > block_size_limit) {
+        throw Error(fmt::format("one event is above the limit of {} MiB", block_size_limit >> 20U));
+    }
+    const std::string packed = compress(bytes);
+    database_.prepare("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)")
+        .run(block_->events(), bytes.size(), XXH3_64bits(packed.data(), packed.size()), Blob{packed});
+    block_ = std::make_unique<BlockEncoder>();
+}
+
+}  // namespace testtape::tape

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/contracts/event.hpp"
+#include "recorder/input/cursor.hpp"
+
+namespace testtape {
+
+/// A kind of text file that can be turned into events. Adding one takes a folder here and a line in cli/.
+struct Format {
+    /// Source::kind
+    std::string_view kind;
+
+    /// Decides by content alone, from the first 64 KiB as UTF-8 with line feeds.
+    bool (*recognises)(std::string_view head);
+
+    /// Adds at least one session. Throws Error, naming the line, only if nothing can be made of the file.
+    void (*read)(Cursor& text, SourceId source, EventSink& sink);
+};
+
+}  // namespace testtape

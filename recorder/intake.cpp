@@ -1,0 +1,133 @@
+#include "recorder/intake.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
+#include "engine/support/text.hpp"
+#include "engine/tape/tape_reader.hpp"
+#include "recorder/input/archive.hpp"
+#include "recorder/input/text_stream.hpp"
+
+namespace testtape {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t magic_size = 512;
+constexpr std::size_t head_size = std::size_t{64} << 10U;
+constexpr std::size_t tape_limit = std::size_t{1} << 30U;
+constexpr int archive_depth_limit = 4;
+
+/// An Error that already names its file, which the archives around that file pass on as it is.
+class FileError : public Error {
+public:
+    FileError(std::string_view name, std::string_view what) : Error(fmt::format("{}: {}", name, what)) {}
+};
+
+std::string why_unknown(std::string_view head) {
+    if (trim(head).empty()) return "it is empty";
+    if (head.starts_with(std::string_view("<\0", 2)) || head.starts_with(std::string_view("\0<", 2))) {
+        return "it looks like UTF-16 without a byte-order mark; save it as UTF-8";
+    }
+    return "it is of no kind that testtape reads";
+}
+
+}  // namespace
+
+void Intake::read(const std::string& argument) {
+    std::error_code ignored;
+    if (argument == "-") {
+        FileStream input(stdin);
+        read("(standard input)", input);
+    } else if (fs::is_directory(argument, ignored)) {
+        read_folder(argument);
+    } else {
+        read_file(argument, {.name = argument});
+    }
+}
+
+void Intake::read(const std::string& name, ByteStream& bytes) { read_stream({.name = name}, bytes, 0); }
+
+void Intake::read_folder(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        std::error_code ignored;
+        if (entry->path().filename() == ".git") {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(ignored) && !fs::equivalent(entry->path(), left_out_, ignored)) {
+            files.push_back(entry->path());
+        }
+    }
+    if (error) throw FileError(folder.string(), "cannot be listed in full: " + error.message());
+    std::ranges::sort(files);
+    for (const auto& file : files) {
+        read_file(file,
+                  {.name = file.lexically_normal().generic_string(), .found_in = folder.generic_string()});
+    }
+}
+
+void Intake::read_file(const fs::path& path, const Source& source) {
+    const File file(std::fopen(path.string().c_str(), "rb"));
+    if (!file) throw FileError(source.name, "cannot be opened: " + std::generic_category().message(errno));
+    FileStream stream(file.get());
+    read_stream(source, stream, 0);
+}
+
+void Intake::read_stream(const Source& source, ByteStream& stream, int depth) {
+    try {
+        Cursor bytes(stream, tape_limit);
+        const std::string_view magic = bytes.ahead(magic_size);
+        if (is_archive(magic)) {
+            read_members(source, bytes, depth + 1);
+        } else if (tape::is_tape(magic)) {
+            unknown_events_ += tape::read_tape(bytes.rest(), *sink_);
+        } else {
+            read_text(source, bytes);
+        }
+    } catch (const FileError&) {
+        throw;
+    } catch (const Error& error) {
+        throw FileError(source.name, error.what());
+    }
+}
+
+void Intake::read_members(const Source& archive, Cursor& bytes, int depth) {
+    if (depth > archive_depth_limit) {
+        throw Error(
+            fmt::format("archives are nested more than {} deep. Unpack it first", archive_depth_limit));
+    }
+    read_archive(bytes, [&](std::string_view path, ByteStream& file) {
+        Source member = archive;
+        if (!path.empty()) {
+            member.name = fmt::format("{}/{}", archive.name, path);
+            if (member.found_in.empty()) member.found_in = archive.name;
+        }
+        read_stream(member, file, depth);
+    });
+}
+
+void Intake::read_text(Source source, Cursor& bytes) {
+    TextStream stream(bytes);
+    Cursor text(stream);
+    const std::string_view head = text.ahead(head_size).substr(0, head_size);
+    const auto format = std::ranges::find_if(formats_, [&](const Format& f) { return f.recognises(head); });
+    if (format == formats_.end()) {
+        skip(source, why_unknown(head));
+        return;
+    }
+    source.kind = format->kind;
+    format->read(text, sink_->add_source(source), *sink_);
+}
+
+void Intake::skip(const Source& source, std::string reason) {
+    skipped_.push_back({source.name, std::move(reason), source.found_in.empty()});
+}
+
+}  // namespace testtape

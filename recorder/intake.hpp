@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/contracts/event.hpp"
+#include "recorder/format.hpp"
+
+namespace testtape {
+
+/// A file that gave no events.
+struct SkippedFile {
+    std::string name;
+    std::string reason;
+    bool named = false;  ///< By the user, rather than found in a folder or an archive.
+};
+
+/// Takes what people have (files, tapes, folders, archives and standard input) and gives its events to a
+/// sink. Throws Error, naming the file, for one that cannot be read.
+class Intake {
+public:
+    Intake(std::vector<Format> formats, EventSink& sink) : formats_(std::move(formats)), sink_(&sink) {}
+
+    /// Passes over this file in folders, as a command does with its own output.
+    void leave_out(std::filesystem::path file) { left_out_ = std::move(file); }
+
+    /// A path, or `-` for standard input.
+    void read(const std::string& argument);
+
+    void read(const std::string& name, ByteStream& bytes);
+
+    [[nodiscard]] const std::vector<SkippedFile>& skipped() const { return skipped_; }
+
+    /// Events in tapes from a newer writer, of kinds that this build does not know.
+    [[nodiscard]] std::size_t unknown_events() const { return unknown_events_; }
+
+private:
+    void read_folder(const std::filesystem::path& folder);
+    void read_file(const std::filesystem::path& path, const Source& source);
+    void read_stream(const Source& source, ByteStream& stream, int depth);
+    void read_members(const Source& archive, Cursor& bytes, int depth);
+    void read_text(Source source, Cursor& bytes);
+    void skip(const Source& source, std::string reason);
+
+    std::vector<Format> formats_;
+    EventSink* sink_;
+    std::filesystem::path left_out_;
+    std::vector<SkippedFile> skipped_;
+    std::size_t unknown_events_ = 0;
+};
+
+}  // namespace testtape

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <pugixml.hpp>
+#include <string>
+
+#include "engine/contracts/event.hpp"
+
+// Reads the elements that describe a test or a suite:
+//
+//   <test-case id='0-1003' name='Rounds' fullname='Tax.Rates.Rounds' runstate='Runnable' seed='7'
+//              result='Failed' label='Error' site='Parent' duration='0.000184' parentId='0-1000'>
+//      <properties><property name='Category' value='Fast' /></properties>
+//      <failure><message><![CDATA[...]]></message><stack-trace><![CDATA[...]]></stack-trace></failure>
+//   </test-case>
+//
+// What has a neutral member is taken out of the node. All that is left goes to the payload: attributes as
+// fields, children as XML.
+
+namespace testtape::nunit {
+
+Test read_test(pugi::xml_node node);
+TestFinished read_result(pugi::xml_node node);
+
+/// Equal for a result's own event and its copy in the closing event, which lacks `parentId`.
+std::uint64_t digest_of_result(pugi::xml_node node);
+
+/// The node's text. Output that holds `]]>` comes as several CDATA sections.
+std::string text_of(pugi::xml_node node);
+
+/// The node as XML, without indentation.
+std::string xml_of(pugi::xml_node node);
+
+}  // namespace testtape::nunit

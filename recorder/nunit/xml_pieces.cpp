@@ -1,0 +1,149 @@
+#include "recorder/nunit/xml_pieces.hpp"
+
+#include <algorithm>
+
+#include "engine/support/text.hpp"
+#include "recorder/nunit/entries.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+constexpr auto npos = Cursor::npos;
+constexpr std::size_t longest_tag_name = 40;
+constexpr unsigned parse_options =
+    pugi::parse_cdata | pugi::parse_escapes | pugi::parse_comments | pugi::parse_ws_pcdata_single;
+
+constexpr std::string_view run = "test-run";
+constexpr std::string_view suite = "test-suite";
+
+bool names(std::string_view tag, std::string_view name) {
+    return tag.starts_with(name) && tag.size() > name.size() &&
+           contains(" >/\n\t", tag.substr(name.size(), 1));
+}
+
+bool opens(std::string_view tag, std::string_view name) { return names(tag.substr(1), name); }
+
+bool closes_container(std::string_view tag) {
+    return tag.starts_with("</") && (names(tag.substr(2), suite) || names(tag.substr(2), run));
+}
+
+/// No element but a container holds one of these, so an element that reaches one has lost its end.
+bool is_boundary(std::string_view tag) {
+    return opens(tag, "test-case") || opens(tag, suite) || closes_container(tag) || is_envelope_tag(tag);
+}
+
+}  // namespace
+
+std::uint32_t Piece::line_of(pugi::xml_node child) const {
+    const auto before = text.substr(0, static_cast<std::size_t>(child.offset_debug()));
+    return line + static_cast<std::uint32_t>(std::ranges::count(before, '\n'));
+}
+
+void XmlPieces::start(Cursor& text) {
+    text_ = &text;
+    depth_ = 0;
+    started_ = leave_next_ = false;
+}
+
+Piece XmlPieces::next() {
+    using enum Piece::Kind;
+    if (leave_next_) {
+        leave_next_ = false;
+        --depth_;
+        return {.kind = leave, .line = text_->line()};
+    }
+    if (started_ && depth_ == 0) return {};
+    started_ = true;
+
+    text_->skip_blanks();
+    const std::uint32_t line = text_->line();
+    const std::string_view tag = tag_at(0);
+    if (tag.empty() || is_envelope_tag(tag)) {
+        depth_ = 0;
+        return {.kind = broken, .line = line};
+    }
+    if (tag.front() != '<') return {.kind = damaged, .text = text_->take(text_->find("<")), .line = line};
+    if (opens(tag, suite)) return open(suite);
+    if (opens(tag, run)) return open(run);
+    if (closes_container(tag) && depth_ > 0) {
+        // The root's end tag ends the document even if a paste has lost those of some suites.
+        const bool root = names(tag.substr(2), run);
+        if (root && depth_ > 1) {
+            depth_ = 1;
+            return {.kind = damaged, .line = line};
+        }
+        if (!root && depth_ == 1 && root_is_run_)
+            return {.kind = damaged, .text = text_->take(end_of_markup(0)), .line = line};
+        text_->take(end_of_markup(0));
+        --depth_;
+        return {.kind = leave, .line = line};
+    }
+    return parsed(element, end_of_element(0));
+}
+
+Piece XmlPieces::open(std::string_view name) {
+    if (depth_ == 0) root_is_run_ = name == run;
+    std::size_t size = end_of_markup(0);
+    leave_next_ = size != npos && text_->at("/>", size - 2);
+    while (size != npos && !leave_next_) {
+        const std::size_t child = text_->find("<", size);
+        if (child == npos || is_boundary(tag_at(child))) break;
+        const std::size_t end = end_of_element(child);
+        if (end == npos) break;
+        size = end;
+    }
+    const Piece piece = parsed(Piece::Kind::enter, size, leave_next_ ? "" : name);
+    if (piece.kind == Piece::Kind::enter) {
+        ++depth_;
+    } else {
+        leave_next_ = false;
+    }
+    return piece;
+}
+
+Piece XmlPieces::parsed(Piece::Kind kind, std::size_t size, std::string_view closing_name) {
+    const std::uint32_t line = text_->line();
+    const std::string_view text = text_->take(size);
+    scratch_ = text;
+    if (!closing_name.empty()) scratch_.append("</").append(closing_name).append(">");
+    if (!document_.load_buffer_inplace(scratch_.data(), scratch_.size(), parse_options | pugi::parse_fragment,
+                                       pugi::encoding_utf8) ||
+        document_.first_child().empty()) {
+        return {.kind = Piece::Kind::damaged, .text = text, .line = line};
+    }
+    return {kind, document_.first_child(), text, line};
+}
+
+/// Where the element that starts at `start` ends, or where it is plain that it never will. npos: not in the
+/// text.
+std::size_t XmlPieces::end_of_element(std::size_t start) {
+    int depth = 0;
+    for (std::size_t at = start;;) {
+        const std::size_t end = end_of_markup(at);
+        if (end == npos) return npos;
+        const std::string_view markup = text_->ahead(end).substr(at, end - at);
+        if (markup.starts_with("</")) {
+            --depth;
+        } else if (!markup.starts_with("<!") && !markup.starts_with("<?") && !markup.ends_with("/>")) {
+            ++depth;
+        }
+        if (depth <= 0) return end;
+        at = text_->find("<", end);
+        if (at == npos || is_boundary(tag_at(at))) return at;
+    }
+}
+
+/// The engine's writer escapes `>` in attributes, so a tag ends at the first one.
+std::size_t XmlPieces::end_of_markup(std::size_t start) {
+    std::string_view closer = ">";
+    if (text_->at("<![CDATA[", start)) closer = "]]>";
+    if (text_->at("<!--", start)) closer = "-->";
+    const std::size_t found = text_->find(closer, start);
+    return found == npos ? npos : found + closer.size();
+}
+
+std::string_view XmlPieces::tag_at(std::size_t offset) {
+    return text_->ahead(offset + longest_tag_name).substr(offset, longest_tag_name);
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,86 @@
+#include "recorder/vstest/runsettings_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <pugixml.hpp>
+
+#include "engine/contracts/error.hpp"
+#include "engine/support/text.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::vstest {
+namespace {
+
+/// The root is the first element, whatever title, declaration or comments stand above it. Source code that
+/// only mentions it has it in the middle of a line.
+bool recognises(std::string_view head) {
+    constexpr std::string_view root = "<RunSettings";
+    for (auto at = head.find('<'); at != std::string_view::npos; at = head.find('<', at + 1)) {
+        const std::string_view tag = head.substr(at);
+        if (tag.starts_with("<!--")) {
+            at = head.find("-->", at);
+            if (at == std::string_view::npos) return false;
+        } else if (!tag.starts_with("<?")) {
+            const auto before = head.substr(0, at).find_last_not_of(" \t");
+            return equal_ignoring_case(tag.substr(0, root.size()), root) &&
+                   (before == std::string_view::npos || head[before] == '\n' || head[before] == '>');
+        }
+    }
+    return false;
+}
+
+/// Turns offsets, in rising order, into lines.
+class Lines {
+public:
+    explicit Lines(std::string_view text) : text_(text) {}
+
+    std::uint32_t at(std::ptrdiff_t offset) {
+        const auto passed = text_.substr(0, static_cast<std::size_t>(offset)).substr(counted_);
+        line_ += static_cast<std::uint32_t>(std::ranges::count(passed, '\n'));
+        counted_ += passed.size();
+        return line_;
+    }
+
+private:
+    std::string_view text_;
+    std::size_t counted_ = 0;
+    std::uint32_t line_ = 1;
+};
+
+void read(Cursor& cursor, SourceId source, EventSink& sink) {
+    const std::string_view text = cursor.rest();
+    Lines lines(text);
+    pugi::xml_document document;
+    const auto parsed =
+        document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (!parsed) {
+        throw Error(fmt::format(
+            "line {}: these run settings are not well-formed XML ({}). Give the file that the run used",
+            lines.at(parsed.offset), parsed.description()));
+    }
+    const pugi::xml_node root = document.document_element();
+    if (std::string_view(root.name()) != "RunSettings") {
+        throw Error(fmt::format("line {}: the test platform accepts only <RunSettings> as the root, not <{}>",
+                                lines.at(root.offset_debug()), root.name()));
+    }
+
+    const SessionId session = sink.add_session({source, std::string(provider_id)});
+    const Payload whole{.type = std::string(runsettings_payload), .version = 1, .data = std::string(text)};
+    sink.append({{.session = session, .line = 1}, Opaque{whole}});
+    for (const pugi::xml_node section : root.children()) {
+        for (const pugi::xml_node setting : section.children()) {
+            const std::string_view value = trim(setting.text().get());
+            if (setting.type() != pugi::node_element || value.empty()) continue;
+            sink.append({{.session = session, .line = lines.at(setting.offset_debug())},
+                         Fact{std::string(setting_group),
+                              fmt::format("{}.{}", section.name(), setting.name()), std::string(value)}});
+        }
+    }
+}
+
+}  // namespace
+
+Format runsettings_format() { return {runsettings_kind, recognises, read}; }
+
+}  // namespace testtape::vstest
