@@ -6,6 +6,8 @@ function(testtape_options target)
         # Designated initializers leave out defaulted members on purpose.
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+        # g++ 12 sees overlaps inside std::string where there are none (GCC bug 105329).
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     endif()
     if(TESTTAPE_SANITIZE)
         target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -6,12 +6,14 @@ add_custom_command(
             ${CMAKE_CURRENT_SOURCE_DIR}/events.fbs
     DEPENDS events.fbs)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tape.sql)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tape.sql query.sql)
 file(READ tape.sql tape_sql)
-file(CONFIGURE OUTPUT ${generated}/schemas/tape_sql.h CONTENT [[
+file(READ query.sql query_sql)
+file(CONFIGURE OUTPUT ${generated}/schemas/embedded.h CONTENT [[
 #pragma once
 namespace testtape::schema {
 inline constexpr const char* tape_sql = R"sql(@tape_sql@)sql";
+inline constexpr const char* query_sql = R"sql(@query_sql@)sql";
 inline constexpr const char* product_version = "@PROJECT_VERSION@";
 }
 ]] @ONLY)

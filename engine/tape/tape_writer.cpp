@@ -6,7 +6,7 @@
 
 #include "engine/tape/block_encoder.hpp"
 #include "engine/tape/format.hpp"
-#include "schemas/tape_sql.h"
+#include "schemas/embedded.h"
 
 namespace testtape::tape {
 namespace {

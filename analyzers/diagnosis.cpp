@@ -1,0 +1,34 @@
+#include "analyzers/diagnosis.hpp"
+
+namespace testtape {
+
+std::string_view name_of(Severity severity) {
+    switch (severity) {
+        case Severity::error: return "error";
+        case Severity::warning: return "warning";
+        case Severity::note: break;
+    }
+    return "note";
+}
+
+std::string_view name_of(Known known) {
+    switch (known) {
+        case Known::inferred: return "inferred";
+        case Known::predicted: return "predicted";
+        case Known::recorded: break;
+    }
+    return "recorded";
+}
+
+std::string_view name_of(Outcome outcome) {
+    switch (outcome) {
+        case Outcome::passed: return "passed";
+        case Outcome::failed: return "failed";
+        case Outcome::skipped: return "skipped";
+        case Outcome::not_run: return "not-run";
+        case Outcome::other: break;
+    }
+    return "other";
+}
+
+}  // namespace testtape

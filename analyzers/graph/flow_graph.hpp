@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "analyzers/analysis.hpp"
+
+namespace testtape {
+
+/// The execution-flow graph of each run, side by side, in the DOT language. The steps run down the middle,
+/// with the findings to their left and the groups of tests to their right.
+std::string as_dot(const Report& report);
+
+}  // namespace testtape

@@ -1,0 +1,175 @@
+#include <fmt/format.h>
+
+#include "analyzers/nunit/rules.hpp"
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+void dump_intact(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::size_t most_cited = 20;
+    const auto& faults = run.integrity.faults;
+    if (faults.empty()) return;
+    Finding finding{.code = "dump-intact", .severity = Severity::warning};
+    if (run.integrity.wiped) {
+        finding.message = "the dump is empty, so it says nothing about the run";
+        finding.cause =
+            "adapter 6.2.0 overwrites the dump at the end of a run of selected tests; 6.3.0 does not";
+    } else {
+        finding.message = "the dump is damaged, so it shows only a part of the run";
+        finding.cause = fmt::format("line {}: {}", faults.front().line, faults.front().text);
+        if (faults.size() > 1)
+            finding.cause += fmt::format(" (and {})", counted(faults.size() - 1, "more place"));
+    }
+    for (const auto& [what, line] : faults) {
+        if (finding.evidence.size() < most_cited) finding.evidence.push_back(run.trace->at(line, what));
+    }
+    verdicts.broken(std::move(finding));
+}
+
+struct Breakdown {
+    std::string message;
+    std::string cause;
+    std::string_view shows;
+};
+
+constexpr std::string_view see_console = "The dump leaves out the exception; the console has it";
+
+Breakdown of_stop(const AdapterRun& run) {
+    Breakdown stop{"the run was stopped before its end", "it was cancelled, or StopOnError is set",
+                   "the engine ends with the label Cancelled"};
+    if (run.count(&Case::failed) == 0) {
+        stop.cause = "it was cancelled";
+    } else if (run.settings != nullptr && run.settings->stop_on_error()) {
+        stop.cause = "StopOnError ends a run at its first failure";
+    }
+    return stop;
+}
+
+Breakdown breakdown_of(const AdapterRun& run) {
+    switch (run.end.how) {
+        case Ending::stopped: return of_stop(run);
+        case Ending::cancelled:
+            return {"the run was cancelled", "from then on, the adapter discards every result",
+                    "the adapter notes the cancellation"};
+        case Ending::failed_to_load:
+            return {"NUnit could not load the assembly",
+                    std::string(trim(run.trace->tree.assembly()->skip_reason)),
+                    "the assembly is NotRunnable"};
+        case Ending::threw_in_explore:
+            return {"no test ran, because looking for the tests failed",
+                    fmt::format("an exception was thrown. {}", see_console), "no tree of tests follows"};
+        case Ending::threw_after_explore:
+            return {"no test ran, because the adapter failed after it had found the tests",
+                    fmt::format("an exception was thrown. {}", see_console), "no run follows this tree"};
+        case Ending::threw_in_engine:
+            return {"the run broke off in the engine",
+                    fmt::format("an exception was thrown. {}", see_console),
+                    "the engine starts, and has no closing event"};
+        case Ending::ends_in_filter:
+            return {
+                "the run ended while the adapter was reading the filter",
+                "its parser failed or hung on the filter or on Where. Look for a blank in a value, or for a "
+                "bracket or a quote that is not closed",
+                "the dump ends before the Filter entry"};
+        case Ending::ends_in_explore:
+            return {"the run ended before the tests were found",
+                    "the test host crashed, hung or was killed while it loaded the assembly, or the dump was "
+                    "copied at that time",
+                    "the dump ends before Explore's answer"};
+        default:
+            return {"the run never finished, and the dump has none of its results",
+                    "the test host crashed, hung or was killed during the tests, or the dump was copied at "
+                    "that time",
+                    "the engine starts, and nothing follows"};
+    }
+}
+
+void run_complete(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "run-complete";
+    if (run.end.normal()) return;
+    if (run.end.how == Ending::unknown) return verdicts.lacks_evidence(code);
+    auto [message, cause, shows] = breakdown_of(run);
+    const bool by_design = run.end.how == Ending::stopped && cause.starts_with("StopOnError");
+    Finding finding{.code = std::string(code),
+                    .severity = by_design ? Severity::warning : Severity::error,
+                    .message = std::move(message),
+                    .cause = std::move(cause),
+                    .evidence = {run.trace->at(run.end.line, std::string(shows))},
+                    .step = std::string(run.end.step)};
+    if (by_design) finding.evidence.push_back(run.settings->evidence("NUnit.StopOnError"));
+    for (const auto exception : {topic::assembly_exception, topic::null_reference}) {
+        if (const Stated* logged = run.trace->logs.find(exception)) {
+            finding.cause = logged->text;
+            finding.evidence.push_back(run.trace->at(logged->line, std::string(exception)));
+        }
+    }
+    const auto left = [](const Case& test) {
+        return test.asked == true && test.finish == nullptr && !test.is_explicit;
+    };
+    verdicts.broken(std::move(finding), cases_where(run, left));
+}
+
+void path_consistent(const AdapterRun& run, Verdicts& verdicts) {
+    const Trace& trace = *run.trace;
+    Finding finding{.code = "path-consistent", .severity = Severity::note};
+    for (const auto place : {role::package, role::explore, role::tree, role::execution}) {
+        const Stated* named = trace.subjects.find(place);
+        if (named == nullptr || file_name(named->text) == file_name(trace.path())) continue;
+        finding.message = fmt::format("some entries of this run name {}", file_name(named->text));
+        finding.evidence.push_back(
+            trace.at(named->line, fmt::format("the {} entry names {}", place, named->text)));
+    }
+    if (finding.evidence.empty()) return;
+    if (trace.position > 0)
+        finding.cause =
+            "from 6.2, the adapter repeats the path of the first assembly of a call. The run is not affected";
+    verdicts.broken(std::move(finding));
+}
+
+void pair_consistent(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "pair-consistent";
+    if (run.listing == nullptr) return;
+    const auto& [missing, other_size, tree] = run.listing_check;
+    const std::string_view file = file_name(run.listing->call->source.name);
+    if (missing.empty() && !other_size) {
+        if (tree == nullptr)
+            verdicts.undetermined(
+                code, fmt::format("the whole of {}: copy the file itself from the Dump folder", file));
+        if (tree != nullptr && !run.integrity.whole_tree && !run.end.before_engine())
+            verdicts.lacks_evidence(code);
+        return;
+    }
+    Finding finding{
+        .code = std::string(code),
+        .severity = Severity::warning,
+        .cause =
+            "it is from another build, or test names change from run to run. It is left out of this "
+            "diagnosis",
+        .evidence = {run.listing->at(run.listing->tree_end,
+                                     "the listing has " + counted(run.listing->tree.cases(), "test"))}};
+    if (missing.empty()) {
+        finding.message = fmt::format("{} has another number of tests than the assembly that ran", file);
+        finding.evidence.push_back(
+            run.trace->at(run.trace->closing, "the engine counts the assembly's tests"));
+    } else {
+        finding.message =
+            fmt::format("{} lacks {} that the run found", file, counted(missing.size(), "test"));
+        finding.evidence.push_back(
+            run.trace->at(missing.front()->line, "Explore found " + missing.front()->full_name));
+    }
+    for (const Node* node : missing) finding.tests.push_back(node->full_name);
+    verdicts.broken(std::move(finding));
+}
+
+}  // namespace
+
+void check_dump(const AdapterRun& run, Verdicts& verdicts) {
+    dump_intact(run, verdicts);
+    run_complete(run, verdicts);
+    path_consistent(run, verdicts);
+    pair_consistent(run, verdicts);
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,175 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analyzers/nunit/rules.hpp"
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+bool any_of(const Cases& cases, const auto& predicate) {
+    return std::ranges::any_of(cases, [&](const Case* test) { return std::invoke(predicate, *test); });
+}
+
+/// Rules that want a result for each test hold only for a run that was left to finish.
+bool can_judge_completeness(const AdapterRun& run, Verdicts& verdicts, std::string_view code) {
+    if (run.end.normal() && run.results_known()) return true;
+    if (!run.results_known()) verdicts.lacks_evidence(code);
+    return false;
+}
+
+void result_reportable(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "result-reportable";
+    auto lost =
+        cases_where(run, [](const Case& test) { return test.finish != nullptr && test.reported == false; });
+    if (lost.empty()) {
+        if (!run.end.before_engine() && !(run.results_known() && run.integrity.whole_tree))
+            verdicts.lacks_evidence(code);
+        return;
+    }
+    const auto others = std::ranges::stable_partition(lost, &Case::failed);
+    const std::size_t failures = lost.size() - others.size();
+    Finding finding{
+        .code = std::string(code),
+        .severity = Severity::error,
+        .message = verdicts.so_many(lost, "result was never reported", "results were never reported"),
+        .cause = "the adapter reports only the tests that Explore gave it",
+        .step = std::string(step::test_output)};
+    if (!any_of(lost, &Case::ran)) {
+        finding.severity = Severity::note;
+        finding.message += "; none is of a test that was executed";
+    } else if (failures > 0) {
+        finding.message = counted(failures, "failure was never reported", "failures were never reported");
+        if (!others.empty())
+            finding.message += fmt::format(", nor {}", counted(others.size(), "other result"));
+    }
+    verdicts.broken(std::move(finding), lost);
+}
+
+/// Why tests that Explore found got no result.
+void explain_absence(const AdapterRun& run, const Cases& absent, Finding& finding) {
+    if (run.end.how == Ending::assembly_off) {
+        finding.severity = Severity::warning;
+        finding.cause =
+            "the adapter passes over an assembly that is marked Explicit or Ignore, or is for another "
+            "platform";
+        finding.step = step::explore;
+        finding.evidence.push_back(run.trace->at(run.end.line, "the assembly's run state is not Runnable"));
+        return;
+    }
+    finding.step = step::engine_run;
+    finding.evidence = run.rewrite.evidence;
+    const auto& final = run.filters.final;
+    if (!final || !final->is(FilterShape::Kind::list)) return;
+    finding.step = step::check_filter;
+    const std::unordered_set<std::string_view> listed(final->names.begin(), final->names.end());
+    if (!any_of(absent, [](const Case& test) { return !test.is_explicit; })) {
+        finding.cause =
+            "the adapter leaves explicit tests out of a selection that also has ordinary ones. Select them "
+            "by themselves";
+    } else if (!any_of(absent, [&](const Case& test) { return listed.contains(test.name); })) {
+        finding.cause = "the adapter left them out of the list of names that it gave the engine";
+    } else if (!any_of(absent,
+                       [](const Case& test) { return !test.is_explicit && !contains(test.name, "\\u"); })) {
+        finding.cause =
+            "the adapter turns the filter into names, and knows a control character in a name only as "
+            "\\uXXXX text, which selects nothing";
+    } else {
+        finding.step = step::engine_run;
+    }
+}
+
+bool is_absent(const Case& test) {
+    return test.asked == true && test.finish == nullptr && test.start == nullptr;
+}
+
+void found_finishes(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "found-finishes";
+    if (!can_judge_completeness(run, verdicts, code)) return;
+    const auto absent = cases_where(
+        run, [](const Case& test) { return is_absent(test) && test.found != nullptr && !test.is_explicit; });
+    if (absent.empty()) return;
+    Finding finding{.code = std::string(code),
+                    .severity = Severity::error,
+                    .message = counted(absent.size(), "test that you asked for was found, and never ran",
+                                       "tests that you asked for were found, and never ran")};
+    explain_absence(run, absent, finding);
+    verdicts.broken(std::move(finding), absent);
+}
+
+void selected_not_dropped(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "selected-not-dropped";
+    const auto& initial = run.filters.initial;
+    const bool by_names = run.scenario.is("M") && initial && initial->is(FilterShape::Kind::list);
+    if ((run.scenario.entry != Entry::tests && !by_names) || !can_judge_completeness(run, verdicts, code))
+        return;
+    auto absent = cases_where(run, is_absent);
+    if (absent.empty()) return;
+    Finding finding{
+        .code = std::string(code),
+        .severity = Severity::warning,
+        .message = counted(absent.size(), "selected test got no result", "selected tests got no result")};
+    const auto rest = std::ranges::stable_partition(
+        absent, [](const Case* test) { return test->found != nullptr && test->is_explicit; });
+    if (const Cases explicit_ones(absent.begin(), rest.begin()); explicit_ones.empty()) {
+        finding.follows = verdicts.first_broken({"input-found", "found-finishes"});
+    } else if (run.rewrite.kind == Rewrite::Kind::blanked) {
+        finding.cause = cause_from(run.rewrite);
+    } else {
+        explain_absence(run, explicit_ones, finding);
+    }
+    verdicts.broken(std::move(finding), absent);
+}
+
+void events_paired(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "events-paired";
+    if (!can_judge_completeness(run, verdicts, code)) return;
+    const auto unfinished =
+        cases_where(run, [](const Case& test) { return test.start != nullptr && test.finish == nullptr; });
+    if (!unfinished.empty()) {
+        verdicts.broken({.code = std::string(code),
+                         .severity = Severity::error,
+                         .message = counted(unfinished.size(), "test started and got no result",
+                                            "tests started and got no result"),
+                         .step = std::string(step::engine_run)},
+                        unfinished);
+    }
+    if (const auto twice = cases_where(run, &Case::second_finish); !twice.empty()) {
+        verdicts.broken({.code = std::string(code),
+                         .severity = Severity::warning,
+                         .message = counted(twice.size(), "test has more than one result",
+                                            "tests have more than one result"),
+                         .evidence = {run.trace->at(twice.front()->second_finish->line, "a second result")},
+                         .step = std::string(step::engine_run)},
+                        twice);
+    }
+}
+
+void totals_agree(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "totals-agree";
+    if (run.integrity.miscounts.empty()) {
+        can_judge_completeness(run, verdicts, code);
+        return;
+    }
+    verdicts.broken({.code = std::string(code),
+                     .severity = Severity::warning,
+                     .message = "the engine's closing totals differ from its results",
+                     .cause = fmt::to_string(fmt::join(run.integrity.miscounts, "; ")),
+                     .evidence = {run.trace->at(run.trace->closing, "the closing totals")},
+                     .step = std::string(step::engine_run)});
+}
+
+}  // namespace
+
+void check_results(const AdapterRun& run, Verdicts& verdicts) {
+    result_reportable(run, verdicts);
+    found_finishes(run, verdicts);
+    selected_not_dropped(run, verdicts);
+    events_paired(run, verdicts);
+    totals_agree(run, verdicts);
+}
+
+}  // namespace testtape::nunit

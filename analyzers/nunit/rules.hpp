@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analyzers/nunit/verdicts.hpp"
+
+// The invariants, which say what the user meant. docs/findings.md explains each code.
+
+namespace testtape::nunit {
+
+/// dump-intact, run-complete, path-consistent, pair-consistent
+void check_dump(const AdapterRun& run, Verdicts& verdicts);
+
+/// no-widening, input-respected, filter-string-used, no-match-no-run, input-found, names-unique
+void check_selection(const AdapterRun& run, Verdicts& verdicts);
+
+/// result-reportable, found-finishes, selected-not-dropped, events-paired, totals-agree
+void check_results(const AdapterRun& run, Verdicts& verdicts);
+
+/// filter-survives, never-blank, filter-well-rooted
+void check_filters(const AdapterRun& run, Verdicts& verdicts);
+
+/// explicit-not-incidental, explicit-on-request, none-means-none
+void check_explicit_tests(const AdapterRun& run, Verdicts& verdicts);
+
+}  // namespace testtape::nunit

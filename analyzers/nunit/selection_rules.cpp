@@ -1,0 +1,209 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "analyzers/nunit/rules.hpp"
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+using Kind = Rewrite::Kind;
+
+bool ran_unasked(const Case& test) { return test.ran() && test.asked == false; }
+
+/// A finding that more ran than was asked for, with the cause that the filters show.
+Finding widening(const AdapterRun& run, std::string_view code, std::string message, const Cases& extra) {
+    Finding finding{.code = std::string(code),
+                    .severity = Severity::error,
+                    .message = std::move(message),
+                    .evidence = run.rewrite.evidence,
+                    .step = std::string(step::check_filter)};
+    const Kind kind = run.rewrite.kind;
+    if (kind == Kind::dropped || kind == Kind::blanked || kind == Kind::replaced) {
+        finding.cause = cause_from(run.rewrite);
+        if (!run.trace->requested.empty() && run.explored_everything()) finding.step = step::run_tests;
+        return finding;
+    }
+    std::unordered_set<std::string_view> asked;
+    for (const Case& test : run.cases) {
+        if (test.asked == true) asked.insert(test.name);
+    }
+    if (std::ranges::all_of(extra, [&](const Case* test) { return asked.contains(test->name); })) {
+        finding.cause =
+            "the adapter turns a filter into a list of names, and a name selects every test that has it";
+    } else {
+        finding.step = step::engine_run;
+    }
+    return finding;
+}
+
+void no_widening(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "no-widening";
+    if (run.filters.initial && run.explored_everything()) return;
+    const auto extra = cases_where(run, [](const Case& test) { return test.ran() && test.found == nullptr; });
+    if (run.integrity.whole_tree && !extra.empty()) {
+        const std::string_view what =
+            run.scenario.entry == Entry::tests ? "you did not select" : "your filter excludes";
+        const auto message = verdicts.so_many(extra, fmt::format("test that {} was executed", what),
+                                              fmt::format("tests that {} were executed", what));
+        verdicts.broken(widening(run, code, message, extra), extra);
+    } else if (!run.end.before_engine() && !(run.results_known() && run.integrity.whole_tree)) {
+        verdicts.lacks_evidence(code);
+    }
+}
+
+void input_respected(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "input-respected";
+    // Up to 3.17 there is no record of the input but Explore's answer, which no-widening has covered.
+    if (run.scenario.entry != Entry::tests || run.adapter.before({4}) || run.end.before_engine()) return;
+    const auto extra = cases_where(run, ran_unasked);
+    if (extra.empty()) {
+        if (!run.results_known() || !run.integrity.whole_input) verdicts.lacks_evidence(code);
+        return;
+    }
+    Finding finding = widening(run, code,
+                               verdicts.so_many(extra, "test that you did not select was executed",
+                                                "tests that you did not select were executed"),
+                               extra);
+    const auto selected_as_method = [](const Case& test) {
+        return test.request != nullptr && test.request->full_name != test.name;
+    };
+    if (finding.cause.empty() && run.count(selected_as_method) > 0) {
+        finding.cause =
+            "UseParentFQNForParametrizedTests selects a case by its method's name, which runs all of the "
+            "method's cases";
+        finding.step = step::run_tests;
+    }
+    finding.follows = verdicts.first_broken({"no-widening"});
+    verdicts.broken(std::move(finding), extra);
+}
+
+/// In design mode, a run by assemblies never applies its filter string, and never logs it.
+void filter_string_used_in_design_mode(const AdapterRun& run, Verdicts& verdicts, std::string_view code) {
+    const Stated* filter = run.settings != nullptr ? run.settings->filter_string() : nullptr;
+    verdicts.undetermined(code, filter != nullptr ? "the tests that the settings' TestCaseFilter matches: in "
+                                                    "design mode the adapter never applies it"
+                                                  : "the filter that the caller gave, if any: in design mode "
+                                                    "the adapter neither applies nor logs it");
+}
+
+/// Where the adapter translates the string, Explore applies it, and no-widening is this invariant.
+void filter_string_used(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "filter-string-used";
+    if (run.end.before_engine()) return;
+    if (run.scenario.is("S")) return filter_string_used_in_design_mode(run, verdicts, code);
+    if (run.scenario.evaluator != Evaluator::vstest) return;
+    const auto& converted = run.filters.converted;
+    if (const auto extra = cases_where(run, ran_unasked); !extra.empty()) {
+        const auto message = verdicts.so_many(extra, "test that your filter excludes was executed",
+                                              "tests that your filter excludes were executed");
+        verdicts.broken(widening(run, code, message, extra), extra);
+    } else if (converted && converted->is(FilterShape::Kind::none)) {
+        verdicts.undetermined(code,
+                              "the tests that the filter matches, which the adapter dropped before it logged "
+                              "them: run again with a higher AssemblySelectLimit");
+    } else if (!run.results_known()) {
+        verdicts.lacks_evidence(code);
+    }
+}
+
+void no_match_no_run(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "no-match-no-run";
+    if (!run.integrity.whole_tree || run.trace->tree.cases() > 0) return;
+    if (const auto extra = cases_where(run, &Case::ran); !extra.empty()) {
+        Finding finding = widening(run, code,
+                                   "the filter matches no test, and yet " +
+                                       verdicts.so_many(extra, "test was executed", "tests were executed"),
+                                   extra);
+        finding.follows = verdicts.first_broken({"no-widening"});
+        verdicts.broken(std::move(finding), extra);
+    } else if (!run.results_known()) {
+        verdicts.lacks_evidence(code);
+    }
+}
+
+void input_found(const AdapterRun& run, Verdicts& verdicts) {
+    constexpr std::string_view code = "input-found";
+    if (run.scenario.entry != Entry::tests) return;
+    if (!run.integrity.whole_tree || run.trace->requested.empty()) {
+        if (run.adapter.before({4})) {
+            verdicts.undetermined(code, "the list of selected tests, which adapters log from 4.0");
+        } else if (!run.end.before_engine()) {
+            verdicts.lacks_evidence(code);
+        }
+        return;
+    }
+    const auto lost =
+        cases_where(run, [](const Case& test) { return test.request != nullptr && test.found == nullptr; });
+    if (lost.empty() || run.end.how == Ending::failed_to_load) return;
+    Finding finding{
+        .code = std::string(code),
+        .severity = Severity::warning,
+        .message = counted(lost.size(), "selected test was not found", "selected tests were not found"),
+        .cause =
+            "the assembly has no test of that name now: the selection is from an older build, or the name "
+            "changes from run to run",
+        .step = std::string(step::explore)};
+    const auto escaped = [](const Case* test) { return contains(test->name, "\\u"); };
+    if (const Stated* load = run.trace->facts.find(group::package, "LOAD")) {
+        finding.cause =
+            "PreFilter loads a test by its method's name, and so misses one with a name of its own; or the "
+            "selection is from an older build";
+        finding.evidence.push_back(
+            run.trace->at(load->line, "the package has a LOAD list, which PreFilter makes"));
+    } else if (std::ranges::all_of(lost, escaped)) {
+        finding.cause =
+            "the adapter knows a control character in a name only as \\uXXXX text, which selects nothing; or "
+            "the selection is from an older build";
+    }
+    verdicts.broken(std::move(finding), lost);
+}
+
+void names_unique(const AdapterRun& run, Verdicts& verdicts) {
+    const auto is_list = [](const auto& filter) { return filter && filter->is(FilterShape::Kind::list); };
+    if (!is_list(run.filters.initial) && !is_list(run.filters.final)) return;
+    struct Uses {
+        std::size_t cases = 0;
+        std::size_t requests = 0;
+        bool asked = false;
+    };
+    const auto in_run = [](const Case& test) { return test.found != nullptr || test.finish != nullptr; };
+    std::unordered_map<std::string_view, Uses> uses;
+    for (const Case* test : cases_where(run, in_run)) {
+        ++uses[test->name].cases;
+        uses[test->name].asked |= test->asked == true;
+    }
+    for (const Mention& request : run.trace->requested) ++uses[request.full_name].requests;
+    const auto twins = cases_where(run, [&](const Case& test) {
+        return in_run(test) && uses[test.name].cases > 1 && uses[test.name].asked;
+    });
+    if (twins.empty()) return;
+    const bool surprise = std::ranges::any_of(twins, [&](const Case* test) {
+        const Uses& use = uses[test->name];
+        return test->asked == false || (use.requests > 0 && use.requests < use.cases);
+    });
+    verdicts.broken(
+        {.code = "names-unique",
+         .severity = surprise ? Severity::warning : Severity::note,
+         .message = fmt::format("{} share a full name with another", counted(twins.size(), "test")),
+         .cause = "the adapter selects by name, so none of them can run without the other. Give each a name "
+                  "of its own"},
+        twins);
+}
+
+}  // namespace
+
+void check_selection(const AdapterRun& run, Verdicts& verdicts) {
+    no_widening(run, verdicts);
+    input_respected(run, verdicts);
+    filter_string_used(run, verdicts);
+    no_match_no_run(run, verdicts);
+    input_found(run, verdicts);
+    names_unique(run, verdicts);
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,134 @@
+#include "analyzers/nunit/story.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> scenarios = {{
+    {"A", "all tests, with no filter"},
+    {"B", "command line, with a filter"},
+    {"C", "all tests selected"},
+    {"D", "some tests selected"},
+    {"C/D", "tests selected"},
+    {"W", "filtered by the Where setting"},
+    {"S", "design mode, by assemblies"},
+    {"M", "Visual Studio, through Microsoft.Testing.Platform"},
+}};
+
+StoryLine line(std::string_view step, std::string label, std::string what, std::string result = {}) {
+    return {std::string(step), std::move(label), std::move(what), std::move(result)};
+}
+
+std::string brief(const std::optional<FilterShape>& filter) { return filter ? filter->brief() : ""; }
+
+std::string request_of(const AdapterRun& run) {
+    const Scenario& scenario = run.scenario;
+    if (run.filters.request != nullptr) return run.filters.request->text;
+    if (!run.trace->requested.empty()) {
+        return (run.integrity.whole_input ? "" : "at least ") +
+               counted(run.trace->requested.size(), "selected test");
+    }
+    if (scenario.entry == Entry::tests) return "selected tests";
+    if (scenario.is("A")) return "all tests";
+    if (scenario.is("B")) return "a filter, which this adapter does not log";
+    if (scenario.is("S")) return "all tests, or a filter that is not logged";
+    if (!scenario.is("W")) return "not in the dump";
+    const Stated* where = run.settings != nullptr ? run.settings->where() : nullptr;
+    return where != nullptr ? "Where: " + where->text : "a Where setting";
+}
+
+std::string found_by_explore(const AdapterRun& run) {
+    const Tree& tree = run.trace->tree;
+    if (run.end.how == Ending::threw_in_explore) return "failed";
+    if (run.end.how == Ending::failed_to_load) return "could not load the assembly";
+    if (!run.integrity.whole_tree)
+        return tree.cases() > 0 ? "at least " + counted(tree.cases(), "test")
+                                : "its answer is not in the dump";
+    std::string found = counted(tree.cases(), "test");
+    if (run.assembly_size && *run.assembly_size > tree.cases())
+        found = fmt::format("{} of {}", grouped(tree.cases()), counted(*run.assembly_size, "test"));
+    if (tree.explicit_cases() > 0) found += fmt::format(", {} explicit", grouped(tree.explicit_cases()));
+    return found;
+}
+
+std::string executed_by_engine(const AdapterRun& run) {
+    const std::size_t finished = run.count(&Case::finish);
+    if (!run.results_known() && finished == 0) return "no result is in the dump";
+    const std::size_t ran = run.count(&Case::ran);
+    std::string executed =
+        fmt::format("{}{} executed", run.results_known() ? "" : "at least ", counted(ran, "test"));
+    if (finished > ran) executed += fmt::format(", {} passed over", grouped(finished - ran));
+    if (const std::size_t failed = run.count(&Case::failed); failed > 0)
+        executed += fmt::format(", {} failed", grouped(failed));
+    return executed;
+}
+
+std::string reported_results(const AdapterRun& run) {
+    std::string reported =
+        counted(run.count([](const Case& test) { return test.reported == true; }), "result") + " reported";
+    if (run.count(&Case::failed) > 0) {
+        const std::size_t failures =
+            run.count([](const Case& test) { return test.reported == true && test.failed(); });
+        reported += failures > 0 ? fmt::format(", {} failed", grouped(failures)) : ", none failed";
+    }
+    return reported;
+}
+
+std::string why_engine_idle(const AdapterRun& run) {
+    if (run.end.how == Ending::assembly_off) {
+        return run.trace->tree.assembly()->is_explicit ? "the assembly is marked Explicit"
+                                                       : "the assembly is ignored or skipped";
+    }
+    return run.end.how == Ending::nothing_to_run ? "there is no test to run" : "the adapter gave up";
+}
+
+}  // namespace
+
+std::vector<std::string> headline_of(const AdapterRun& run) {
+    std::vector<std::string> phrases;
+    const auto* known =
+        std::ranges::find_if(scenarios, [&](const auto& entry) { return run.scenario.is(entry.first); });
+    if (known != scenarios.end()) {
+        phrases.push_back(fmt::format("scenario {} ({})", known->first, known->second));
+    } else {
+        phrases.emplace_back(run.scenario.entry == Entry::discovery ? "discovery only"
+                                                                    : "scenario undetermined");
+    }
+    if (const auto versions = run.adapter.text())
+        phrases.push_back(fmt::format("NUnit adapter {} (inferred)", *versions));
+    return phrases;
+}
+
+std::vector<StoryLine> story_of(const AdapterRun& run) {
+    if (run.scenario.entry == Entry::discovery)
+        return {line(step::explore, "Explore", "no filter", found_by_explore(run))};
+    if (run.integrity.wiped) return {};
+    const std::string_view last = run.end.step;
+    std::vector<StoryLine> story = {line(step::run_tests, "asked for", request_of(run))};
+    if (last == step::run_tests || last == step::run_assembly) return story;
+
+    // Up to 3.17, Explore's filter is known only as that of the engine, which is the same unless VSTest made
+    // it.
+    std::string initial = brief(run.filters.initial);
+    if (run.adapter.before({4})) initial = run.scenario.is("B") ? "no filter" : brief(run.filters.final);
+    story.push_back(line(step::explore, "Explore", initial, found_by_explore(run)));
+    if (run.rewrite.kind != Rewrite::Kind::not_reached) {
+        story.push_back(line(step::check_filter, "CheckFilter", run.rewrite.action, run.rewrite.reason));
+    }
+    if (run.end.before_engine())
+        story.push_back(line(step::engine_run, "engine run", "never started", why_engine_idle(run)));
+    if (last != step::engine_run) return story;
+    story.push_back(line(step::engine_run, "engine run", brief(run.filters.final), executed_by_engine(run)));
+    if (run.results_known() && run.integrity.whole_tree)
+        story.push_back(line(step::test_output, "output", "", reported_results(run)));
+    return story;
+}
+
+}  // namespace testtape::nunit

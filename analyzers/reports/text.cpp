@@ -1,0 +1,166 @@
+#include "analyzers/reports/text.hpp"
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+#include "analyzers/reports/wording.hpp"
+#include "engine/support/text.hpp"
+#include "engine/support/time.hpp"
+
+namespace testtape {
+namespace {
+
+constexpr std::size_t widest_cell = 44;
+constexpr std::size_t widest_text = 200;
+
+fmt::text_style style_of(Severity severity) {
+    if (severity == Severity::error) return fmt::emphasis::bold | fg(fmt::terminal_color::red);
+    if (severity == Severity::warning) return fmt::emphasis::bold | fg(fmt::terminal_color::yellow);
+    return fmt::emphasis::bold;
+}
+
+class TextWriter {
+public:
+    explicit TextWriter(const TextOptions& options) : options_(options) {}
+
+    std::string write(const Report& report) && {
+        for (const Diagnosis& diagnosis : report.runs) {
+            if (!text_.empty()) line("");
+            write(diagnosis, report.runs.size() > 1);
+        }
+        return std::move(text_);
+    }
+
+private:
+    template <class... Values>
+    void line(fmt::format_string<Values...> format, Values&&... values) {
+        fmt::format_to(std::back_inserter(text_), format, std::forward<Values>(values)...);
+        text_.erase(text_.find_last_not_of(' ') + 1);
+        text_ += '\n';
+    }
+
+    [[nodiscard]] std::string styled(fmt::text_style style, std::string_view text) const {
+        return options_.colour ? fmt::format(style, "{}", text) : std::string(text);
+    }
+
+    [[nodiscard]] std::string shown(std::string_view text, std::size_t width = widest_text) const {
+        return options_.all ? printable(text) : shortened(printable(text), width);
+    }
+
+    void write(const Diagnosis& diagnosis, bool one_of_many) {
+        line("{}", styled(fmt::emphasis::bold, printable(title_of(diagnosis))));
+        if (one_of_many || options_.evidence)
+            line("  from {}", printable(fmt::to_string(fmt::join(diagnosis.run.files, ", "))));
+        if (options_.story) write_story(diagnosis);
+        if (options_.steps || options_.evidence) write_details(diagnosis.run);
+        if (options_.steps && !diagnosis.run.steps.empty()) {
+            line("");
+            for (const ChainStep& step : diagnosis.run.steps) write_step(step, 2);
+        }
+        for (const Finding& finding : diagnosis.findings) {
+            if (finding.follows.empty() || options_.all || options_.evidence)
+                write_finding(finding, diagnosis);
+        }
+        write_undetermined(diagnosis.undetermined);
+        if (diagnosis.findings.empty() && diagnosis.undetermined.empty()) line("\nno findings");
+    }
+
+    void write_story(const Diagnosis& diagnosis) {
+        if (diagnosis.story.empty()) return;
+        std::size_t width = 0;
+        for (const StoryLine& step : diagnosis.story) {
+            if (!step.result.empty())
+                width = std::max(width, length_in_characters(shortened(printable(step.what), widest_cell)));
+        }
+        line("");
+        for (const auto& [step, label, what, result] : diagnosis.story) {
+            const std::string cell = shown(what, result.empty() ? widest_text : widest_cell);
+            const std::size_t padding = width - std::min(width, length_in_characters(cell));
+            line("  {:<12} {}{}     {}", label, cell, std::string(padding, ' '), shown(result));
+        }
+        std::vector<std::string> failures;
+        for (const TestCase& test : diagnosis.run.tests) {
+            if (test.outcome == Outcome::failed && test.reported == true) failures.push_back(test.name);
+        }
+        write_names(failures, fmt::format("  {:<12} ", "failed"));
+    }
+
+    void write_details(const TestRun& run) {
+        line("");
+        for (const Detail& detail : run.details) {
+            const std::string value =
+                detail.value ? fmt::format("{} ({})", shown(*detail.value), name_of(detail.known))
+                             : "undetermined";
+            line("  {:<16} {}", in_words(detail.name), value);
+            if (options_.evidence) write_evidence(detail.evidence, "    ");
+        }
+    }
+
+    void write_step(const ChainStep& step, std::size_t indent) {
+        std::vector<std::string> notes = {std::string(name_of(step.known))};
+        if (step.line != 0) notes.back() += fmt::format(" at line {}", step.line);
+        if (step.clock || step.time)
+            notes.push_back(step.clock ? format_clock(*step.clock) : format_instant(*step.time));
+        if (step.duration) notes.push_back(duration_text(*step.duration));
+        for (const auto& [name, value] : step.counts)
+            notes.push_back(fmt::format("{} {}", fmt::group_digits(value), in_words(name)));
+        if (!step.finished) notes.emplace_back("did not finish");
+        const std::string margin(indent, ' ');
+        line("{:<25} {}", margin + step.name, fmt::join(notes, ", "));
+        if (step.filter_in) line("{}  in:  {}", margin, shown(*step.filter_in, 2 * widest_cell));
+        if (step.filter_out) line("{}  out: {}", margin, shown(*step.filter_out, 2 * widest_cell));
+        for (const ChainStep& inner : step.steps) write_step(inner, indent + 2);
+    }
+
+    void write_finding(const Finding& finding, const Diagnosis& diagnosis) {
+        const auto tag = fmt::format("{}[{}]", name_of(finding.severity), finding.code);
+        line("\n{}: {}", styled(style_of(finding.severity), tag), shown(finding.message));
+        write_names(finding.tests, "  ");
+        if (!finding.cause.empty()) line("  cause: {}", shown(finding.cause, 2 * widest_text));
+        if (options_.evidence) write_evidence(finding.evidence, "  ");
+        if (options_.all || options_.evidence) return;
+        std::vector<std::string_view> followers;
+        for (const Finding& other : diagnosis.findings) {
+            if (other.follows == finding.code) followers.push_back(other.code);
+        }
+        if (!followers.empty()) line("  this also breaks {}", fmt::join(followers, ", "));
+    }
+
+    void write_names(const std::vector<std::string>& names, std::string_view margin) {
+        if (options_.all || names.size() == 1) {
+            for (const std::string& name : names) line("{}{}", margin, shown(name));
+        } else if (!names.empty()) {
+            line("{}{} and {} more (--all lists them)", margin, shown(names.front()),
+                 grouped(names.size() - 1));
+        }
+    }
+
+    void write_evidence(const std::vector<Evidence>& evidence, std::string_view margin) {
+        for (const auto& [file, at, shows] : evidence)
+            line("{}{}:{}: {}", margin, printable(file), at, shown(shows));
+    }
+
+    void write_undetermined(const std::vector<Undetermined>& all) {
+        std::map<std::string_view, std::vector<std::string_view>> by_need;
+        for (const auto& [code, needs] : all) by_need[needs].push_back(code);
+        for (const auto& [needs, codes] : by_need) {
+            line("\n{}: {}", styled(fmt::emphasis::bold, "undetermined"), fmt::join(codes, ", "));
+            line("  needs {}", shown(needs));
+        }
+    }
+
+    TextOptions options_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string as_text(const Report& report, const TextOptions& options) {
+    return TextWriter(options).write(report);
+}
+
+}  // namespace testtape

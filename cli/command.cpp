@@ -1,0 +1,57 @@
+#include "cli/command.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "engine/contracts/error.hpp"
+#include "schemas/embedded.h"
+
+namespace testtape::cli {
+
+void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
+    app_->add_flag(names, target, help);
+}
+
+void Arguments::required(const std::string& names, std::string& target, const std::string& help) {
+    app_->add_option(names, target, help)->required()->type_name("");
+}
+
+void Arguments::required(const std::string& names, std::vector<std::string>& target,
+                         const std::string& help) {
+    app_->add_option(names, target, help)->required()->type_name("");
+}
+
+void Arguments::some_of(const std::string& names, std::vector<std::string>& target,
+                        const std::vector<std::string>& choices, const std::string& help) {
+    app_->add_option(names, target, help)
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->check(CLI::IsMember(choices))
+        ->type_name("");
+}
+
+int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> arguments) {
+    CLI::App app("A flight recorder for test runs: why did this test run, not run, or never get reported?",
+                 "testtape");
+    app.set_version_flag("--version", std::string("testtape ") + schema::product_version);
+    app.require_subcommand(0, 1);
+    for (const auto& [name, summary, command] : commands) {
+        Arguments own(*app.add_subcommand(name, summary));
+        command->declare(own);
+    }
+    try {
+        app.parse(static_cast<int>(arguments.size()), arguments.data());
+    } catch (const CLI::Success& help) {
+        return app.exit(help);
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        throw Error(std::string(error.what()) + ". See testtape " +
+                    (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help");
+    }
+    for (const auto& [name, summary, command] : commands) {
+        if (app.got_subcommand(name)) return static_cast<int>(command->run());
+    }
+    std::cerr << app.help();
+    return static_cast<int>(Exit::unusable);
+}
+
+}  // namespace testtape::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's name
+class App;
+}
+
+namespace testtape::cli {
+
+enum class Exit : std::uint8_t { done = 0, found = 1, unusable = 2 };
+
+/// The arguments of one command. It hides the parser, whose header is slow to compile. Each target must live
+/// until the command has run.
+class Arguments {
+public:
+    explicit Arguments(CLI::App& app) : app_(&app) {}
+
+    void flag(const std::string& names, bool& target, const std::string& help);
+    void required(const std::string& names, std::string& target, const std::string& help);
+    void required(const std::string& names, std::vector<std::string>& target, const std::string& help);
+
+    /// An option that takes some of `choices`, repeated or with commas between them.
+    void some_of(const std::string& names, std::vector<std::string>& target,
+                 const std::vector<std::string>& choices, const std::string& help);
+
+private:
+    CLI::App* app_;
+};
+
+class Command {
+public:
+    Command() = default;
+    Command(const Command&) = delete;
+    Command& operator=(const Command&) = delete;
+    Command(Command&&) = delete;
+    Command& operator=(Command&&) = delete;
+    virtual ~Command() = default;
+
+    virtual void declare(Arguments& arguments) = 0;
+
+    /// Throws Error for unusable input.
+    virtual Exit run() = 0;
+};
+
+struct NamedCommand {
+    std::string name;
+    std::string summary;
+    std::unique_ptr<Command> command;
+};
+
+/// Runs the command that the program's arguments name, and gives the exit code.
+int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> arguments);
+
+}  // namespace testtape::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "analyzers/analysis.hpp"
+#include "cli/command.hpp"
+#include "engine/contracts/error.hpp"
+
+namespace testtape::cli {
+
+/// The inputs hold no run, so the user needs to be told how to get one.
+class NoEvidence : public Error {
+public:
+    using Error::Error;
+};
+
+/// The INPUT... that most commands take.
+class Inputs {
+public:
+    void declare(Arguments& arguments);
+
+    /// Lists on standard error what it skips. Passes over `output` in folders. Returns the number of events
+    /// that are of kinds from a newer testtape. Throws Error for a named file that is of no use, and
+    /// NoEvidence.
+    std::size_t read_into(Catalog& sink, const std::filesystem::path& output = {}) const;
+
+    /// Reads them into `analysis`, and gives its report.
+    Report report(Analysis& analysis) const;
+    [[nodiscard]] Report report() const;
+
+    /// Throws Error if `output` is one of the inputs.
+    void protect(const std::filesystem::path& output) const;
+
+private:
+    std::vector<std::string> paths_;
+};
+
+}  // namespace testtape::cli

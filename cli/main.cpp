@@ -1,0 +1,40 @@
+#include <clocale>
+#include <exception>
+#include <new>
+
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "cli/providers.hpp"
+
+namespace {
+
+using namespace testtape::cli;
+
+std::vector<NamedCommand> commands() {
+    std::vector<NamedCommand> all;
+    all.push_back({"explain", "Tell the story of each run, and its findings", make_explain()});
+    all.push_back({"check", "Print the findings, and exit with 1 on an error; for CI", make_check()});
+    all.push_back({"graph", "Draw the execution flow", make_graph()});
+    all.push_back({"import", "Store the inputs as one compact tape", make_import()});
+    all.push_back({"sql", "Query runs, steps, tests, findings and events", make_sql()});
+    return all;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    // libarchive gives the names in an archive in the locale's encoding.
+    static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));
+    try {
+        return dispatch(commands(), {argv, static_cast<std::size_t>(argc)});
+    } catch (const NoEvidence& error) {
+        tell(error.what());
+        advise(how_to_get_evidence());
+    } catch (const std::bad_alloc&) {
+        advise("testtape: out of memory\n");
+    } catch (const std::exception& error) {
+        tell(error.what());
+    }
+    return static_cast<int>(Exit::unusable);
+}

@@ -1,0 +1,38 @@
+#include "cli/providers.hpp"
+
+#include "analyzers/nunit/analyzer.hpp"
+#include "recorder/nunit/dump_reader.hpp"
+#include "recorder/vstest/runsettings_reader.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::cli {
+
+std::vector<Format> formats() { return {vstest::runsettings_format(), nunit::dump_format()}; }
+
+std::vector<std::unique_ptr<Analyzer>> analyzers() {
+    std::vector<std::unique_ptr<Analyzer>> all;
+    all.push_back(nunit::make_analyzer());
+    return all;
+}
+
+bool holds_runs(std::string_view kind) { return kind != vstest::runsettings_kind; }
+
+std::string_view how_to_get_evidence() {
+    return R"(
+The NUnit adapter writes a dump only when it is told to.
+
+  dotnet test     Add this at the end of the command:
+                    -- NUnit.DumpXmlTestResults=true NUnit.DumpXmlTestDiscovery=true
+
+  Visual Studio   Save this as dump.runsettings, and pick it under
+                  Test > Configure Run Settings > Select Solution Wide runsettings File:
+                    <RunSettings><NUnit>
+                      <DumpXmlTestResults>true</DumpXmlTestResults>
+                      <DumpXmlTestDiscovery>true</DumpXmlTestDiscovery>
+                    </NUnit></RunSettings>
+
+Run the tests, and give testtape the Dump folder beside the test assembly, such as bin/Debug/net8.0/Dump.
+)";
+}
+
+}  // namespace testtape::cli

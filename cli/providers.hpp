@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "analyzers/analysis.hpp"
+#include "recorder/format.hpp"
+
+// The one place that knows every provider.
+
+namespace testtape::cli {
+
+std::vector<Format> formats();
+std::vector<std::unique_ptr<Analyzer>> analyzers();
+
+/// Whether a source of this kind can hold a run, as against settings.
+bool holds_runs(std::string_view kind);
+
+/// For someone who has given nothing that holds a run.
+std::string_view how_to_get_evidence();
+
+}  // namespace testtape::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analyzers/reports/text.hpp"
+#include "cli/command.hpp"
+
+namespace testtape::cli {
+
+/// How a report is shown, for the commands that print one.
+class View {
+public:
+    explicit View(bool with_story) : text_{.story = with_story} {}
+
+    void declare(Arguments& arguments);
+    void show(const Report& report) const;
+
+private:
+    TextOptions text_;
+    bool json_ = false;
+};
+
+}  // namespace testtape::cli

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "replay/nunit/filter_shape.hpp"
+#include "replay/nunit/pairing.hpp"
+#include "replay/nunit/version_range.hpp"
+
+// What follows from the files about one run. Start reading here: each part is made by the file of its name,
+// from the parts above it.
+
+namespace testtape::nunit {
+
+struct Filters {
+    const Stated* request = nullptr;       ///< The filter string.
+    std::optional<FilterShape> initial;    ///< Given to Explore.
+    std::optional<FilterShape> converted;  ///< The filter string, applied after Explore.
+    std::optional<FilterShape> final;      ///< Given to the engine.
+};
+
+/// Which parts of a dump can be trusted to lack nothing.
+struct Integrity {
+    std::vector<Stated> faults;  ///< Empty for an intact dump.
+    bool wiped = false;
+    bool whole_input = false;
+    bool whole_tree = false;
+    bool whole_results = false;          ///< The engine's closing event is there, and every result before it.
+    std::vector<std::string> miscounts;  ///< Where the closing totals and the results differ.
+};
+
+enum class Ending : std::uint8_t {
+    listed,          ///< A discovery request gave its tree.
+    ran,             ///< The engine ran to its end.
+    assembly_off,    ///< The assembly is marked Explicit or Ignore, or is for another platform.
+    nothing_to_run,  ///< The adapter found no test to run, and did not call the engine.
+    // From here on the run broke off.
+    stopped,  ///< The engine was told to stop, and said so.
+    cancelled,
+    failed_to_load,
+    threw_in_explore,
+    threw_after_explore,
+    threw_in_engine,
+    ends_in_filter,  ///< The dump goes no further, though it is intact.
+    ends_in_explore,
+    ends_in_engine,
+    unknown,  ///< The dump is damaged.
+};
+
+struct End {
+    Ending how = Ending::unknown;
+    std::uint32_t line = 0;  ///< That shows it.
+    std::string_view step;   ///< The last one that was reached; empty if that is unknown.
+
+    [[nodiscard]] bool normal() const { return how < Ending::stopped; }
+
+    /// Whether it is certain that the engine was never called.
+    [[nodiscard]] bool before_engine() const {
+        return how == Ending::assembly_off || how == Ending::nothing_to_run ||
+               how == Ending::failed_to_load || how == Ending::threw_in_explore ||
+               how == Ending::threw_after_explore;
+    }
+};
+
+/// Whether the listing, if there is one, is of the build that ran.
+struct ListingCheck {
+    std::vector<const Node*> missing;  ///< Found by the run, and not in the listing.
+    bool other_size = false;           ///< The engine counted another number of tests in the assembly.
+    const Tree* tree = nullptr;        ///< The listing's, if it is whole and nothing speaks against it.
+};
+
+enum class Entry : std::uint8_t { unknown, sources, tests, discovery };
+
+/// Who applied the filter string.
+enum class Evaluator : std::uint8_t { nobody, nunit, vstest };
+
+struct Scenario {
+    Entry entry = Entry::unknown;
+    std::optional<std::string> label;
+    Evaluator evaluator = Evaluator::nobody;
+    Detail run_type;
+    Detail execution_class;
+
+    [[nodiscard]] bool is(std::string_view other) const { return label == other; }
+};
+
+/// One test case, and everything that the files say about it. Each pointer may be null.
+struct Case {
+    std::string_view id;
+    std::string_view name;
+    const Mention* request = nullptr;
+    const Node* found = nullptr;
+    const Mention* start = nullptr;
+    const Finish* finish = nullptr;
+    const Finish* second_finish = nullptr;
+    bool is_explicit = false;
+    std::optional<bool> asked;
+    std::optional<bool> executed;
+    std::optional<bool> reported;
+
+    [[nodiscard]] bool ran() const { return executed == true; }
+    [[nodiscard]] bool failed() const { return finish != nullptr && finish->outcome == Outcome::failed; }
+};
+
+/// What became of the filter between Explore and the engine.
+struct Rewrite {
+    enum class Kind : std::uint8_t {
+        not_reached,
+        no_filter,
+        kept,
+        listed,    ///< Turned into the names of the tests.
+        guarded,   ///< The clause against explicit tests was added.
+        replaced,  ///< VSTest's list gave way to a list of all the tests.
+        dropped,
+        blanked,
+        no_match,
+    };
+    Kind kind = Kind::not_reached;
+    std::string action;
+    std::string reason;
+    std::vector<Evidence> evidence;
+};
+
+struct AdapterRun {
+    const Trace* trace = nullptr;
+    const Trace* listing = nullptr;
+    const Settings* settings = nullptr;
+
+    VersionRange adapter;
+    Filters filters;
+    Integrity integrity;
+    End end;
+    ListingCheck listing_check;
+    std::optional<std::size_t> assembly_size;  ///< In test cases.
+    Scenario scenario;
+    std::vector<Case> cases;
+    Rewrite rewrite;
+
+    /// Whether the evidence settles, for every test, if it has a result.
+    [[nodiscard]] bool results_known() const {
+        return end.before_engine() || (integrity.whole_results && end.how != Ending::cancelled);
+    }
+
+    /// Whether Explore was given no filter, and so gave all that was loaded.
+    [[nodiscard]] bool explored_everything() const;
+
+    /// Whether PreFilter limited what the framework loaded.
+    [[nodiscard]] bool prefiltered() const;
+
+    [[nodiscard]] std::size_t count(const auto& predicate) const {
+        return static_cast<std::size_t>(std::ranges::count_if(cases, predicate));
+    }
+};
+
+/// The result refers to the dossier's traces.
+AdapterRun reconstruct(const Dossier& dossier);
+
+/// The same in neutral words.
+TestRun to_test_run(const AdapterRun& run);
+
+}  // namespace testtape::nunit

@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "replay/nunit/parts.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+/// A result does not show that a body ran. The framework also gives one to a test that it passes over, and to
+/// each test below a set-up that failed. Before framework 4.6, the result does not tell SetUp from the body.
+bool body_ran(const Finish& finish) {
+    if (finish.site == "Parent" || finish.site == "SetUp") return false;
+    if (finish.label == "Explicit" || finish.label == "Invalid") return false;
+    return finish.state != RunState::ignored && finish.state != RunState::skipped &&
+           finish.state != RunState::invalid;
+}
+
+/// Joins the mentions of each test: by id inside a run, and by name with the request and the listing.
+class CaseTable {
+public:
+    explicit CaseTable(const AdapterRun& run) : run_(&run), trace_(run.trace) {}
+
+    std::vector<Case> take() && {
+        add_found();
+        add_results();
+        add_listed();
+        add_requested();
+        mark_asked();
+        for (Case& test : cases_) judge(test);
+        return std::move(cases_);
+    }
+
+private:
+    Case& with_id(std::string_view id, std::string_view name) {
+        const auto [place, is_new] = by_id_.try_emplace(id, cases_.size());
+        return is_new ? cases_.emplace_back(Case{.id = id, .name = name}) : cases_[place->second];
+    }
+
+    void add_found() {
+        for (const Node& node : trace_->tree.nodes()) {
+            if (node.suite) continue;
+            by_id_.emplace(node.id, cases_.size());
+            cases_.push_back(
+                {.id = node.id, .name = node.full_name, .found = &node, .is_explicit = node.is_explicit});
+        }
+    }
+
+    void add_results() {
+        for (const Finish& finish : trace_->finished) {
+            Case& test = with_id(finish.id, finish.full_name);
+            if (test.finish == nullptr) {
+                test.finish = &finish;
+                if (test.found == nullptr) test.is_explicit = is_explicit(finish);
+            } else if (!finish.restated) {
+                test.second_finish = &finish;
+            }
+        }
+        for (const Mention& start : trace_->started) with_id(start.id, start.full_name).start = &start;
+    }
+
+    /// For a test that Explore did not give, from the results of the suites above it.
+    [[nodiscard]] bool is_explicit(const Finish& finish) const {
+        constexpr int deepest = 256;  // Ids in a damaged dump can form a circle.
+        const auto& suites = trace_->finished_suites;
+        bool found = finish.state == RunState::on_request;
+        auto suite = suites.find(finish.parent_id);
+        for (int depth = 0; !found && suite != suites.end() && depth < deepest; ++depth) {
+            found = suite->second.state == RunState::on_request;
+            suite = suites.find(suite->second.parent_id);
+        }
+        return found;
+    }
+
+    void add_listed() {
+        const Tree* listed = run_->listing_check.tree;
+        if (listed == nullptr) return;
+        std::unordered_map<std::string_view, std::size_t> unmatched;
+        for (const Case& test : cases_) ++unmatched[test.name];
+        for (const Node& node : listed->nodes()) {
+            if (node.suite) continue;
+            if (auto& known = unmatched[node.full_name]; known > 0) {
+                --known;
+            } else {
+                const std::string_view id = by_id_.contains(node.id) ? std::string_view() : node.id;
+                cases_.push_back({.id = id, .name = node.full_name, .is_explicit = node.is_explicit});
+            }
+        }
+    }
+
+    /// A name selects every case that has it.
+    void add_requested() {
+        if (trace_->requested.empty()) return;
+        std::unordered_map<std::string_view, const Mention*> by_name;
+        for (const Mention& request : trace_->requested) by_name.emplace(request.full_name, &request);
+        std::unordered_set<std::string_view> matched;
+        for (Case& test : cases_) {
+            if (const auto request = by_name.find(test.name); request != by_name.end()) {
+                test.request = request->second;
+                matched.insert(test.name);
+            }
+        }
+        match_by_parent(by_name, matched);
+        for (const Mention& request : trace_->requested) {
+            if (matched.insert(request.full_name).second)
+                cases_.push_back({.name = request.full_name, .request = &request});
+        }
+    }
+
+    /// Under UseParentFQNForParametrizedTests a request has its method's full name, and its own display name.
+    void match_by_parent(const std::unordered_map<std::string_view, const Mention*>& by_name,
+                         std::unordered_set<std::string_view>& matched) {
+        std::map<std::pair<std::string_view, std::string_view>, const Mention*> by_display;
+        for (const Mention& request : trace_->requested) {
+            if (!matched.contains(request.full_name))
+                by_display.emplace(
+                    std::pair(std::string_view(request.full_name), std::string_view(request.name)), &request);
+        }
+        if (by_display.empty()) return;
+        std::vector<std::pair<Case*, std::string_view>> siblings;
+        for (Case& test : cases_) {
+            const Node* parent = test.found != nullptr ? trace_->tree.parent_of(*test.found) : nullptr;
+            if (parent == nullptr || test.request != nullptr || !by_name.contains(parent->full_name))
+                continue;
+            siblings.emplace_back(&test, parent->full_name);
+            for (const std::string_view display : {std::string_view(test.found->name), test.name}) {
+                if (const auto request = by_display.find({parent->full_name, display});
+                    request != by_display.end()) {
+                    test.request = request->second;
+                    matched.insert(parent->full_name);
+                }
+            }
+        }
+        // Where no display name tells the cases of a method apart, the request stands for them all.
+        for (const auto& [test, method] : siblings) {
+            if (!matched.contains(method)) test->request = by_name.at(method);
+        }
+        for (const auto& [test, method] : siblings) matched.insert(method);
+    }
+
+    void mark_asked() {
+        const Scenario& scenario = run_->scenario;
+        if (scenario.entry == Entry::discovery || run_->integrity.wiped) return;
+        if (!trace_->requested.empty()) {
+            mark_each([](const Case& test) { return test.request != nullptr; }, run_->integrity.whole_input);
+        } else if (scenario.evaluator == Evaluator::vstest) {
+            mark_picked(run_->filters.converted ? run_->filters.converted : run_->filters.final);
+        } else if (scenario.is("A")) {
+            mark_each([](const Case&) { return true; }, true);
+        } else if (explore_applied_request()) {
+            mark_each([](const Case& test) { return test.found != nullptr; }, run_->integrity.whole_tree);
+        }
+    }
+
+    /// An empty filter may hide a request: S never shows its filter string, nor a damaged dump its list.
+    [[nodiscard]] bool explore_applied_request() const {
+        if (const auto& initial = run_->filters.initial) return !initial->lets_everything_through();
+        return run_->adapter.before({4}) && (run_->scenario.entry == Entry::tests || run_->scenario.is("W"));
+    }
+
+    void mark_picked(const std::optional<FilterShape>& picked) {
+        if (run_->end.how == Ending::nothing_to_run) {
+            // VSTest is not offered the explicit tests, so one of them may be what the filter means.
+            for (Case& test : cases_) test.asked = test.is_explicit ? std::nullopt : std::optional(false);
+        } else if (picked && picked->is(FilterShape::Kind::list)) {
+            const std::unordered_set<std::string_view> names(picked->names.begin(), picked->names.end());
+            mark_each([&](const Case& test) { return names.contains(test.name); }, true);
+        }
+    }
+
+    /// Where the evidence is not `whole`, it can only say yes.
+    void mark_each(const auto& asked, bool whole) {
+        for (Case& test : cases_) {
+            if (const bool yes = asked(test); yes || whole) test.asked = yes;
+        }
+    }
+
+    /// The adapter passes on only the results of tests that Explore gave it.
+    void judge(Case& test) const {
+        if (test.finish != nullptr) {
+            test.executed = body_ran(*test.finish);
+            if (test.found != nullptr || run_->integrity.whole_tree) test.reported = test.found != nullptr;
+        } else if (run_->results_known()) {
+            if (test.start == nullptr) test.executed = false;
+            test.reported = false;
+        }
+    }
+
+    const AdapterRun* run_;
+    const Trace* trace_;
+    std::vector<Case> cases_;
+    std::unordered_map<std::string_view, std::size_t> by_id_;
+};
+
+}  // namespace
+
+std::vector<Case> gather_cases(const AdapterRun& run) { return CaseTable(run).take(); }
+
+}  // namespace testtape::nunit

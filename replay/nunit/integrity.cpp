@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "engine/support/text.hpp"
+#include "replay/nunit/parts.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+std::uint32_t line_of(const Stated* stated) { return stated != nullptr ? stated->line : 0; }
+
+/// A part of a run's dump, at line 0 if it is absent.
+struct Part {
+    std::string_view name;
+    std::uint32_t line = 0;
+    bool required = true;  ///< If any later part is there.
+};
+
+/// A paste can lose or move whole entries and stay well-formed.
+void check_order(const Trace& trace, std::vector<Stated>& faults) {
+    const Call& call = *trace.call;
+    const bool has_input_block =
+        call.shape(shape::input_block) != nullptr || call.shape(shape::matched_tag) != nullptr;
+    const std::vector<Part> parts = {
+        {"the RunningBy entry", line_of(call.facts.find(group::call, "RunningBy"))},
+        {"the filter for Explore", line_of(trace.filters.find(stage::initial)), has_input_block},
+        {"the start of Explore", line_of(trace.logs.find(topic::explore))},
+        {"the tree of tests", trace.tree.empty() ? trace.tree_end : trace.tree.assembly()->line},
+        {"the filter for the engine", line_of(trace.filters.find(stage::final)), has_input_block},
+        {"the start of the run", line_of(trace.logs.find(topic::execution))},
+        {"the engine's first event", line_of(trace.logs.find(topic::start_run))},
+        {"the engine's results", trace.finished.empty() ? trace.closing : trace.finished.front().line},
+    };
+    for (auto part = parts.begin(); part != parts.end(); ++part) {
+        const auto next = std::find_if(part + 1, parts.end(), [](const Part& p) { return p.line != 0; });
+        if (next == parts.end()) return;
+        if (part->line == 0 && part->required) {
+            faults.push_back({fmt::format("{} is missing above this line", part->name), next->line});
+        } else if (part->line > next->line) {
+            faults.push_back({fmt::format("{} stands here, after {}", part->name, next->name), part->line});
+        }
+    }
+}
+
+/// `lost` is set if the totals count more results than there are.
+std::vector<std::string> compare_totals(const Trace& trace, bool& lost) {
+    std::map<std::string_view, std::int64_t> seen;
+    std::unordered_set<std::string_view> ids;
+    for (const Finish& finish : trace.finished) {
+        if (!ids.insert(finish.id).second) continue;
+        ++seen["total"];
+        if (finish.status == "Passed") ++seen["passed"];
+        if (finish.status == "Failed") ++seen["failed"];
+        if (finish.status == "Skipped") ++seen["skipped"];
+        if (finish.status == "Warning") ++seen["warnings"];
+        if (finish.status == "Inconclusive") ++seen["inconclusive"];
+    }
+    // An engine that has no count of warnings may leave them out of its total.
+    const bool counts_warnings =
+        std::ranges::find(trace.totals, "warnings", &Count::name) != trace.totals.end();
+    std::vector<std::string> miscounts;
+    for (const auto& [name, stated] : trace.totals) {
+        const std::int64_t actual = seen[name];
+        if (stated == actual || (name == "total" && !counts_warnings && stated == actual - seen["warnings"]))
+            continue;
+        miscounts.push_back(fmt::format("{} is {}, and the results give {}", name, stated, actual));
+        lost |= name == "total" && stated > actual;
+    }
+    return miscounts;
+}
+
+bool damaged_between(const Call& call, std::uint32_t first, std::uint32_t last) {
+    return std::ranges::any_of(call.damage, [&](const Damage& damage) {
+        return damage.code == damage::unreadable && damage.what.line >= first && damage.what.line <= last;
+    });
+}
+
+void check_input(const Trace& trace, const Filters& filters, Integrity& integrity) {
+    if (trace.requested.empty() || !filters.initial) return;
+    const FilterShape& filter = *filters.initial;
+    const std::uint32_t first = trace.requested.front().line;
+    integrity.whole_input = !damaged_between(*trace.call, first - std::min(first, 2U), filter.line);
+    if (integrity.whole_input && filter.is(FilterShape::Kind::list) &&
+        filter.names.size() != trace.requested.size()) {
+        integrity.whole_input = false;
+        integrity.faults.push_back({fmt::format("{} selected here, and the filter made from them has {}",
+                                                counted(trace.requested.size(), "test is", "tests are"),
+                                                counted(filter.names.size(), "name")),
+                                    first});
+    }
+}
+
+void check_tree(const Trace& trace, Integrity& integrity) {
+    if (trace.tree_end == 0) return;
+    const auto stated = count_in(trace, group::tree, "testcasecount");
+    integrity.whole_tree = !stated || *stated == trace.tree.cases();
+    if (!integrity.whole_tree) {
+        integrity.faults.push_back({fmt::format("the tree that ends here counts {}, and holds {}",
+                                                counted(*stated, "test"), grouped(trace.tree.cases())),
+                                    trace.tree_end});
+    }
+}
+
+void check_results(const Trace& trace, Integrity& integrity) {
+    if (trace.closing == 0) return;
+    const std::uint32_t first = line_of(trace.logs.find(topic::execution));
+    if (first == 0 || damaged_between(*trace.call, first, trace.closing)) return;
+    bool lost = false;
+    const Stated* label = trace.facts.find(group::run_end, "label");
+    // A run that is stopped gives results that it never announces, and totals that count only some.
+    if (label == nullptr || label->text != "Cancelled") {
+        integrity.miscounts = compare_totals(trace, lost);
+        if (const auto only =
+                std::ranges::find_if(trace.finished, [&](const Finish& f) { return f.restated; });
+            only != trace.finished.end() && std::ranges::count(trace.finished, only->id, &Finish::id) == 1) {
+            integrity.faults.push_back(
+                {"this result is in the closing event, and its own event is missing", only->line});
+        }
+    }
+    if (lost)
+        integrity.faults.push_back({"the closing totals count results that the dump lacks", trace.closing});
+    integrity.whole_results = !lost;
+}
+
+}  // namespace
+
+Integrity check_integrity(const Trace& trace, const Filters& filters) {
+    const Call& call = *trace.call;
+    Integrity integrity;
+    if (const Stated* wiped = call.shape(shape::wiped)) {
+        integrity.wiped = true;
+        integrity.faults.push_back({"the dump holds nothing but its closing tag", wiped->line});
+        return integrity;
+    }
+    if (call.shape(shape::header) == nullptr)
+        integrity.faults.push_back({"the dump's beginning is missing", 1});
+    for (const Damage& damage : call.damage) integrity.faults.push_back(damage.what);
+    if (integrity.faults.empty() && !trace.is_listing()) check_order(trace, integrity.faults);
+    // The engine has read a filter that is followed by its answer, so that one was harmed afterwards.
+    for (const auto& [filter, answer] :
+         {std::pair(&filters.initial, trace.tree_end), std::pair(&filters.final, trace.closing)}) {
+        if (*filter && (*filter)->is(FilterShape::Kind::malformed) && answer != 0) {
+            integrity.faults.push_back(
+                {"this filter is not the one that the engine was given", (*filter)->line});
+        }
+    }
+    check_input(trace, filters, integrity);
+    check_tree(trace, integrity);
+    check_results(trace, integrity);
+    return integrity;
+}
+
+}  // namespace testtape::nunit

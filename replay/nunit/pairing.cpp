@@ -1,0 +1,162 @@
+#include "replay/nunit/pairing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+std::string_view text_or_empty(const Stated* stated) {
+    return stated != nullptr ? stated->text : std::string_view();
+}
+
+/// Equal for two copies of one run: by its first time of day, or else by its host's command line, which has a
+/// port and a process id. Without either, only the same file is the same run.
+std::string identity_of(const Trace& trace) {
+    const Call& call = *trace.call;
+    std::string moment = fmt::format("{}:{}", call.source.name, call.last_line);
+    if (call.first_clock) {
+        moment = std::to_string(call.first_clock->count());
+    } else if (const Stated* started = trace.facts.find(group::run_start, "start-time")) {
+        moment = fmt::format("{} {}", started->text,
+                             text_or_empty(trace.facts.find(group::run_start, "command-line")));
+    }
+    return fmt::format("{}\n{}\n{}\n{}", moment, trace.position, trace.path(),
+                       text_or_empty(trace.filter(stage::initial)));
+}
+
+auto extent_of(const Trace& trace) {
+    return std::tuple(trace.finished.size(), trace.steps.size(), trace.call->damage.empty());
+}
+
+std::vector<const Trace*> without_copies(const std::vector<const Trace*>& traces) {
+    std::vector<const Trace*> kept;
+    std::map<std::string, std::size_t> places;
+    for (const Trace* trace : traces) {
+        const auto [place, is_new] = places.try_emplace(identity_of(*trace), kept.size());
+        if (is_new) {
+            kept.push_back(trace);
+        } else if (extent_of(*trace) > extent_of(*kept[place->second])) {
+            kept[place->second] = trace;
+        }
+    }
+    return kept;
+}
+
+/// How the folder of a file lies to that of a dump.
+struct Nearness {
+    std::ptrdiff_t shared = 0;  ///< Leading folders that they have in common.
+    bool above = false;         ///< It is the dump's folder, or holds it.
+    bool beside = false;        ///< It is the dump's folder.
+    bool by_chance = false;  ///< Both files came from one folder or archive, so the user did not pair them.
+
+    Nearness(const Source& file, const Source& dump)
+        : by_chance(!file.found_in.empty() && file.found_in == dump.found_in) {
+        const auto a = std::filesystem::path(file.name).lexically_normal().parent_path();
+        const auto b = std::filesystem::path(dump.name).lexically_normal().parent_path();
+        const auto [rest_of_a, rest_of_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+        shared = std::distance(a.begin(), rest_of_a);
+        above = rest_of_a == a.end();
+        beside = above && rest_of_b == b.end();
+    }
+};
+
+/// The candidate with the highest rank, where a rank is an optional; null if there is none, or a tie.
+template <class T, class Rank>
+const T* best_of(const std::vector<const T*>& candidates, const Rank& rank, const auto& on_tie) {
+    const T* best = nullptr;
+    const T* rival = nullptr;
+    std::invoke_result_t<Rank, const T&> best_rank;
+    for (const T* candidate : candidates) {
+        const auto its_rank = rank(*candidate);
+        if (!its_rank || its_rank < best_rank) continue;
+        rival = its_rank == best_rank ? candidate : nullptr;
+        if (rival == nullptr) best = candidate;
+        best_rank = its_rank;
+    }
+    if (rival == nullptr) return best;
+    on_tie(*best, *rival);
+    return nullptr;
+}
+
+std::string tie_notice(const Source& dump, const Source& one, const Source& other) {
+    return fmt::format(
+        "{}: both {} and {} could belong to this run, so neither is used. Name the dump and the right one",
+        dump.name, one.name, other.name);
+}
+
+const Trace* listing_for(const Trace& run, const std::vector<const Trace*>& listings,
+                         std::vector<std::string>& notices) {
+    const Source& dump = run.call->source;
+    const auto rank = [&](const Trace& listing) -> std::optional<std::tuple<bool, bool, std::ptrdiff_t>> {
+        const Nearness nearness(listing.call->source, dump);
+        if (nearness.by_chance && !nearness.beside) return std::nullopt;
+        return std::tuple(nearness.beside, listing.path() == run.path(), nearness.shared);
+    };
+    return best_of(listings, rank, [&](const Trace& one, const Trace& other) {
+        notices.push_back(tie_notice(dump, one.call->source, other.call->source));
+    });
+}
+
+const Settings* settings_for(const Trace& run, const std::vector<const Settings*>& all,
+                             std::vector<std::string>& notices) {
+    const Source& dump = run.call->source;
+    const auto rank =
+        [&](const Settings& settings) -> std::optional<std::tuple<bool, bool, std::ptrdiff_t, bool>> {
+        const Nearness nearness(settings.source, dump);
+        if (nearness.by_chance && !nearness.above) return std::nullopt;
+        return std::tuple(settings.source.found_in.empty(), nearness.beside, nearness.shared, nearness.above);
+    };
+    return best_of(all, rank, [&](const Settings& one, const Settings& other) {
+        notices.push_back(tie_notice(dump, one.source, other.source));
+    });
+}
+
+std::vector<const Settings*> distinct_settings(const TraceFold& fold, std::vector<std::string>& notices) {
+    std::vector<const Settings*> distinct;
+    std::set<std::string_view> names;
+    for (const Settings* settings : fold.settings()) {
+        if (!names.insert(settings->source.name).second) continue;
+        distinct.push_back(settings);
+        for (const auto& [path, line] : settings->miscased) {
+            notices.push_back(
+                fmt::format("{}:{}: this setting has no effect, because letter case counts: it is {}",
+                            settings->source.name, line, path));
+        }
+    }
+    return distinct;
+}
+
+}  // namespace
+
+std::vector<Dossier> pair_up(const TraceFold& fold, std::vector<std::string>& notices) {
+    const auto traces = without_copies(fold.traces());
+    const auto settings = distinct_settings(fold, notices);
+    std::map<std::string_view, std::vector<const Trace*>> listings;
+    for (const Trace* trace : traces) {
+        if (trace->is_listing()) listings[file_name(trace->path())].push_back(trace);
+    }
+
+    std::vector<Dossier> dossiers;
+    std::set<const Trace*> paired;
+    for (const Trace* trace : traces) {
+        Dossier& dossier = dossiers.emplace_back(Dossier{.trace = trace});
+        if (trace->is_listing()) continue;
+        if (!trace->path().empty())
+            dossier.listing = listing_for(*trace, listings[file_name(trace->path())], notices);
+        dossier.settings = settings_for(*trace, settings, notices);
+        paired.insert(dossier.listing);
+    }
+    std::erase_if(dossiers, [&](const Dossier& dossier) { return paired.contains(dossier.trace); });
+    return dossiers;
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/contracts/event.hpp"
+#include "replay/nunit/tree.hpp"
+#include "replay/test_run.hpp"
+
+// A trace is one source's events about one run, sorted by subject. It draws no conclusion.
+
+namespace testtape::nunit {
+
+/// Something that a source states, and where.
+struct Stated {
+    std::string text;
+    std::uint32_t line = 0;
+};
+
+/// The first statement under each key.
+class Statements {
+public:
+    void add(std::string_view key, std::string_view text, std::uint32_t line);
+    void add(std::string_view group, std::string_view name, std::string_view text, std::uint32_t line);
+
+    /// Null if there is none.
+    [[nodiscard]] const Stated* find(std::string_view key) const;
+    [[nodiscard]] const Stated* find(std::string_view group, std::string_view name) const;
+
+    [[nodiscard]] bool empty() const { return by_key_.empty(); }
+
+private:
+    std::map<std::string, Stated, std::less<>> by_key_;
+};
+
+/// One edge of a step: the line of its first witness, and the times of the first witnesses that have any.
+struct Mark {
+    std::uint32_t line = 0;
+    std::optional<Ticks> clock;
+    std::optional<Instant> time;
+};
+
+struct Span {
+    std::optional<Mark> begin;
+    std::optional<Mark> end;
+};
+
+/// A test that the caller named, or one that started.
+struct Mention {
+    std::string id;
+    std::string name;
+    std::string full_name;
+    std::uint32_t line = 0;
+};
+
+/// The result of a test case.
+struct Finish {
+    std::string id;
+    std::string parent_id;
+    std::string full_name;
+    std::string status;
+    std::string label;
+    std::string site;
+    std::string message;
+    std::optional<Ticks> duration;
+    std::uint32_t line = 0;
+    RunState state = RunState::unstated;
+    Outcome outcome = Outcome::other;
+    bool restated = false;
+};
+
+struct FinishedSuite {
+    std::string parent_id;
+    RunState state = RunState::unstated;
+};
+
+/// What a call and a run in it can both have.
+struct Notes {
+    Statements facts;    ///< By group and name.
+    Statements filters;  ///< By stage.
+    Statements logs;     ///< By topic, with the entries that witness steps.
+    std::map<std::string, Span, std::less<>> steps;
+    std::optional<Stated> cancellation;
+
+    [[nodiscard]] Span step(std::string_view name) const;
+};
+
+struct Damage {
+    std::string code;
+    Stated what;
+};
+
+/// One call of the adapter, which may cover several assemblies.
+struct Call : Notes {
+    Source source;
+    std::vector<Damage> damage;
+    std::optional<Ticks> first_clock;
+    std::uint32_t last_line = 0;
+    std::size_t runs = 0;
+
+    /// The line that shows one of the shapes of schemas/nunit.hpp, or null.
+    [[nodiscard]] const Stated* shape(std::string_view name) const;
+};
+
+struct Trace : Notes {
+    const Call* call = nullptr;
+    RunId id = 0;              ///< 0 if the call never came to an assembly.
+    std::size_t position = 0;  ///< Among the runs of its call, from 0.
+    Statements subjects;       ///< By role.
+    std::vector<Mention> requested;
+    Tree tree;
+    std::vector<Mention> started;
+    std::vector<Finish> finished;
+    std::map<std::string, FinishedSuite, std::less<>> finished_suites;
+    std::vector<Count> totals;
+    std::uint32_t tree_end = 0;  ///< The line at which the tree ended well-formed.
+    std::uint32_t closing = 0;   ///< The line of the engine's last closing event.
+
+    /// The filter of a stage, as the run or else its call states it; null if neither does.
+    [[nodiscard]] const Stated* filter(std::string_view stage) const;
+
+    /// The assembly's path, or else its file name; empty if nothing names it.
+    [[nodiscard]] std::string_view path() const;
+
+    /// Whether this is a discovery request, which gives a tree and nothing else.
+    [[nodiscard]] bool is_listing() const;
+
+    [[nodiscard]] Evidence at(std::uint32_t line, std::string shows) const {
+        return {call->source.name, line, std::move(shows)};
+    }
+};
+
+}  // namespace testtape::nunit

@@ -1,0 +1,144 @@
+#include "replay/nunit/trace_fold.hpp"
+
+#include <algorithm>
+
+#include "schemas/nunit.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+/// Files one event. For an event of the whole call, `trace` is one that nobody looks at unless the call has
+/// no run.
+class Filer {
+public:
+    Filer(const Place& place, Call& call, Trace& trace)
+        : place_(&place),
+          call_(&call),
+          trace_(&trace),
+          notes_(place.run != 0 ? static_cast<Notes*>(&trace) : &call) {}
+
+    void operator()(const TestRequested& event) const { trace_->requested.push_back(mention(event.test)); }
+    void operator()(const TestFound& event) const { trace_->tree.add(event.test, line()); }
+
+    void operator()(const TestStarted& event) const {
+        if (!event.test.suite)
+            trace_->started.push_back(
+                {.id = event.test.id, .full_name = event.test.full_name, .line = line()});
+    }
+
+    void operator()(const TestFinished& event) const {
+        const auto& [test, result] = event;
+        if (test.suite) {
+            trace_->finished_suites[test.id] = {test.parent_id, test.state};
+            return;
+        }
+        const auto site = std::ranges::find(test.payload.fields, "site", &Field::name);
+        trace_->finished.push_back({.id = test.id,
+                                    .parent_id = test.parent_id,
+                                    .full_name = test.full_name,
+                                    .status = result.status,
+                                    .label = result.label,
+                                    .site = site != test.payload.fields.end() ? site->value : "",
+                                    .message = result.message.empty() ? result.reason : result.message,
+                                    .duration = result.duration,
+                                    .line = line(),
+                                    .state = test.state,
+                                    .outcome = result.outcome,
+                                    .restated = result.restated});
+    }
+
+    void operator()(const Subject& event) const { trace_->subjects.add(event.role, event.name, line()); }
+
+    void operator()(const Fact& event) const {
+        (event.group == group::shape ? call_ : notes_)
+            ->facts.add(event.group, event.name, event.value, line());
+    }
+
+    void operator()(const Step& event) const {
+        Span& span = notes_->steps[event.name];
+        auto& edge = event.edge == Edge::begin ? span.begin : span.end;
+        Mark& mark = edge ? *edge : edge.emplace(Mark{.line = line()});
+        if (!mark.clock) mark.clock = place_->clock;
+        if (!mark.time) mark.time = place_->time;
+        if (event.topic != topic::test_run) {
+            notes_->logs.add(event.topic, event.text, line());
+        } else {
+            (event.name == step::explore ? trace_->tree_end : trace_->closing) = line();
+        }
+    }
+
+    void operator()(const Selection& event) const { notes_->filters.add(event.stage, event.text, line()); }
+    void operator()(const Totals& event) const { trace_->totals = event.counts; }
+    void operator()(const Log& event) const { notes_->logs.add(event.topic, event.text, line()); }
+
+    void operator()(const Cancellation& event) const {
+        if (!notes_->cancellation) notes_->cancellation = Stated{event.topic, line()};
+    }
+
+    void operator()(const Diagnostic& event) const {
+        if (event.severity == Severity::error) call_->damage.push_back({event.code, {event.text, line()}});
+    }
+
+    void operator()(const Output& /*event*/) const {}
+    void operator()(const Opaque& /*event*/) const {}
+
+private:
+    [[nodiscard]] std::uint32_t line() const { return place_->line; }
+    [[nodiscard]] Mention mention(const Test& test) const {
+        return {test.id, test.name, test.full_name, line()};
+    }
+
+    const Place* place_;
+    Call* call_;
+    Trace* trace_;
+    Notes* notes_;
+};
+
+}  // namespace
+
+void TraceFold::take(const Event& event, const Catalog& catalog) {
+    const Place& place = event.place;
+    const std::string& provider = catalog.session(place.session).provider;
+    if (provider == vstest::provider_id &&
+        catalog.source_of(place.session).kind == vstest::runsettings_kind) {
+        Settings& settings = settings_[place.session];
+        settings.source = catalog.source_of(place.session);
+        const auto* fact = std::get_if<Fact>(&event.body);
+        if (fact != nullptr && fact->group == vstest::setting_group)
+            settings.add(fact->name, fact->value, place.line);
+    }
+    if (provider != provider_id) return;
+
+    const auto [entry, new_call] = calls_.try_emplace(place.session);
+    auto& [call, without_run, runs] = entry->second;
+    if (new_call) call.source = catalog.source_of(place.session);
+    if (!call.first_clock) call.first_clock = place.clock;
+    if (!std::holds_alternative<Opaque>(event.body)) call.last_line = std::max(call.last_line, place.line);
+
+    Trace& trace = place.run != 0 ? runs[place.run] : without_run;
+    if (trace.call == nullptr) {
+        trace.call = without_run.call = &call;
+        trace.id = place.run;
+        if (place.run != 0) trace.position = call.runs++;
+    }
+    std::visit(Filer(place, call, trace), event.body);
+}
+
+std::vector<const Trace*> TraceFold::traces() const {
+    std::vector<const Trace*> all;
+    for (const auto& [session, traces] : calls_) {
+        if (traces.runs.empty()) all.push_back(&traces.without_run);
+        for (const auto& [id, trace] : traces.runs) all.push_back(&trace);
+    }
+    return all;
+}
+
+std::vector<const Settings*> TraceFold::settings() const {
+    std::vector<const Settings*> all;
+    all.reserve(settings_.size());
+    for (const auto& [session, settings] : settings_) all.push_back(&settings);
+    return all;
+}
+
+}  // namespace testtape::nunit

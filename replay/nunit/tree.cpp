@@ -1,0 +1,34 @@
+#include "replay/nunit/tree.hpp"
+
+#include <utility>
+
+namespace testtape::nunit {
+
+void Tree::add(const Test& test, std::uint32_t line) {
+    while (!open_suites_.empty() && nodes_[open_suites_.back()].id != test.parent_id) open_suites_.pop_back();
+    Node node{.id = test.id,
+              .name = test.name,
+              .full_name = test.full_name,
+              .type = test.type,
+              .class_name = test.class_name,
+              .method_name = test.method_name,
+              .skip_reason = test.skip_reason,
+              .properties = test.properties,
+              .line = line,
+              .state = test.state,
+              .suite = test.suite,
+              .is_explicit = test.state == RunState::on_request};
+    if (!open_suites_.empty()) {
+        node.parent = open_suites_.back();
+        node.is_explicit |= nodes_[open_suites_.back()].is_explicit;
+    }
+    if (node.suite) {
+        open_suites_.push_back(static_cast<std::uint32_t>(nodes_.size()));
+    } else {
+        ++cases_;
+        if (node.is_explicit) ++explicit_cases_;
+    }
+    nodes_.push_back(std::move(node));
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/contracts/test.hpp"
+
+namespace testtape::nunit {
+
+struct Node {
+    std::string id;
+    std::string name;
+    std::string full_name;
+    std::string type;
+    std::string class_name;
+    std::string method_name;
+    std::string skip_reason;
+    std::vector<Field> properties;
+    std::optional<std::uint32_t> parent;  ///< An index into the tree's nodes.
+    std::uint32_t line = 0;
+    RunState state = RunState::unstated;
+    bool suite = false;
+    bool is_explicit = false;  ///< By its own state or an ancestor's.
+};
+
+/// The suites and test cases that Explore gave, in document order.
+class Tree {
+public:
+    /// Parents come before their children.
+    void add(const Test& test, std::uint32_t line);
+
+    [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+    [[nodiscard]] bool empty() const { return nodes_.empty(); }
+    [[nodiscard]] std::size_t cases() const { return cases_; }
+    [[nodiscard]] std::size_t explicit_cases() const { return explicit_cases_; }
+
+    /// Null in an empty tree.
+    [[nodiscard]] const Node* assembly() const { return empty() ? nullptr : &nodes_.front(); }
+    [[nodiscard]] const Node* parent_of(const Node& node) const {
+        return node.parent ? &nodes_[*node.parent] : nullptr;
+    }
+
+private:
+    std::vector<Node> nodes_;
+    std::vector<std::uint32_t> open_suites_;
+    std::size_t cases_ = 0;
+    std::size_t explicit_cases_ = 0;
+};
+
+}  // namespace testtape::nunit

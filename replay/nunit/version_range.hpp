@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "replay/nunit/releases.hpp"
+#include "replay/nunit/trace.hpp"
+
+namespace testtape::nunit {
+
+/// The adapters that could have written a dump. No dump states its adapter's version.
+struct VersionRange {
+    Version oldest = releases().front().version;
+    Version newest = releases().back().version;
+    std::vector<Evidence> evidence;  ///< Each observation that narrowed the range.
+
+    [[nodiscard]] bool before(Version version) const { return newest < version; }
+    [[nodiscard]] bool from(Version version) const { return oldest >= version; }
+
+    /// `6.2 or later`, `4.6 to 5.2`, `4.2.1`; nothing if any adapter fits.
+    [[nodiscard]] std::optional<std::string> text() const;
+};
+
+VersionRange infer_version(const Trace& trace);
+
+}  // namespace testtape::nunit
