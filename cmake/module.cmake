@@ -6,6 +6,8 @@ function(testtape_options target)
         # Designated initializers leave out defaulted members on purpose.
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+        # Calls into shared libraries are most of an import; this saves a jump in each.
+        target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
         # g++ 12 sees overlaps inside std::string where there are none (GCC bug 105329).
         target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     endif()

@@ -10,6 +10,7 @@ testtape_module(recorder
     nunit/entries.cpp
     nunit/escaped_stream.cpp
     nunit/input_list.cpp
+    nunit/seen_results.cpp
     nunit/test_nodes.cpp
     nunit/xml_pieces.cpp
     vstest/runsettings_reader.cpp)

@@ -46,7 +46,7 @@ std::vector<TestGroup> groups_by_execution(const TestRun& run) {
             {"asked for, but dropped", odd,
              [](T t) { return t.asked == true && t.outcome == Outcome::not_run; }},
             {"with no result in the evidence", odd, [](T t) { return !t.executed && t.asked != false; }},
-            {"passed over (ignored, explicit or not set up)", neutral, has_result},
+            {"skipped, or stopped by a set-up", neutral, has_result},
             {"not asked for, not run", neutral, [](T t) { return t.asked == false && t.executed == false; }},
             {"not asked for", neutral, [](T t) { return t.asked == false; }},
             {"not run", neutral, [](T) { return true; }},

@@ -39,7 +39,10 @@ std::string request_of(const AdapterRun& run) {
     if (scenario.is("A")) return "all tests";
     if (scenario.is("B")) return "a filter, which this adapter does not log";
     if (scenario.is("S")) return "all tests, or a filter that is not logged";
-    if (!scenario.is("W")) return "not in the dump";
+    if (!scenario.is("W")) {
+        const bool filtered = run.filters.initial && !run.explored_everything();
+        return filtered ? "a filter or a Where setting" : "not in the dump";
+    }
     const Stated* where = run.settings != nullptr ? run.settings->where() : nullptr;
     return where != nullptr ? "Where: " + where->text : "a Where setting";
 }
@@ -64,7 +67,7 @@ std::string executed_by_engine(const AdapterRun& run) {
     const std::size_t ran = run.count(&Case::ran);
     std::string executed =
         fmt::format("{}{} executed", run.results_known() ? "" : "at least ", counted(ran, "test"));
-    if (finished > ran) executed += fmt::format(", {} passed over", grouped(finished - ran));
+    if (finished > ran) executed += "; " + counted(finished, "result");
     if (const std::size_t failed = run.count(&Case::failed); failed > 0)
         executed += fmt::format(", {} failed", grouped(failed));
     return executed;

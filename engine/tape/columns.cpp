@@ -1,16 +1,15 @@
 #include "engine/tape/columns.hpp"
 
+#include <xxhash.h>
+
+#include <algorithm>
+#include <utility>
+
 namespace testtape::tape {
 namespace {
 
 constexpr std::size_t most_digits = 18;
 constexpr std::int64_t no_number = -1;
-
-void put_varint(std::vector<std::uint8_t>& bytes, std::int64_t value) {
-    auto zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ (value < 0 ? ~std::uint64_t{0} : 0);
-    for (; zigzag >= 0x80U; zigzag >>= 7U) bytes.push_back(static_cast<std::uint8_t>(zigzag | 0x80U));
-    bytes.push_back(static_cast<std::uint8_t>(zigzag));
-}
 
 std::int64_t get_varint(const flatbuffers::Vector<std::uint8_t>& bytes, std::uint32_t& next) {
     std::uint64_t zigzag = 0;
@@ -22,27 +21,53 @@ std::int64_t get_varint(const flatbuffers::Vector<std::uint8_t>& bytes, std::uin
     throw Error("a column ends early");
 }
 
-/// Where the number at the end of `text` starts. Leading zeros stay in the stem, as a number has none.
-std::size_t start_of_number(std::string_view text) {
-    std::size_t start = text.size();
-    while (start > 0 && text.size() - start < most_digits && text[start - 1] >= '0' &&
-           text[start - 1] <= '9') {
-        --start;
+struct Numbered {
+    std::string_view stem;
+    std::int64_t number = no_number;
+};
+
+/// Leading zeros stay in the stem, as a number has none.
+Numbered split_number(std::string_view text) {
+    Numbered split{text};
+    std::int64_t value = 0;
+    std::int64_t place = 1;
+    for (std::size_t digits = 1; digits <= std::min(text.size(), most_digits); ++digits, place *= 10) {
+        const int digit = text[text.size() - digits] - '0';
+        if (digit < 0 || digit > 9) break;
+        value += digit * place;
+        if (digit != 0 || digits == 1) split = {{text.data(), text.size() - digits}, value};
     }
-    while (start + 1 < text.size() && text[start] == '0') ++start;
-    return start;
+    return split;
 }
 
 }  // namespace
 
 std::int64_t StringPool::intern(std::string_view text) {
     if (text.empty()) return 0;
-    if (const auto known = numbers_.find(text); known != numbers_.end()) return known->second;
-    const auto& [kept, number] = *numbers_.emplace(text, by_number_.size()).first;
-    by_number_.emplace_back(kept);
+    const auto hash = static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t index = hash & mask;
+    for (; slots_[index].number != 0; index = (index + 1) & mask) {
+        if (slots_[index].hash == hash && at(slots_[index].number) == text) return slots_[index].number;
+    }
+    const auto number = static_cast<std::uint32_t>(starts_.size() - 1);
+    slots_[index] = {hash, number};
     text_ += text;
+    starts_.push_back(text_.size());
     put_varint(lengths_, static_cast<std::int64_t>(text.size()));
+    if (starts_.size() * 2 > slots_.size()) grow();
     return number;
+}
+
+void StringPool::grow() {
+    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 4));
+    const std::size_t mask = slots_.size() - 1;
+    for (const Slot& slot : old) {
+        if (slot.number == 0) continue;
+        std::size_t index = slot.hash & mask;
+        while (slots_[index].number != 0) index = (index + 1) & mask;
+        slots_[index] = slot;
+    }
 }
 
 std::vector<std::string_view> read_strings(const schema::Block& block) {
@@ -58,22 +83,10 @@ std::vector<std::string_view> read_strings(const schema::Block& block) {
     return strings;
 }
 
-void ColumnWriter::put(Col column, std::int64_t value, Numbers coding) {
-    auto& [bytes, last] = columns_[static_cast<std::size_t>(column)];
-    put_varint(bytes, coding == Numbers::deltas ? minus(value, last) : value);
-    last = value;
-}
-
-void ColumnWriter::text(Col column, std::string_view value) {
-    // Most rows repeat the row before, which spares the hash.
-    const auto last = columns_[static_cast<std::size_t>(column)].last;
-    put(column, pool_->at(last) == value ? last : pool_->intern(value), Numbers::deltas);
-}
-
 void ColumnWriter::numbered(Col stem, Col number, std::string_view value, Numbers coding) {
-    const auto start = start_of_number(value);
-    text(stem, value.substr(0, start));
-    put(number, parse_integer(value.substr(start)).value_or(no_number), coding);
+    const Numbered split = split_number(value);
+    text(stem, split.stem);
+    put(number, split.number, coding);
 }
 
 void ColumnWriter::ending_in(Col flag, Col head, std::string_view value, std::string_view tail) {

@@ -31,19 +31,34 @@ inline std::int64_t plus(std::int64_t a, std::int64_t b) {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
 
+inline void put_varint(std::vector<std::uint8_t>& bytes, std::int64_t value) {
+    auto zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ (value < 0 ? ~std::uint64_t{0} : 0);
+    for (; zigzag >= 0x80U; zigzag >>= 7U) bytes.push_back(static_cast<std::uint8_t>(zigzag | 0x80U));
+    bytes.push_back(static_cast<std::uint8_t>(zigzag));
+}
+
 /// The distinct strings of one block. Number 0 is the empty string.
 class StringPool {
 public:
     std::int64_t intern(std::string_view text);
     [[nodiscard]] std::string_view at(std::int64_t number) const {
-        return by_number_[static_cast<std::size_t>(number)];
+        const auto index = static_cast<std::size_t>(number);
+        return {text_.data() + starts_[index], starts_[index + 1] - starts_[index]};
     }
     [[nodiscard]] const std::string& text() const { return text_; }
     [[nodiscard]] const std::vector<std::uint8_t>& lengths() const { return lengths_; }
 
 private:
-    TextMap<std::int64_t> numbers_;
-    std::vector<std::string_view> by_number_ = {""};
+    /// A hash table with open addressing, whose keys are in text_. A node-based map took a tenth of an
+    /// import.
+    struct Slot {
+        std::uint32_t hash = 0;
+        std::uint32_t number = 0;
+    };
+    void grow();
+
+    std::vector<Slot> slots_ = std::vector<Slot>(1024);
+    std::vector<std::size_t> starts_ = {0, 0};
     std::string text_;
     std::vector<std::uint8_t> lengths_;
 };
@@ -70,7 +85,12 @@ public:
         number(column, value);
     }
 
-    void text(Col column, std::string_view value);
+    void text(Col column, std::string_view value) {
+        // Most rows repeat the row before, which spares the hash.
+        const auto last = columns_[static_cast<std::size_t>(column)].last;
+        if (value.empty()) return put(column, 0, Numbers::deltas);
+        put(column, pool_->at(last) == value ? last : pool_->intern(value), Numbers::deltas);
+    }
 
     /// A string that often ends in a number, such as `0-1002`.
     void numbered(Col stem, Col number, std::string_view value, Numbers coding);
@@ -94,7 +114,11 @@ public:
     flatbuffers::Offset<schema::Columns> build(flatbuffers::FlatBufferBuilder& builder) const;
 
 private:
-    void put(Col column, std::int64_t value, Numbers coding);
+    void put(Col column, std::int64_t value, Numbers coding) {
+        auto& [bytes, last] = columns_[static_cast<std::size_t>(column)];
+        put_varint(bytes, coding == Numbers::deltas ? minus(value, last) : value);
+        last = value;
+    }
 
     struct Column {
         std::vector<std::uint8_t> bytes;

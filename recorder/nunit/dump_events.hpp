@@ -30,6 +30,12 @@ public:
 
     void emit(EventBody body) { sink_->append({place_, std::move(body)}); }
 
+    /// For an event that the caller uses again, which spares the allocations of its strings.
+    void emit_again(Event& event) {
+        event.place = place_;
+        sink_->append(event);
+    }
+
     void step(std::string_view name, Edge edge, std::string_view topic, std::string_view text = {});
     void subject(std::string_view role, std::string_view name);
     void selection(std::string_view stage, std::string_view language, std::string_view text);

@@ -36,6 +36,10 @@ bool EngineEvents::read_document(Cursor& text, const Take& take) {
     parents_.clear();
     pieces_.start(text);
     for (Piece piece = pieces_.next(); piece.kind != done; piece = pieces_.next()) {
+        if (piece.kind == element) {
+            if (closing_ && seen_.contains(piece.text)) continue;
+            piece = pieces_.parse(piece);
+        }
         out_->move_to(piece.line);
         if (piece.kind == enter) {
             std::string id = is_test(piece) ? piece.node.attribute("id").value() : "";
@@ -68,20 +72,19 @@ bool EngineEvents::read_tree(Cursor& text) {
 }
 
 bool EngineEvents::read_event(Cursor& text) {
-    bool closing = false;
     const bool sound = read_document(text, [&](const Piece& piece) {
         if (is_test(piece)) {
-            result(piece, closing);
+            result(piece);
         } else if (!parents_.empty()) {
             out_->opaque(payload::xml, piece.text);
         } else if (name_of(piece) == topic::test_run) {
-            closing = true;
+            closing_ = true;
             run_end(piece);
         } else {
             single_event(piece);
         }
     });
-    if (closing) out_->fact(group::run_end, "repeated-cases", std::to_string(repeated_cases_));
+    closing_ = false;
     return sound;
 }
 
@@ -94,16 +97,18 @@ void EngineEvents::tree_root(const Piece& piece) {
 
 void EngineEvents::tree_node(const Piece& piece) {
     take_assembly_facts(piece);
-    Test test = read_test(piece.node);
+    Test& test = std::get<TestFound>(found_.body).test;
+    read_test(piece.node, test);
     if (!parents_.empty()) test.parent_id = parents_.back();
-    out_->emit(TestFound{std::move(test)});
+    out_->emit_again(found_);
 }
 
 void EngineEvents::single_event(const Piece& piece) {
     const std::string_view name = name_of(piece);
     const pugi::xml_node node = piece.node;
     if (name == "start-test" || name == "start-suite") {
-        out_->emit(TestStarted{read_test(node)});
+        read_test(node, std::get<TestStarted>(started_.body).test);
+        out_->emit_again(started_);
     } else if (name == topic::start_run) {
         run_start(piece);
     } else if (name == "test-output" && holds_only(node, {"stream", "testid", "testname"})) {
@@ -115,7 +120,7 @@ void EngineEvents::single_event(const Piece& piece) {
 }
 
 void EngineEvents::run_start(const Piece& piece) {
-    results_.clear();
+    seen_.clear();
     out_->move_to(piece.line, {}, parse_instant(piece.node.attribute("start-time").value()));
     out_->step(step::engine_run, Edge::begin, topic::start_run);
     out_->move_to(piece.line);
@@ -126,7 +131,6 @@ void EngineEvents::run_start(const Piece& piece) {
 }
 
 void EngineEvents::run_end(const Piece& piece) {
-    repeated_cases_ = 0;
     out_->move_to(piece.line, {}, parse_instant(piece.node.attribute("end-time").value()));
     out_->step(step::engine_run, Edge::end, topic::test_run);
     out_->move_to(piece.line);
@@ -143,19 +147,18 @@ void EngineEvents::run_end(const Piece& piece) {
     take_children_of_run(piece, group::run_end);
 }
 
-void EngineEvents::result(const Piece& piece, bool restated) {
-    take_assembly_facts(piece);
-    const std::uint64_t digest = digest_of_result(piece.node);
-    if (!restated) {
-        results_.insert(digest);
-    } else if (results_.contains(digest)) {
-        if (piece.kind == Piece::Kind::element) ++repeated_cases_;
+void EngineEvents::result(const Piece& piece) {
+    if (!closing_) {
+        seen_.add(piece.text);
+    } else if (piece.kind == Piece::Kind::enter && seen_.contains(piece.text)) {
         return;
     }
-    TestFinished finished = read_result(piece.node);
-    finished.result.restated = restated;
+    take_assembly_facts(piece);
+    auto& finished = std::get<TestFinished>(finished_.body);
+    read_result(piece.node, finished);
+    finished.result.restated = closing_;
     if (!parents_.empty()) finished.test.parent_id = parents_.back();
-    out_->emit(std::move(finished));
+    out_->emit_again(finished_);
 }
 
 /// An assembly node carries `<environment name='value' .../>` and `<settings><setting name value/>...`.

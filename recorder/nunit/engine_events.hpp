@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "recorder/nunit/dump_events.hpp"
+#include "recorder/nunit/seen_results.hpp"
 #include "recorder/nunit/xml_pieces.hpp"
 
 namespace testtape::nunit {
@@ -28,7 +28,7 @@ private:
     void single_event(const Piece& piece);
     void run_start(const Piece& piece);
     void run_end(const Piece& piece);
-    void result(const Piece& piece, bool restated);
+    void result(const Piece& piece);
     void take_assembly_facts(const Piece& piece);
     void take_children_of_run(const Piece& piece, std::string_view group);
 
@@ -36,9 +36,12 @@ private:
     XmlPieces pieces_;
     std::vector<std::string> parents_;  ///< Ids of the open suites; empty for the root.
 
-    /// The closing event repeats every result. These digests tell a repeat, which is dropped, from news.
-    std::unordered_set<std::uint64_t> results_;
-    std::size_t repeated_cases_ = 0;
+    Event found_{.body = TestFound{}};
+    Event started_{.body = TestStarted{}};
+    Event finished_{.body = TestFinished{}};
+
+    SeenResults seen_;
+    bool closing_ = false;  ///< Inside the closing event.
 };
 
 }  // namespace testtape::nunit

@@ -1,7 +1,5 @@
 #include "recorder/nunit/test_nodes.hpp"
 
-#include <xxhash.h>
-
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -31,7 +29,8 @@ Outcome outcome_of(std::string_view status) {
 }
 
 bool assign(std::string& member, std::string_view value) {
-    member = value;
+    member.clear();
+    member.append(value);
     return true;
 }
 
@@ -112,10 +111,23 @@ void take_children(Result& result, xml_node node) {
     });
 }
 
+/// Keeps the room that its strings have.
+void reset(Test& test) {
+    for (std::string* text :
+         {&test.id, &test.parent_id, &test.name, &test.full_name, &test.type, &test.class_name,
+          &test.method_name, &test.skip_reason, &test.payload.type, &test.payload.data}) {
+        text->clear();
+    }
+    test.state = RunState::unstated;
+    test.properties.clear();
+    test.payload.fields.clear();
+    test.payload.version = 0;
+}
+
 void read_node(xml_node node, Test& test, Result* result) {
     test.suite = std::string_view(node.name()).ends_with("-suite");
     Payload& rest = test.payload;
-    for (const pugi::xml_attribute attribute : node.attributes()) {
+    for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
         const std::string_view name = attribute.name();
         const std::string_view value = attribute.value();
         if (take_attribute(test, name, value) || (result != nullptr && take_attribute(*result, name, value)))
@@ -133,30 +145,6 @@ void read_node(xml_node node, Test& test, Result* result) {
     }
 }
 
-class Digest final : public pugi::xml_tree_walker {
-public:
-    bool begin(xml_node& node) override { return for_each(node); }
-
-    bool for_each(xml_node& node) override {
-        add(node.name());
-        add(node.value());
-        for (const pugi::xml_attribute attribute : node.attributes()) {
-            const std::string_view name = attribute.name();
-            if (name == "parentId") continue;
-            add(name);
-            add(attribute.value());
-        }
-        return true;
-    }
-
-    [[nodiscard]] std::uint64_t value() const { return value_; }
-
-private:
-    void add(std::string_view text) { value_ = XXH3_64bits_withSeed(text.data(), text.size(), value_); }
-
-    std::uint64_t value_ = 0;
-};
-
 class StringWriter final : public pugi::xml_writer {
 public:
     explicit StringWriter(std::string& text) : text_(&text) {}
@@ -170,23 +158,16 @@ private:
 
 }  // namespace
 
-Test read_test(xml_node node) {
-    Test test;
+void read_test(xml_node node, Test& test) {
+    reset(test);
     read_node(node, test, nullptr);
-    return test;
 }
 
-TestFinished read_result(xml_node node) {
-    TestFinished finished;
+void read_result(xml_node node, TestFinished& finished) {
+    reset(finished.test);
+    finished.result = {};
     read_node(node, finished.test, &finished.result);
     finished.result.outcome = outcome_of(finished.result.status);
-    return finished;
-}
-
-std::uint64_t digest_of_result(xml_node node) {
-    Digest digest;
-    node.traverse(digest);
-    return digest.value();
 }
 
 std::string text_of(xml_node node) {

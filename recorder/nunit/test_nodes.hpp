@@ -19,11 +19,9 @@
 
 namespace testtape::nunit {
 
-Test read_test(pugi::xml_node node);
-TestFinished read_result(pugi::xml_node node);
-
-/// Equal for a result's own event and its copy in the closing event, which lacks `parentId`.
-std::uint64_t digest_of_result(pugi::xml_node node);
+// Each overwrites the whole of its target.
+void read_test(pugi::xml_node node, Test& test);
+void read_result(pugi::xml_node node, TestFinished& finished);
 
 /// The node's text. Output that holds `]]>` comes as several CDATA sections.
 std::string text_of(pugi::xml_node node);

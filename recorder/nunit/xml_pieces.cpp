@@ -78,7 +78,7 @@ Piece XmlPieces::next() {
         --depth_;
         return {.kind = leave, .line = line};
     }
-    return parsed(element, end_of_element(0));
+    return {.kind = element, .text = text_->take(end_of_element(0)), .line = line};
 }
 
 Piece XmlPieces::open(std::string_view name) {
@@ -92,7 +92,9 @@ Piece XmlPieces::open(std::string_view name) {
         if (end == npos) break;
         size = end;
     }
-    const Piece piece = parsed(Piece::Kind::enter, size, leave_next_ ? "" : name);
+    const std::uint32_t line = text_->line();
+    const Piece piece =
+        parse({.kind = Piece::Kind::enter, .text = text_->take(size), .line = line}, leave_next_ ? "" : name);
     if (piece.kind == Piece::Kind::enter) {
         ++depth_;
     } else {
@@ -101,9 +103,8 @@ Piece XmlPieces::open(std::string_view name) {
     return piece;
 }
 
-Piece XmlPieces::parsed(Piece::Kind kind, std::size_t size, std::string_view closing_name) {
-    const std::uint32_t line = text_->line();
-    const std::string_view text = text_->take(size);
+Piece XmlPieces::parse(const Piece& piece, std::string_view closing_name) {
+    const auto& [kind, unset, text, line] = piece;
     scratch_ = text;
     if (!closing_name.empty()) scratch_.append("</").append(closing_name).append(">");
     if (!document_.load_buffer_inplace(scratch_.data(), scratch_.size(), parse_options | pugi::parse_fragment,

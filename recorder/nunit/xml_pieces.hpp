@@ -14,7 +14,7 @@ struct Piece {
     enum class Kind : std::uint8_t {
         enter,    ///< A `test-run` or `test-suite`, with the children that come before its first test.
         leave,    ///< The end of the one last entered.
-        element,  ///< Any other element, whole.
+        element,  ///< Any other element, whole. It has no node until it is parsed.
         damaged,  ///< Text that is not well-formed.
         broken,   ///< The text ended, or the dump's envelope went on, with suites still open.
         done,
@@ -37,9 +37,13 @@ public:
     void start(Cursor& text);
     Piece next();
 
+    /// Gives an `element` its node, or finds it `damaged`. `closing_name` is of an end tag that its text
+    /// lacks.
+    Piece parse(const Piece& piece, std::string_view closing_name = {});
+
 private:
     Piece open(std::string_view name);
-    Piece parsed(Piece::Kind kind, std::size_t size, std::string_view closing_name = {});
+
     std::size_t end_of_element(std::size_t start);
     std::size_t end_of_markup(std::size_t start);
     std::string_view tag_at(std::size_t offset);

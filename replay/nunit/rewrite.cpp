@@ -90,8 +90,8 @@ Rewrite of_list(const AdapterRun& run, const FilterShape& list) {
         list.names.size() + tree.explicit_cases() == tree.cases()) {
         rewrite.reason = fmt::format(
             "{} left out", counted(tree.explicit_cases(), "explicit test is", "explicit tests are"));
-    } else if (run.filters.initial ? run.filters.initial->is(Shape::list)
-                                   : run.scenario.entry == Entry::tests) {
+    } else if (const auto& initial = run.filters.initial;
+               initial ? initial->names.size() == list.names.size() : run.scenario.entry == Entry::tests) {
         rewrite = {kept, "kept the list"};
     }
     return rewrite;
