@@ -28,10 +28,14 @@ struct Undetermined {
 
 /// One step of a run, for people.
 struct StoryLine {
+    /// What the step settles about the tests.
+    enum class Settles : std::uint8_t { nothing, execution, reporting };
+
     std::string step;
     std::string label;
     std::string what;
     std::string result;
+    Settles settles = Settles::nothing;
 };
 
 struct Diagnosis {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/console.hpp"
 #include "cli/providers.hpp"
@@ -14,15 +15,14 @@ namespace {
 
 /// A build folder holds hundreds of files.
 void list_skipped(const std::vector<SkippedFile>& skipped) {
-    constexpr std::size_t most_named = 8;
+    constexpr std::size_t most_named = 20;
     if (skipped.empty()) return;
-    std::vector<std::string_view> names;
-    for (const SkippedFile& file : skipped) {
-        if (names.size() < most_named) names.push_back(file_name(file.name));
-    }
-    const std::size_t rest = skipped.size() - names.size();
+    std::set<std::string_view> distinct;
+    for (const SkippedFile& file : skipped) distinct.insert(file_name(file.name));
+    std::vector<std::string_view> names(distinct.begin(), distinct.end());
+    names.resize(std::min(names.size(), most_named));
     tell(fmt::format("skipped {} of no known kind: {}{}", counted(skipped.size(), "file"),
-                     fmt::join(names, ", "), rest > 0 ? fmt::format(" and {} more", grouped(rest)) : ""));
+                     fmt::join(names, ", "), names.size() < distinct.size() ? " and more" : ""));
 }
 
 }  // namespace

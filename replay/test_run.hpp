@@ -62,6 +62,7 @@ struct Detail {
     std::optional<std::string> value;
     Known known = Known::recorded;
     std::vector<Evidence> evidence;
+    std::string step;  ///< That it describes; empty for the whole run.
 };
 
 /// One subject, such as an assembly, in one invocation, from all the files that are about it.

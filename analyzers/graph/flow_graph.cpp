@@ -178,15 +178,11 @@ private:
             minor_steps_.push_back(timing.empty() ? step.name : fmt::format("{} ({})", step.name, timing));
         } else {
             flush_minor_steps();
-            // A step whose work is to decide has its decisions above it, so that its box shows what came of
-            // them.
-            const bool decides_first = step.filter_in && step.filter_out && step.steps.empty() &&
-                                       step.name != diagnosis_->run.steps.front().name;
-            if (decides_first) draw_decisions(step);
-            chain(step_label(step, told != diagnosis_->story.end() ? &*told : nullptr, findings));
+            const StoryLine* line = told != diagnosis_->story.end() ? &*told : nullptr;
+            chain(step_label(step, line, findings));
             draw_findings(findings);
-            draw_groups(step);
-            if (!decides_first) draw_decisions(step);
+            if (line != nullptr) draw_groups(line->settles);
+            for (const Decision& decision : step.decisions) chain(decision_label(decision));
         }
         for (const ChainStep& inner : step.steps) draw(inner);
     }
@@ -212,21 +208,14 @@ private:
             label.row(request ? fmt::format("{}: {}", told->label, told->what) : told->what, {.size = 11})
                 .row(told->result, {.size = 11, .bold = true});
         }
-        std::vector<std::string> notes;
-        if (&step == &diagnosis_->run.steps.front()) {
-            for (const Detail& detail : diagnosis_->run.details) {
-                if (detail.value && contains(detail.name, "_"))
-                    label.row(fmt::format("{}: {}", in_words(detail.name), *detail.value), faint, 54);
-            }
+        for (const Detail& detail : diagnosis_->run.details) {
+            if (detail.value && detail.step == step.name)
+                label.row(fmt::format("{}: {}", in_words(detail.name), *detail.value), faint, 54);
         }
         label.row(timing_of(step), faint);
         if (!step.finished && step.steps.empty())
             label.row("did not finish", {.colour = red.ink, .size = 11, .bold = true});
         return label.boxed(paint.fill, paint.ink, faulty ? 3 : 1);
-    }
-
-    void draw_decisions(const ChainStep& step) {
-        for (const Decision& decision : step.decisions) chain(decision_label(decision));
     }
 
     /// Several boxes as one node, so that they stay beside their step.
@@ -247,33 +236,17 @@ private:
               paint_of(findings.front()->severity).ink);
     }
 
-    /// A step that counts reported results shows them; the one before, or the last that is told, shows what
-    /// ran.
-    void draw_groups(const ChainStep& step) {
-        const auto counts = [&](std::string_view name) {
-            return std::ranges::find(step.counts, name, &Count::name) != step.counts.end();
-        };
-        const bool last = !has_told_step_after(step);
-        std::vector<TestGroup> groups;
-        if (counts("reported")) {
-            groups = groups_by_reporting(diagnosis_->run);
-        } else if ((counts("executed") || last) && diagnosis_->run.scenario) {
-            groups = groups_by_execution(diagnosis_->run);
-        }
+    void draw_groups(StoryLine::Settles settles) {
+        if (settles == StoryLine::Settles::nothing) return;
+        const TestRun& run = diagnosis_->run;
+        const auto groups =
+            settles == StoryLine::Settles::execution ? groups_by_execution(run) : groups_by_reporting(run);
         if (groups.empty()) return;
         std::vector<std::string> boxes;
         boxes.reserve(groups.size());
         for (const TestGroup& group : groups) boxes.push_back(group_label(group));
         const std::string id = node(stacked(boxes));
         write("{{rank=same; {} -> {} [style=dashed minlen=2]}}\n", last_, id);
-    }
-
-    [[nodiscard]] bool has_told_step_after(const ChainStep& step) const {
-        const auto& story = diagnosis_->story;
-        const auto told = std::ranges::find(story, step.name, &StoryLine::step);
-        return told == story.end() || std::any_of(told + 1, story.end(), [&](const StoryLine& later) {
-                   return has_step(diagnosis_->run.steps, later.step);
-               });
     }
 
     const Diagnosis* diagnosis_;

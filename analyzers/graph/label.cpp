@@ -41,9 +41,8 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width, std::
 }
 
 std::string in_font(std::string_view markup, const Label::Style& style) {
-    return fmt::format(R"(<font face="{}{}" point-size="{}" color="{}">{}</font>)",
-                       style.code ? "Courier" : "Helvetica", style.bold ? "-Bold" : "", style.size,
-                       style.colour, markup);
+    return fmt::format(R"(<font face="Helvetica" point-size="{}" color="{}">{}</font>)", style.size,
+                       style.colour, style.bold ? fmt::format("<b>{}</b>", markup) : std::string(markup));
 }
 
 }  // namespace

@@ -13,7 +13,6 @@ public:
         std::string_view colour = "#1f2328";
         int size = 11;
         bool bold = false;
-        bool code = false;
     };
 
     /// Wraps the text at `width` characters, and cuts it after `lines` lines. Adds nothing for no text.

@@ -16,8 +16,7 @@ void filter_lost(const AdapterRun& run, Verdicts& verdicts, std::string_view cod
         .message = std::move(message),
         .cause = cause_from(run.rewrite),
         .evidence = run.rewrite.evidence,
-        .step = std::string(run.trace->requested.empty() || !run.explored_everything() ? step::check_filter
-                                                                                       : step::run_tests),
+        .step = std::string(run.rewrite.step),
         .follows = verdicts.first_broken({"no-widening", "input-respected", "filter-string-used"})};
     if (finding.follows.empty()) {
         const bool harmless = run.results_known() && run.count([](const Case& test) {

@@ -21,11 +21,11 @@ Finding widening(const AdapterRun& run, std::string_view code, std::string messa
                     .severity = Severity::error,
                     .message = std::move(message),
                     .evidence = run.rewrite.evidence,
-                    .step = std::string(step::check_filter)};
+                    .step = std::string(run.rewrite.step)};
     const Kind kind = run.rewrite.kind;
     if (kind == Kind::dropped || kind == Kind::blanked || kind == Kind::replaced) {
         finding.cause = cause_from(run.rewrite);
-        if (!run.trace->requested.empty() && run.explored_everything()) finding.step = step::run_tests;
+
         return finding;
     }
     std::unordered_set<std::string_view> asked;

@@ -92,6 +92,25 @@ std::string why_engine_idle(const AdapterRun& run) {
     return run.end.how == Ending::nothing_to_run ? "there is no test to run" : "the adapter gave up";
 }
 
+std::vector<StoryLine> up_to_engine(const AdapterRun& run) {
+    std::vector<StoryLine> story = {line(step::run_tests, "asked for", request_of(run))};
+    if (run.end.step == step::run_tests || run.end.step == step::run_assembly) return story;
+
+    // Up to 3.17, Explore's filter is known only as that of the engine, which is the same unless VSTest made
+    // it.
+    std::string initial = brief(run.filters.initial);
+    if (run.adapter.before({4})) initial = run.scenario.is("B") ? "no filter" : brief(run.filters.final);
+    story.push_back(line(step::explore, "Explore", initial, found_by_explore(run)));
+    const Rewrite& rewrite = run.rewrite;
+    if (rewrite.step == step::run_tests) {
+        story.front().result = "dropped: " + rewrite.reason;
+        story.push_back(line(step::check_filter, "CheckFilter", "nothing to change"));
+    } else if (rewrite.kind != Rewrite::Kind::not_reached) {
+        story.push_back(line(step::check_filter, "CheckFilter", rewrite.action, rewrite.reason));
+    }
+    return story;
+}
+
 }  // namespace
 
 std::vector<std::string> headline_of(const AdapterRun& run) {
@@ -113,24 +132,21 @@ std::vector<StoryLine> story_of(const AdapterRun& run) {
     if (run.scenario.entry == Entry::discovery)
         return {line(step::explore, "Explore", "no filter", found_by_explore(run))};
     if (run.integrity.wiped) return {};
-    const std::string_view last = run.end.step;
-    std::vector<StoryLine> story = {line(step::run_tests, "asked for", request_of(run))};
-    if (last == step::run_tests || last == step::run_assembly) return story;
-
-    // Up to 3.17, Explore's filter is known only as that of the engine, which is the same unless VSTest made
-    // it.
-    std::string initial = brief(run.filters.initial);
-    if (run.adapter.before({4})) initial = run.scenario.is("B") ? "no filter" : brief(run.filters.final);
-    story.push_back(line(step::explore, "Explore", initial, found_by_explore(run)));
-    if (run.rewrite.kind != Rewrite::Kind::not_reached) {
-        story.push_back(line(step::check_filter, "CheckFilter", run.rewrite.action, run.rewrite.reason));
-    }
-    if (run.end.before_engine())
+    std::vector<StoryLine> story = up_to_engine(run);
+    if (run.end.before_engine()) {
+        story.back().settles = StoryLine::Settles::execution;
         story.push_back(line(step::engine_run, "engine run", "never started", why_engine_idle(run)));
-    if (last != step::engine_run) return story;
-    story.push_back(line(step::engine_run, "engine run", brief(run.filters.final), executed_by_engine(run)));
-    if (run.results_known() && run.integrity.whole_tree)
+        return story;
+    }
+    if (run.end.step == step::engine_run) {
+        story.push_back(
+            line(step::engine_run, "engine run", brief(run.filters.final), executed_by_engine(run)));
+    }
+    story.back().settles = StoryLine::Settles::execution;
+    if (run.results_known() && run.integrity.whole_tree) {
         story.push_back(line(step::test_output, "output", "", reported_results(run)));
+        story.back().settles = StoryLine::Settles::reporting;
+    }
     return story;
 }
 

@@ -57,7 +57,7 @@ Json of_finding(const Finding& finding) {
 
 Json of_details(const std::vector<Detail>& details) {
     Json object = Json::object();
-    for (const auto& [name, value, known, evidence] : details) {
+    for (const auto& [name, value, known, evidence, step] : details) {
         object[name] = value ? Json{{"value", *value},
                                     {"known", name_of(known)},
                                     {"evidence", array_of(evidence, of_evidence)}}

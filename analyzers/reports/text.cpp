@@ -77,7 +77,7 @@ private:
                 width = std::max(width, length_in_characters(shortened(printable(step.what), widest_cell)));
         }
         line("");
-        for (const auto& [step, label, what, result] : diagnosis.story) {
+        for (const auto& [step, label, what, result, settles] : diagnosis.story) {
             const std::string cell = shown(what, result.empty() ? widest_text : widest_cell);
             const std::size_t padding = width - std::min(width, length_in_characters(cell));
             line("  {:<12} {}{}     {}", label, cell, std::string(padding, ' '), shown(result));

@@ -119,10 +119,11 @@ TestRun to_test_run(const AdapterRun& run) {
     if (run.settings != nullptr) neutral.files.push_back(run.settings->source.name);
     neutral.details = {{"adapter", run.adapter.text(), Known::inferred, run.adapter.evidence},
                        recorded_fact(trace, "engine", group::run_start, "engine-version"),
-                       recorded_fact(trace, "framework", group::environment, "framework-version"),
-                       entry_point(run),
-                       run.scenario.run_type,
-                       run.scenario.execution_class};
+                       recorded_fact(trace, "framework", group::environment, "framework-version")};
+    for (Detail detail : {entry_point(run), run.scenario.run_type, run.scenario.execution_class}) {
+        detail.step = step::run_tests;
+        neutral.details.push_back(std::move(detail));
+    }
     neutral.tests.reserve(run.cases.size());
     for (const Case& test : run.cases) neutral.tests.push_back(to_test_case(test));
     return neutral;

@@ -107,7 +107,7 @@ struct Case {
     [[nodiscard]] bool failed() const { return finish != nullptr && finish->outcome == Outcome::failed; }
 };
 
-/// What became of the filter between Explore and the engine.
+/// What became of the filter on its way to the engine.
 struct Rewrite {
     enum class Kind : std::uint8_t {
         not_reached,
@@ -124,6 +124,7 @@ struct Rewrite {
     std::string action;
     std::string reason;
     std::vector<Evidence> evidence;
+    std::string_view step;  ///< CheckFilter, but for a selection that never came as far as Explore.
 };
 
 struct AdapterRun {

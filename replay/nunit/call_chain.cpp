@@ -175,7 +175,7 @@ private:
         const bool nothing =
             kind == no_filter || (initial && initial->is(FilterShape::Kind::none) && !by_vstest);
         std::vector<Decision> decisions = {
-            decision("a filter to rewrite?", {"yes", "no: run all"}, taken(true, nothing))};
+            decision("is there a filter?", {"yes", "no: run all"}, taken(true, nothing))};
         if (nothing) return decisions;
         if (by_vstest)
             decisions.push_back(

@@ -47,6 +47,7 @@ Rewrite of_dropped(const AdapterRun& run) {
     Rewrite rewrite{dropped, "dropped the filter"};
     if (!run.trace->requested.empty() && initial && initial->is(Shape::none)) {
         rewrite.action = "dropped the selection";
+        rewrite.step = step::run_tests;
         blame_limit(run,
                     run.integrity.whole_input ? std::optional(run.trace->requested.size()) : std::nullopt,
                     rewrite);
@@ -120,6 +121,7 @@ Rewrite classify(const AdapterRun& run) {
 
 Rewrite find_rewrite(const AdapterRun& run) {
     Rewrite rewrite = classify(run);
+    if (rewrite.step.empty()) rewrite.step = step::check_filter;
     std::vector<Evidence> filters;
     const auto cite = [&](const std::optional<FilterShape>& filter, std::string_view what) {
         if (filter)
