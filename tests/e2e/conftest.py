@@ -1,0 +1,23 @@
+import pytest
+
+pytest.register_assert_rewrite("harness", "edits")
+
+
+def pytest_sessionstart():
+    from harness import BINARY
+
+    if not BINARY.is_file():
+        raise pytest.UsageError(f"there is no binary at {BINARY}. Build it, or name one in TESTTAPE")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes text or bytes to a file in the test's own folder, and gives its path."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
