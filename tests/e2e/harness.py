@@ -75,3 +75,30 @@ def errors_of(run):
 
 def undetermined_of(run):
     return [entry["code"] for entry in run["undetermined"]]
+
+
+def inputs_of(case):
+    """A case's dumps and settings, without the files that say what really happened."""
+    return [*sorted((RUNS / case).glob("*.dump")), settings_of(case)]
+
+
+def all_inputs():
+    return [path for case in sorted(RUNS.glob("*/*")) for path in inputs_of(case)]
+
+
+def cited_lines(statement):
+    """The lines that the evidence of a finding or a detail points at, read from the files themselves."""
+    return [(ROOT / place["file"]).read_bytes().decode().split("\n")[place["line"] - 1]
+            for place in statement["evidence"]]
+
+
+def cites(statement, *words):
+    return any(all(word in line for word in words) for line in cited_lines(statement))
+
+
+def without_places(value):
+    """A report without its file names and line numbers, to compare two forms of one input."""
+    if isinstance(value, dict):
+        places = ("file", "files", "line")
+        return {key: without_places(item) for key, item in value.items() if key not in places}
+    return [without_places(item) for item in value] if isinstance(value, list) else value
