@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -82,6 +83,7 @@ def inputs_of(case):
     return [*sorted((RUNS / case).glob("*.dump")), settings_of(case)]
 
 
+@cache
 def all_inputs():
     return [path for case in sorted(RUNS.glob("*/*")) for path in inputs_of(case)]
 
