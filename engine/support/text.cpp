@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cctype>
@@ -28,6 +29,39 @@ std::string_view trim(std::string_view text) {
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
     return std::ranges::equal(
         a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+}
+
+std::string upper_cased(std::string_view text) {
+    std::string upper;
+    if (std::ranges::all_of(text, is_ascii)) {
+        upper = text;
+        for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+        return upper;
+    }
+    const auto decoded = icu::UnicodeString::fromUTF8(text);
+    icu::UnicodeString mapped;
+    for (std::int32_t i = 0; i < decoded.length(); i = decoded.moveIndex32(i, 1)) {
+        const UChar32 character = decoded.char32At(i);
+        const UChar32 capital = u_toupper(character);
+        // The dotless i and the long s do not become ASCII letters.
+        mapped.append(character >= 0x80 && capital < 0x80 ? character : capital);
+    }
+    return mapped.toUTF8String(upper);
+}
+
+std::size_t blank_at_start(std::string_view text) {
+    if (text.empty()) return 0;
+    const UChar32 first = is_ascii(text.front()) ? text.front() : icu::UnicodeString::fromUTF8(text.substr(0, 4)).char32At(0);
+    return u_isUWhiteSpace(first) != 0 ? static_cast<std::size_t>(U8_LENGTH(first)) : 0;
+}
+
+std::string replaced(std::string_view text, std::string_view old_part, std::string_view new_part) {
+    std::string result;
+    for (auto at = text.find(old_part); at != std::string_view::npos; at = text.find(old_part)) {
+        result.append(text.substr(0, at)).append(new_part);
+        text.remove_prefix(at + old_part.size());
+    }
+    return result.append(text);
 }
 
 std::string_view file_name(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }

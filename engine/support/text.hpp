@@ -19,8 +19,18 @@ inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+inline bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80U; }
+
 /// For ASCII letters.
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// Each character in its upper case, one for one, which is how .NET ignores case.
+std::string upper_cased(std::string_view text);
+
+/// The bytes of the Unicode white space character that `text` starts with; 0 if it starts with none.
+std::size_t blank_at_start(std::string_view text);
+
+std::string replaced(std::string_view text, std::string_view old_part, std::string_view new_part);
 
 /// Nothing unless the whole text is a decimal integer.
 inline std::optional<std::int64_t> parse_integer(std::string_view text) {

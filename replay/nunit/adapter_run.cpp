@@ -20,7 +20,7 @@ Filters read_filters(const Trace& trace) {
     // Up to 3.17, the only record of a filter is the engine's closing event, which leaves out an empty one.
     if (!filters.final && !filters.initial && trace.call->shape(shape::mismatched_tag) != nullptr) {
         filters.final = shape_at(stage::echoed);
-        if (!filters.final && trace.facts.find(group::run_end, "testcasecount") != nullptr) {
+        if (!filters.final && trace.call->damage.empty() && count_in(trace, group::run_end, "testcasecount")) {
             filters.final.emplace("<filter/>", trace.closing);
         }
     }

@@ -1,0 +1,69 @@
+"""Runs clang-tidy on each source file of build/sanitize that has not passed with the same content before."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build" / "sanitize"
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "testtape" / "tidy"
+TIDY = ["clang-tidy-19", "--quiet", "-p", str(BUILD), "--extra-arg=-Wno-unknown-warning-option"]
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def included_files() -> dict[Path, list[Path]]:
+    """What the compiler read for each source file, which it lists first."""
+    files = {}
+    for block in output_of("ninja", "-C", str(BUILD), "-t", "deps").strip().split("\n\n"):
+        paths = [resolved(line.strip()) for line in block.splitlines()[1:]]
+        if paths:
+            files[paths[0]] = paths
+    return files
+
+
+@cache
+def resolved(path: str) -> Path:
+    return (BUILD / path).resolve()
+
+
+@cache
+def digest_of(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def check(source: Path, key: str) -> bool:
+    done = subprocess.run([*TIDY, str(source)], capture_output=True, text=True)
+    if done.returncode == 0:
+        (PASSED / key).touch()
+    else:
+        print(done.stdout or done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    PASSED.mkdir(parents=True, exist_ok=True)
+    version = output_of(TIDY[0], "--version").splitlines()[0]
+    settings = [ROOT / ".clang-tidy", ROOT / "tests" / ".clang-tidy"]
+    included = included_files()
+    keys = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8")):
+        source = Path(entry["file"]).resolve()
+        command = entry["command"].replace(str(ROOT), "")
+        content = [version, command, *map(digest_of, settings + included[source])]
+        keys[source] = hashlib.sha256("\n".join(content).encode()).hexdigest()
+    stale = {source: key for source, key in keys.items() if not (PASSED / key).exists()}
+    print(f"clang-tidy: {len(stale)} of {len(keys)} files to check", flush=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return 0 if all(list(pool.map(check, stale, stale.values()))) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""The layout's rules: what each folder may include, and that the kernel knows no framework."""
+
+import json
+import re
+from collections import Counter
+
+import pytest
+
+from harness import ROOT
+
+MAY_INCLUDE = {
+    "schemas": set(),
+    "engine": {"schemas"},
+    "recorder": {"schemas", "engine"},
+    "replay": {"schemas", "engine"},
+    "analyzers": {"schemas", "engine", "replay"},
+    "cli": {"schemas", "engine", "recorder", "replay", "analyzers"},
+}
+FRAMEWORKS = re.compile(r"nunit|xunit|mstest|vstest|pytest|unittest|reqnroll|dotnet|\bmtp\b", re.IGNORECASE)
+PROVIDERS = {"nunit", "vstest", "dotnet"}
+# No JSON, no processes, no files and no threads: the contracts are values alone.
+CONTRACT_HEADERS = {"chrono", "cstdint", "optional", "stdexcept", "string", "variant", "vector"}
+
+
+def sources():
+    return {
+        path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+        for folder in MAY_INCLUDE
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file()
+    }
+
+
+def provider_of(path):
+    return next((part for part in re.split(r"[/.]", path) if part in PROVIDERS), None)
+
+
+def include_faults(path, included):
+    folder, target = path.split("/")[0], included.split("/")[0]
+    if target != folder and target not in MAY_INCLUDE[folder]:
+        yield "points the wrong way"
+    if included.endswith(".cpp"):
+        yield "compiles a source file twice"
+    if provider_of(included) and not provider_of(path) and folder != "cli":
+        yield "makes neutral code depend on a provider"
+    if path.startswith("engine/contracts/") and not included.startswith("engine/contracts/"):
+        yield "makes the contracts depend on more"
+
+
+def faults(path, text):
+    for included in re.findall(r'^\s*#\s*include\s*"(.+)"', text, re.MULTILINE):
+        yield from include_faults(path, included)
+    for included in re.findall(r"^\s*#\s*include\s*<(.+)>", text, re.MULTILINE):
+        if included.split("/")[0] in MAY_INCLUDE:
+            yield from include_faults(path, included)
+        elif path.startswith("engine/contracts/") and included not in CONTRACT_HEADERS:
+            yield "makes the contracts depend on more"
+    neutral = path.endswith("pp") and not provider_of(path) and not path.startswith("cli/")
+    kernel = path.startswith("engine/") or path in ("schemas/events.fbs", "schemas/tape.sql")
+    if (neutral or kernel) and FRAMEWORKS.search(text):
+        yield "names a framework"
+
+
+def test_no_file_crosses_a_boundary():
+    files = sources()
+    assert len(files) > 100
+    assert [(path, fault) for path, text in files.items() for fault in faults(path, text)] == []
+
+
+@pytest.mark.parametrize(
+    "path, text, fault",
+    [
+        ("engine/a.cpp", '#include "replay/test_run.hpp"', "points the wrong way"),
+        ("replay/a.cpp", '#include "recorder/intake.hpp"', "points the wrong way"),
+        ("recorder/a.cpp", "#include <replay/test_run.hpp>", "points the wrong way"),
+        ("engine/a.cpp", '#include "engine/b.cpp"', "compiles a source file twice"),
+        ("analyzers/a.cpp", '#include "replay/nunit/tree.hpp"', "makes neutral code depend on a provider"),
+        ("engine/contracts/a.hpp", "#include <nlohmann/json.hpp>", "makes the contracts depend on more"),
+        ("engine/contracts/a.hpp", '#include "engine/support/files.hpp"', "makes the contracts depend on more"),
+        ("engine/contracts/a.hpp", 'constexpr auto id = "NUnit";', "names a framework"),
+        ("analyzers/reports/a.cpp", "// as xUnit does", "names a framework"),
+    ],
+)
+def test_the_rules_catch(path, text, fault):
+    assert fault in list(faults(path, text))
+
+
+def test_each_source_file_is_compiled_once_into_the_target_of_its_folder():
+    commands = json.loads((ROOT / "build/release/compile_commands.json").read_text(encoding="utf-8"))
+    compiled = Counter(
+        (entry["file"].removeprefix(f"{ROOT}/"), re.search(r"-o (\w+)/", entry["command"])[1])
+        for entry in commands
+        if not entry["file"].startswith(f"{ROOT}/tests/")
+    )
+    assert compiled == Counter((path, path.split("/")[0]) for path in sources() if path.endswith(".cpp"))

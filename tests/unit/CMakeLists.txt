@@ -1,0 +1,15 @@
+find_package(Catch2 2 REQUIRED)
+
+add_executable(unit_tests
+    cut_dump_test.cpp
+    dump_reader_test.cpp
+    main.cpp
+    support.cpp
+    support_test.cpp
+    tape_test.cpp)
+testtape_options(unit_tests)
+target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::recorder Catch2::Catch2)
+
+foreach(subject dump support tape)
+    add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
