@@ -1,5 +1,7 @@
-"""What scripts/record-corpus and scripts/bench are made of."""
+"""What the Python scripts in scripts/ are made of."""
 
+import os
+import shutil
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -8,3 +10,10 @@ CORPORA = REPOSITORY / "corpora"
 
 class ToolingError(Exception):
     """A failure whose message tells the user what to do."""
+
+
+def find_testtape() -> str:
+    name = os.environ.get("TESTTAPE", str(REPOSITORY / "build" / "release" / "bin" / "testtape"))
+    if shutil.which(name) is None:
+        raise ToolingError(f"{name} is not an executable. Build it with scripts/run, or set TESTTAPE")
+    return name

@@ -1,14 +1,13 @@
 """Measures `testtape import` against xmllint and zstd. Exits with 1 if a target is missed."""
 
 import argparse
-import os
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from . import REPOSITORY, ToolingError, large_suite, measure
+from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
@@ -17,13 +16,6 @@ MAX_SIZE_RATIO = 0.5
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
-
-
-def find_testtape() -> str:
-    name = os.environ.get("TESTTAPE", str(REPOSITORY / "build" / "release" / "bin" / "testtape"))
-    if shutil.which(name) is None:
-        raise ToolingError(f"{name} is not an executable. Build it with scripts/run, or set TESTTAPE")
-    return name
 
 
 def require_peers() -> None:

@@ -11,6 +11,9 @@ from . import ToolingError
 
 TIME_LIMIT_SECONDS = 600
 
+# Soon ends an adapter that loops on a filter, and is ample for a small suite.
+SMALL_HEAP = {"DOTNET_GCHeapHardLimit": f"{256 * 2**20:#x}"}
+
 PROJECT = """\
 <Project Sdk="Microsoft.NET.Sdk">
   <PropertyGroup>
@@ -75,23 +78,26 @@ def require_sdk() -> None:
         raise ToolingError("dotnet is not on PATH. Install the .NET 10 SDK: https://dot.net/download")
 
 
-def run(arguments: list[str], folder: Path, variables: dict[str, str] | None = None) -> Finished:
-    """Runs `dotnet ARGUMENTS` in `folder`, with standard output and error merged."""
-    environment = {
+def environment(variables: dict[str, str]) -> dict[str, str]:
+    return {
         **os.environ,
         "DOTNET_NOLOGO": "1",
         "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
         "DOTNET_CLI_UI_LANGUAGE": "en",
-        **(variables or {}),
+        **variables,
     }
+
+
+def run(arguments: list[str], folder: Path, variables: dict[str, str] | None = None) -> Finished:
+    """Runs `dotnet ARGUMENTS` in `folder`, with standard output and error merged."""
     with subprocess.Popen(
         ["dotnet", *arguments],
         cwd=folder,
-        env=environment,
+        env=environment(variables or {}),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        start_new_session=True,
+        process_group=0,
     ) as process:
         try:
             console, _ = process.communicate(timeout=TIME_LIMIT_SECONDS)

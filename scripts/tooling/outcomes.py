@@ -1,6 +1,7 @@
 """Reads what a run executed and what it reported."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -36,3 +37,7 @@ def trx_results(path: Path, mtp: bool) -> list[tuple[str, str]]:
         (names[result.attrib["testId"]], result.attrib["outcome"])
         for result in root.iterfind("Results/UnitTestResult", TRX)
     ]
+
+
+def json_lines(values: Iterable[object]) -> bytes:
+    return "".join(f"{json.dumps(value, ensure_ascii=False)}\n" for value in values).encode()

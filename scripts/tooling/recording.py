@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 import shutil
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from . import CORPORA, ToolingError, dotnet, outcomes, runsettings
@@ -33,9 +33,10 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
     targets = [os.path.relpath(assembly, folder) for assembly in assemblies]
     if case.mode.startswith("driver-"):
         targets.insert(0, os.path.relpath(_build_driver(case, root), folder))
-    commands = [_arguments(case, "list", targets)] if case.list_first else []
+    commands = [_arguments(replace(case, filter=None), "list", targets)] if case.list_first else []
     commands.append(_arguments(case, case.mode, targets))
-    runs = [dotnet.run(command, folder, {"BODY_LOG": str(folder / BODY_LOG)}) for command in commands]
+    variables = {"BODY_LOG": str(folder / BODY_LOG), **dotnet.SMALL_HEAP}
+    runs = [dotnet.run(command, folder, variables) for command in commands]
     if case.mode.startswith("driver-") and not (folder / DRIVER_RESULTS).exists():
         raise ToolingError(f"{case.folder}: the driver failed:\n{runs[-1].console.decode(errors='replace')}")
 
@@ -46,14 +47,18 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
         "framework": case.framework,
         "exit_code": runs[-1].exit_code,
         "scenario": case.scenario,
+        "suites": case.suites,
+        "mode": case.mode,
+        "filter": case.filter,
+        "tests": case.tests,
     }
     files = {
         runsettings.FILE_NAME: settings.encode(),
         "command.txt": "".join(f"dotnet {shlex.join(command)}\n" for command in commands).encode(),
         "console.txt": runs[-1].console,
-        "executed.txt": _json_lines(outcomes.executed_names(folder / BODY_LOG)),
-        "reported.txt": _json_lines(sorted(reported)),
-        "run.json": f"{json.dumps(summary, indent=2)}\n".encode(),
+        "executed.txt": outcomes.json_lines(outcomes.executed_names(folder / BODY_LOG)),
+        "reported.txt": outcomes.json_lines(sorted(reported)),
+        "run.json": f"{json.dumps(summary, indent=2, ensure_ascii=False)}\n".encode(),
         **{dump.name: dump.read_bytes() for dumps in dump_folders for dump in dumps.glob("*.dump")},
     }
     return {name: anonymize(content, root) for name, content in files.items()}
@@ -96,7 +101,3 @@ def _arguments(case: Case, mode: str, targets: list[str]) -> list[str]:
     if case.tests:
         arguments.append(f"/Tests:{','.join(case.tests)}")
     return arguments
-
-
-def _json_lines(values: Iterable[object]) -> bytes:
-    return "".join(f"{json.dumps(value, ensure_ascii=False)}\n" for value in values).encode()
