@@ -1,0 +1,1 @@
+"""The differential campaign: generated real runs, and their comparison with `testtape replay`."""

@@ -1,0 +1,96 @@
+"""The second phase: asks `testtape replay` to predict each recorded run, and holds it to the truth."""
+
+import json
+import shlex
+import subprocess
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from .store import Run, Store
+
+TIME_LIMIT_SECONDS = 60
+NAMES_SHOWN = 5
+
+
+class Verdict(Enum):
+    HIT = "hit"
+    MISS = "miss"
+    UNDETERMINED = "undetermined"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    run: Run
+    command: list[str]
+    verdict: Verdict
+    differences: list[str]
+
+    def describe(self) -> str:
+        run = self.run
+        lines = [
+            f"{self.verdict.value}: run {run.id}, scenario {run.scenario}, adapter {run.adapter}",
+            *self.differences,
+            *([f"the real run said: {run.error.splitlines()[0][:200]}"] if run.error else []),
+            shlex.join(self.command),
+        ]
+        return "\n  ".join(lines)
+
+
+def compare(testtape: str, store: Store, run: Run) -> Comparison:
+    selection = store.folder / "selections" / f"{run.id:04}.txt"
+    if run.selected is not None:
+        selection.parent.mkdir(exist_ok=True)
+        selection.write_bytes(selection_file(run.selected))
+    command = [testtape, *replay_arguments(run, store.folder / run.tree, selection)]
+    return Comparison(run, command, *_judge(run, [*command, "--json"]))
+
+
+def selection_file(names: list[str]) -> bytes:
+    return "".join(f"{name}\n" for name in names).encode()
+
+
+def replay_arguments(run: Run, tree: Path, selection: Path) -> list[str]:
+    """The settings of a run by test cases always say whether it is in design mode."""
+    arguments = ["replay", str(tree), "--adapter", run.adapter, "--framework", run.framework]
+    for name, value in run.settings.items():
+        arguments += ["--set", f"{name}={value}"]
+    if run.filter is not None:
+        arguments.append(f"--filter={run.filter}")
+    if run.selected is not None:
+        arguments += ["--select-from", str(selection)]
+    return arguments
+
+
+def _judge(run: Run, command: list[str]) -> tuple[Verdict, list[str]]:
+    try:
+        finished = subprocess.run(command, capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        return Verdict.MISS, [f"replay did not finish within {TIME_LIMIT_SECONDS} s"]
+    if finished.returncode != 0:
+        message = finished.stderr.decode(errors="replace").strip()[:500]
+        return Verdict.MISS, [f"replay exited with {finished.returncode}: {message}"]
+    try:
+        predictions = json.loads(finished.stdout)["runs"]
+        if len(predictions) != 1:
+            return Verdict.MISS, [f"replay predicted {len(predictions)} runs instead of one"]
+        tests = predictions[0]["tests"]
+        if any(test["executed"] is None for test in tests):
+            return Verdict.UNDETERMINED, []
+        differences = _differences(tests, "executed", run.executed)
+        differences += _differences(tests, "reported", run.reported)
+    except (ValueError, KeyError, TypeError) as error:
+        return Verdict.MISS, [f"the JSON of replay is unusable: {error!r}"]
+    return Verdict.MISS if differences else Verdict.HIT, differences
+
+
+def _differences(tests: list[dict[str, Any]], member: str, truth: list[str]) -> list[str]:
+    predicted, real = Counter(test["name"] for test in tests if test[member] is True), Counter(truth)
+    lines = []
+    for label, surplus in (("in the real run only", real - predicted), ("predicted only", predicted - real)):
+        if names := sorted(surplus.elements()):
+            rest = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+            lines.append(f"{member}, {label}: {'; '.join(names[:NAMES_SHOWN])}{rest}")
+    return lines
