@@ -7,8 +7,9 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Any
 
+from . import tree
+from .request import PARENT_NAMES
 from .store import Run, Store
 
 TIME_LIMIT_SECONDS = 60
@@ -45,7 +46,7 @@ def compare(testtape: str, store: Store, run: Run) -> Comparison:
         selection.parent.mkdir(exist_ok=True)
         selection.write_bytes(selection_file(run.selected))
     command = [testtape, *replay_arguments(run, store.folder / run.tree, selection)]
-    return Comparison(run, command, *_judge(run, [*command, "--json"]))
+    return Comparison(run, command, *_judge(run, [*command, "--json"], _aliases(store, run)))
 
 
 def selection_file(names: list[str]) -> bytes:
@@ -64,7 +65,17 @@ def replay_arguments(run: Run, tree: Path, selection: Path) -> list[str]:
     return arguments
 
 
-def _judge(run: Run, command: list[str]) -> tuple[Verdict, list[str]]:
+def _aliases(store: Store, run: Run) -> dict[str, str]:
+    """One stand-in for all the names that a result may not tell apart: those of a method and its cases."""
+    aliases: dict[str, str] = {}
+    if run.settings.get(PARENT_NAMES) == "true":
+        for test in tree.read(store.folder / run.tree):
+            groups = [aliases.setdefault(name, name) for name in test.platform_names]
+            aliases = {name: groups[-1] if group in groups else group for name, group in aliases.items()}
+    return aliases
+
+
+def _judge(run: Run, command: list[str], aliases: dict[str, str]) -> tuple[Verdict, list[str]]:
     try:
         finished = subprocess.run(command, capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False)
     except subprocess.TimeoutExpired:
@@ -79,15 +90,17 @@ def _judge(run: Run, command: list[str]) -> tuple[Verdict, list[str]]:
         tests = predictions[0]["tests"]
         if any(test["executed"] is None for test in tests):
             return Verdict.UNDETERMINED, []
-        differences = _differences(tests, "executed", run.executed)
-        differences += _differences(tests, "reported", run.reported)
+        executed = [test["name"] for test in tests if test["executed"]]
+        reported = [aliases.get(test["name"], test["name"]) for test in tests if test["reported"]]
     except (ValueError, KeyError, TypeError) as error:
         return Verdict.MISS, [f"the JSON of replay is unusable: {error!r}"]
+    differences = _differences("executed", executed, run.executed)
+    differences += _differences("reported", reported, [aliases.get(name, name) for name in run.reported])
     return Verdict.MISS if differences else Verdict.HIT, differences
 
 
-def _differences(tests: list[dict[str, Any]], member: str, truth: list[str]) -> list[str]:
-    predicted, real = Counter(test["name"] for test in tests if test[member] is True), Counter(truth)
+def _differences(member: str, prediction: list[str], truth: list[str]) -> list[str]:
+    predicted, real = Counter(prediction), Counter(truth)
     lines = []
     for label, surplus in (("in the real run only", real - predicted), ("predicted only", predicted - real)):
         if names := sorted(surplus.elements()):

@@ -18,16 +18,17 @@ Json = dict[str, Any]
 
 PROTOCOL_VERSION = 7
 TIME_LIMIT_SECONDS = 300
+NAME = "FullyQualifiedName"
 WARNING = 1
 OUTCOMES = ("None", "Passed", "Failed", "Skipped", "NotFound")
 
 
 @dataclass
 class Answer:
-    """Discovered test cases or results (a test case and its outcome), and any warnings and errors."""
+    """Discovered test cases or results (a name and an outcome), and any warnings and errors."""
 
     test_cases: list[Json] = field(default_factory=list)
-    results: list[tuple[Json, str]] = field(default_factory=list)
+    results: list[tuple[str, str]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
@@ -67,7 +68,7 @@ class Client:
             elif kind != "TestExecution.StatsChange":
                 continue
             for result in payload.get("NewTestResults") or []:
-                answer.results.append((result["TestCase"], OUTCOMES[result["Outcome"]]))
+                answer.results.append((result["TestCase"][NAME], OUTCOMES[result["Outcome"]]))
         return answer
 
     def _exchange(self, operation: str, request: Json, answer: Answer) -> Iterator[tuple[str, Any]]:

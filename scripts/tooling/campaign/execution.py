@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from .. import dotnet, outcomes, runsettings
 from . import tree
 from .builds import Build
-from .design_mode import Client, Json
+from .design_mode import NAME, Client, Json
 from .request import DESIGN_MODE, PARENT_NAMES, Request
 
 BODY_LOG = "bodies.jsonl"
@@ -20,7 +20,7 @@ MAX_ERROR_LENGTH = 2000
 class Observed:
     selected: list[str] | None
     executed: list[str]
-    results: list[tuple[str, str]]  # full name and outcome
+    results: list[tuple[str, str]]  # the platform's name for the test, and the outcome
     other_results: list[str]
     error: str | None
     dump: bytes | None
@@ -58,8 +58,7 @@ class Executor:
 
     def execute(self, build: Build, request: Request) -> Observed:
         discovered = self._discovered(build, request)
-        names = _FullNames(tree.read(build.tree))
-        selected = _selection(request, discovered, names)
+        selected = _selection(request, discovered)
         settings = settings_file(request.settings, request.command_line)
         shutil.rmtree(build.dump_folder, ignore_errors=True)
         (self._folder / BODY_LOG).unlink(missing_ok=True)
@@ -73,13 +72,13 @@ class Executor:
                 answer = self._client.run_selected(selected, settings)
             results, problems = answer.results, answer.problems
 
-        named = [(names.of(test_case), outcome) for test_case, outcome in results]
+        known = {name for test in tree.read(build.tree) for name in test.platform_names}
         dump = build.dump_folder / f"E_{build.assembly.name}.dump"
         return Observed(
-            selected=None if selected is None else [each["FullyQualifiedName"] for each in selected],
+            selected=None if selected is None else [each[NAME] for each in selected],
             executed=outcomes.executed_names(self._folder / BODY_LOG),
-            results=sorted((name, outcome) for name, outcome in named if name is not None),
-            other_results=[each["FullyQualifiedName"] for each, _ in results if names.of(each) is None],
+            results=sorted(result for result in results if result[0] in known),
+            other_results=[name for name, _ in results if name not in known],
             error="\n".join(problems)[:MAX_ERROR_LENGTH] or None,
             dump=dump.read_bytes() if dump.exists() else None,
         )
@@ -92,7 +91,7 @@ class Executor:
 
     def _on_command_line(
         self, build: Build, request: Request, settings: str, discovered: list[Json]
-    ) -> tuple[list[tuple[Json, str]], list[str]]:
+    ) -> tuple[list[tuple[str, str]], list[str]]:
         (build.folder / runsettings.FILE_NAME).write_text(settings, encoding="utf-8")
         shutil.rmtree(build.folder / TRX.parent, ignore_errors=True)
         command = arguments(build.assembly.name, request.filter, request.name_parts)
@@ -101,39 +100,22 @@ class Executor:
             return [], [finished.console.decode(errors="replace")]
         root = ElementTree.parse(build.folder / TRX).getroot()
         # A TRX file splits a name in two at a guess, so the name comes from the test case with that id.
-        names = {each["Id"]: each["FullyQualifiedName"] for each in discovered}
-        results = []
-        for result in root.iterfind("Results/UnitTestResult", outcomes.TRX):
-            display_name = result.attrib["testName"]
-            name = names.get(result.attrib["testId"], display_name)
-            test_case = {"FullyQualifiedName": name, "DisplayName": display_name}
-            results.append((test_case, result.attrib["outcome"]))
+        names = {each["Id"]: each[NAME] for each in discovered}
+        rows = [result.attrib for result in root.iterfind("Results/UnitTestResult", outcomes.TRX)]
+        results = [(names.get(row["testId"], row["testName"]), row["outcome"]) for row in rows]
         return results, [text.text or "" for text in root.iterfind(".//RunInfo/Text", outcomes.TRX)]
 
 
-class _FullNames:
-    """Finds NUnit's full name for a platform's test case, which may carry that of its method instead."""
-
-    def __init__(self, tests: list[tree.Test]) -> None:
-        self._own = {test["fullname"] for test in tests}
-        self._by_parent = {
-            (test.lineage[1].attrib["fullname"], display_name): test["fullname"]
-            for test in tests
-            for display_name in (test["name"], test["fullname"], test["fullname"].replace(".", ":"))
-        }
-
-    def of(self, test_case: Json) -> str | None:
-        name: str = test_case["FullyQualifiedName"]
-        return self._by_parent.get((name, test_case["DisplayName"]), name if name in self._own else None)
-
-
-def _selection(request: Request, discovered: list[Json], names: _FullNames) -> list[Json] | None:
+def _selection(request: Request, discovered: list[Json]) -> list[Json] | None:
     if request.name_parts is not None:
         parts = [part.lower() for part in request.name_parts]
-        return [each for each in discovered if any(p in each["FullyQualifiedName"].lower() for p in parts)]
+        return [each for each in discovered if any(part in each[NAME].lower() for part in parts)]
     if request.picked is None:
         return None
-    remaining: dict[str | None, list[Json]] = {}
-    for each in discovered:
-        remaining.setdefault(names.of(each), []).append(each)
-    return [remaining[name].pop(0) for name in request.picked if remaining.get(name)]
+    remaining, selected = list(discovered), []
+    for test in request.picked:
+        matches = [each for name in test.platform_names for each in remaining if each[NAME] == name]
+        if matches:
+            remaining.remove(matches[0])
+            selected.append(matches[0])
+    return selected

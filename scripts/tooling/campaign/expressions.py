@@ -1,9 +1,13 @@
 """What the two filter generators share: terms about real tests, nested with AND and OR."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from random import Random
+from typing import TypeVar
 
 from .tree import Test
+
+Fact = TypeVar("Fact")
 
 
 class ExpressionWriter(ABC):
@@ -27,9 +31,18 @@ class ExpressionWriter(ABC):
         return self.random.random() < probability
 
     def any_test(self) -> Test:
-        """Explicit tests come up more often than their share, since most rules are about them."""
+        """Mostly one that would run. Explicit tests get a fixed share, since many rules are about them."""
         explicit = [test for test in self.tests if test.explicit]
-        return self.random.choice(explicit if explicit and self.chance(0.12) else self.tests)
+        ordinary = [test for test in self.tests if test.ordinary]
+        group = self.random.choices((ordinary, explicit, self.tests), (75, 15, 10))[0]
+        return self.random.choice(group or self.tests)
+
+    def telling(self, test: Test, facts: Callable[[Test], list[Fact]]) -> list[Fact]:
+        """The test's facts, mostly without those that hold for every ordinary test."""
+        if self.chance(0.1):
+            return facts(test)
+        others = [facts(other) for other in self.tests if other.ordinary]
+        return [fact for fact in facts(test) if not all(fact in each for each in others)]
 
     def expression(self) -> str:
         depth = self.random.choices((0, 1, 2, 3), (36, 38, 21, 5))[0]
@@ -51,12 +64,12 @@ class ExpressionWriter(ABC):
         return self.random.choice(self.AND if conjunction else self.OR).join(operands)
 
     def ancestor(self, test: Test, attribute: str) -> str:
-        """The name or full name of a suite above the test; the assembly's only if there is no other."""
-        return self.random.choice(test.lineage[1:-1] or test.lineage[1:]).attrib[attribute]
+        """The name or full name of a suite above the test."""
+        suites = self.telling(test, lambda each: list(each.lineage[1:-1])) or test.lineage[1:]
+        return self.random.choice(suites).attrib[attribute]
 
     def word(self, test: Test) -> str:
-        """Mostly a word late in the full name: the first one is common to nearly all tests."""
-        word = self.random.choice(test.words[1:] if len(test.words) > 1 and self.chance(0.95) else test.words)
+        word = self.random.choice(self.telling(test, lambda each: each.words) or test.words)
         return word[: self.random.randint(4, 8)] if self.chance(0.2) else word
 
     def slice(self, text: str) -> str:

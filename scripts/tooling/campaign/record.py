@@ -24,7 +24,12 @@ class Session:
     def plan(self, run_id: int) -> tuple[builds.Build, request.Request]:
         index = run_id % self._build_count
         build = builds.prepare(self._seed, index, self._store.folder / "builds", self._client)
-        return build, request.generate(Random(f"{self._seed}/run/{run_id}"), tree.read(build.tree))
+        random, tests = Random(f"{self._seed}/run/{run_id}"), tree.read(build.tree)
+        while True:
+            asked = request.generate(random, tests)
+            # The platform learns of no test case in an explicit or ignored assembly.
+            if not asked.selects or build.test_cases(self._client):
+                return build, asked
 
     def record(self, run_id: int) -> Run:
         build, asked = self.plan(run_id)

@@ -13,7 +13,7 @@ SETTINGS_FILTER = "RunConfiguration.TestCaseFilter"
 PARENT_NAMES = "NUnit.UseParentFQNForParametrizedTests"
 WHERE = "NUnit.Where"
 
-KINDS = {"A": 2, "B": 40, "B-ms": 5, "B-legacy": 8, "W": 21, "C": 2, "D": 13, "T": 6, "S": 3}
+KINDS = {"A": 1.5, "B": 40, "B-ms": 4, "B-legacy": 8, "W": 21, "C": 1.5, "D": 14, "T": 8, "S": 2}
 COMMAND_LINE_CHANCE = 0.1
 
 
@@ -21,8 +21,8 @@ COMMAND_LINE_CHANCE = 0.1
 class Request:
     settings: dict[str, str] = field(default_factory=dict)
     filter: str | None = None
-    # A selection is either of these: test cases by NUnit's full name, or the words of a `/Tests:` switch.
-    picked: list[str] | None = None
+    # A selection is either of these: tests of the tree, or the words of a `/Tests:` switch.
+    picked: list[Test] | None = None
     name_parts: list[str] | None = None
     command_line: bool = False
 
@@ -66,7 +66,7 @@ class _Writer:
     def write(self) -> Request:
         kind = self.random.choices(list(KINDS), list(KINDS.values()))[0]
         request, settings = self.request, self.request.settings
-        if kind == "W" or (kind != "A" and self.chance(0.3 if kind in ("S", "B-ms") else 0.06)):
+        if kind == "W" or (kind != "A" and self.chance(0.3 if kind in ("S", "B-ms") else 0.05)):
             settings[WHERE] = WhereWriter(self.random, self.tests).where()
         if kind in ("C", "D", "T"):
             settings[DESIGN_MODE] = "false" if kind == "T" else "true"
@@ -80,7 +80,7 @@ class _Writer:
         elif kind == "T" and request.command_line:
             request.name_parts = [self.name_part() for _ in range(self.random.randint(1, 3))]
         elif kind in ("C", "D", "T"):
-            request.picked = [test["fullname"] for test in (self.tests if kind == "C" else self.selection())]
+            request.picked = self.tests if kind == "C" else self.selection()
         self.add_settings(kind)
         return request
 
@@ -113,7 +113,7 @@ class _Writer:
         picked = self.request.picked
         limits = (len(picked) - 1, len(picked), 5) if picked else (0, 1, 2, 3, 5, 8, 12, 20)
         selects = self.request.selects
-        self.maybe(0.17, "NUnit.AssemblySelectLimit", *map(str, limits))
+        self.maybe(0.14, "NUnit.AssemblySelectLimit", *map(str, limits))
         self.maybe(0.27, "NUnit.ExplicitMode", "Strict", "Relaxed", "Relaxed", "None", "None", "None", "none")
         self.maybe(0.25 if selects else 0.03, "NUnit.PreFilter", "true")
         self.maybe(0.08, "NUnit.SkipExecutionWhenNoTests", "true")

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
+METHOD_SUITES = ("ParameterizedMethod", "GenericMethod", "Theory")
+
 
 @dataclass(frozen=True)
 class Test:
@@ -24,6 +26,13 @@ class Test:
     def ordinary(self) -> bool:
         """Whether a run with no filter executes it."""
         return all(node.get("runstate") == "Runnable" for node in self.lineage)
+
+    @property
+    def platform_names(self) -> list[str]:
+        """Its full name, then its method suite's, which UseParentFQNForParametrizedTests may give it."""
+        parent = self.lineage[1]
+        in_method = parent.attrib["type"] in METHOD_SUITES
+        return [self["fullname"], *([parent.attrib["fullname"]] if in_method else [])]
 
     @property
     def words(self) -> list[str]:
@@ -45,7 +54,9 @@ class Test:
 
 
 def read(dump: Path) -> list[Test]:
-    return [test for run in ElementTree.parse(dump).iterfind("test-run") for test in _tests_below(run, ())]
+    # The adapter writes a tab in a name as it is, and an XML parser would make it a blank.
+    root = ElementTree.fromstring(dump.read_bytes().replace(b"\t", b"&#9;"))
+    return [test for run in root.iterfind("test-run") for test in _tests_below(run, ())]
 
 
 def _tests_below(parent: ElementTree.Element, ancestors: tuple[ElementTree.Element, ...]) -> Iterator[Test]:

@@ -56,7 +56,7 @@ class FilterWriter(ExpressionWriter):
         if not negated and self.chance(0.08):
             return self.recased(self.word(test), 0.1)
         key, operator, value = self._condition(test)
-        if " " in value and self.chance(0.5):  # mostly a parse error, which needs few runs
+        if " " in value and self.chance(0.6):  # mostly a parse error, which needs few runs
             key, operator, value = self._condition(test)
         blank = " " if self.chance(0.08) else ""
         value = self.recased(value if self.chance(0.02) else escape(value), 0.05)
@@ -76,14 +76,14 @@ class FilterWriter(ExpressionWriter):
             (1, ("ClassName", "=", test["classname"])),
             (3, self.random.choice(STRAYS)),
         ]
-        if test.categories:
-            category = self.random.choice(test.categories)
+        if categories := self.telling(test, lambda each: each.categories):
+            category = self.random.choice(categories)
             conditions += [
                 (30, ("TestCategory", "=", category)),
                 (6, ("TestCategory", "~", category[:4].strip())),
                 (6, ("Category", self.random.choice("==~"), category)),
             ]
-        if test.properties:
-            name, value = self.random.choice(test.properties)
+        if properties := self.telling(test, lambda each: each.properties):
+            name, value = self.random.choice(properties)
             conditions.append((3 if value[0].isdigit() else 14, (name, self.random.choice("==~"), value)))
         return self.random.choices([each for _, each in conditions], [weight for weight, _ in conditions])[0]

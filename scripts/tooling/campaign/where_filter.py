@@ -49,10 +49,10 @@ class WhereWriter(ExpressionWriter):
             (8, ("partition", f"{self.random.randint(1, shards)}/{shards}")),
             (1, ("cat", "Unused")),
         ]
-        if test.categories:
-            subjects.append((28, ("cat", self.random.choice(test.categories))))
-        if test.properties:
-            name, value = self.random.choice(test.properties)
+        if categories := self.telling(test, lambda each: each.categories):
+            subjects.append((28, ("cat", self.random.choice(categories))))
+        if properties := self.telling(test, lambda each: each.properties):
+            name, value = self.random.choice(properties)
             subjects.append((2 if value[0].isdigit() else 10, (name, value)))
         return self.random.choices([each for _, each in subjects], [weight for weight, _ in subjects])[0]
 
