@@ -20,19 +20,24 @@ def executed_names(body_log: Path) -> list[str]:
     return sorted(name for _, name in set(read_pairs(body_log)))
 
 
-def trx_results(path: Path, mtp: bool) -> list[tuple[str, str]]:
-    """The full name and outcome of each result. A missing file has none.
+def trx_names(root: ElementTree.Element, mtp: bool) -> dict[str, str]:
+    """The full name of each test, by its id.
 
     Under MTP, from adapter 6.3, a TestMethod's name has no arguments, so the display name stands in for it.
     """
-    if not path.exists():
-        return []
-    root = ElementTree.parse(path).getroot()
-    names = {
+    return {
         test.attrib["id"]: f"{method.attrib['className']}.{(test if mtp else method).attrib['name']}"
         for test in root.iterfind("TestDefinitions/UnitTest", TRX)
         for method in test.iterfind("TestMethod", TRX)
     }
+
+
+def trx_results(path: Path, mtp: bool) -> list[tuple[str, str]]:
+    """The full name and outcome of each result. A missing file has none."""
+    if not path.exists():
+        return []
+    root = ElementTree.parse(path).getroot()
+    names = trx_names(root, mtp)
     return [
         (names[result.attrib["testId"]], result.attrib["outcome"])
         for result in root.iterfind("Results/UnitTestResult", TRX)

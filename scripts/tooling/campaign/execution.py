@@ -99,10 +99,10 @@ class Executor:
         if not (build.folder / TRX).exists():
             return [], [finished.console.decode(errors="replace")]
         root = ElementTree.parse(build.folder / TRX).getroot()
-        # A TRX file splits a name in two at a guess, so the name comes from the test case with that id.
-        names = {each["Id"]: each[NAME] for each in discovered}
+        # A TRX file splits a name in two at a guess, so a discovered test case with that id knows better.
+        names = outcomes.trx_names(root, mtp=False) | {each["Id"]: each[NAME] for each in discovered}
         rows = [result.attrib for result in root.iterfind("Results/UnitTestResult", outcomes.TRX)]
-        results = [(names.get(row["testId"], row["testName"]), row["outcome"]) for row in rows]
+        results = [(names[row["testId"]], row["outcome"]) for row in rows]
         return results, [text.text or "" for text in root.iterfind(".//RunInfo/Text", outcomes.TRX)]
 
 

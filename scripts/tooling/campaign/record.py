@@ -25,10 +25,12 @@ class Session:
         index = run_id % self._build_count
         build = builds.prepare(self._seed, index, self._store.folder / "builds", self._client)
         random, tests = Random(f"{self._seed}/run/{run_id}"), tree.read(build.tree)
+        # The platform learns of no test case in an explicit or ignored assembly, and `--select-from`
+        # cannot name one with a line break, which NUnit 3 leaves in a fixture's arguments.
+        selectable = build.test_cases(self._client) and not any("\n" in test["fullname"] for test in tests)
         while True:
             asked = request.generate(random, tests)
-            # The platform learns of no test case in an explicit or ignored assembly.
-            if not asked.selects or build.test_cases(self._client):
+            if selectable or not asked.selects:
                 return build, asked
 
     def record(self, run_id: int) -> Run:
