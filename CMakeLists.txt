@@ -20,6 +20,7 @@ add_subdirectory(recorder)
 add_subdirectory(replay)
 add_subdirectory(analyzers)
 add_subdirectory(cli)
+add_subdirectory(tests/tools)
 
 if(TESTTAPE_TESTS)
     enable_testing()

@@ -1,6 +1,7 @@
 add_executable(testtape
     command.cpp
     commands/check.cpp
+    commands/discover.cpp
     commands/explain.cpp
     commands/graph.cpp
     commands/import.cpp
@@ -11,4 +12,5 @@ add_executable(testtape
     providers.cpp
     view.cpp)
 testtape_options(testtape)
-target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11)
+target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
+    nlohmann_json::nlohmann_json)

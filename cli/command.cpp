@@ -11,6 +11,10 @@ void Arguments::flag(const std::string& names, bool& target, const std::string& 
     app_->add_flag(names, target, help);
 }
 
+void Arguments::option(const std::string& names, std::string& target, const std::string& help) {
+    app_->add_option(names, target, help)->type_name("");
+}
+
 void Arguments::required(const std::string& names, std::string& target, const std::string& help) {
     app_->add_option(names, target, help)->required()->type_name("");
 }

@@ -22,6 +22,7 @@ public:
     explicit Arguments(CLI::App& app) : app_(&app) {}
 
     void flag(const std::string& names, bool& target, const std::string& help);
+    void option(const std::string& names, std::string& target, const std::string& help);
     void required(const std::string& names, std::string& target, const std::string& help);
     void required(const std::string& names, std::vector<std::string>& target, const std::string& help);
 

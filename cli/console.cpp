@@ -34,8 +34,12 @@ void tell(std::string_view message) { advise("testtape: " + printable(message) +
 
 void advise(std::string_view lines) { static_cast<void>(std::fwrite(lines.data(), 1, lines.size(), stderr)); }
 
+bool prints_to_terminal() { return isatty(fileno(stdout)) != 0; }
+
+bool tells_to_terminal() { return isatty(fileno(stderr)) != 0; }
+
 bool wants_colour() {
-    return isatty(fileno(stdout)) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+    return prints_to_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
 }  // namespace testtape::cli

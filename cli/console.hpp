@@ -13,6 +13,10 @@ void tell(std::string_view message);
 /// Lines of our own to standard error, as they are.
 void advise(std::string_view lines);
 
+/// Whether standard output is a terminal, and whether standard error is.
+bool prints_to_terminal();
+bool tells_to_terminal();
+
 /// Whether standard output is a terminal whose user wants colour.
 bool wants_colour();
 

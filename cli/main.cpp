@@ -17,6 +17,7 @@ std::vector<NamedCommand> commands() {
     all.push_back({"check", "Print the findings, and exit with 1 on an error; for CI", make_check()});
     all.push_back({"graph", "Draw the execution flow", make_graph()});
     all.push_back({"import", "Store the inputs as one compact tape", make_import()});
+    all.push_back({"discover", "List the tests of a project, without running them", make_discover()});
     all.push_back({"sql", "Query runs, steps, tests, findings and events", make_sql()});
     return all;
 }

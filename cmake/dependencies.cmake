@@ -1,6 +1,11 @@
 # scripts/packages.txt has the Debian package of each.
 find_package(PkgConfig REQUIRED)
 
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem)
+if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
+    # Boost.Process was headers alone before this version.
+    find_package(Boost CONFIG REQUIRED COMPONENTS process)
+endif()
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)

@@ -1,5 +1,12 @@
 testtape_module(recorder
     intake.cpp
+    dotnet/assembly.cpp
+    dotnet/dumps.cpp
+    dotnet/live_run.cpp
+    dotnet/projects.cpp
+    dotnet/sdk.cpp
+    dotnet/suite_builder.cpp
+    dotnet/target.cpp
     input/archive.cpp
     input/byte_stream.cpp
     input/cursor.cpp
@@ -13,7 +20,16 @@ testtape_module(recorder
     nunit/seen_results.cpp
     nunit/test_nodes.cpp
     nunit/xml_pieces.cpp
+    process/child.cpp
+    process/excerpt.cpp
+    process/interrupt.cpp
+    process/loopback.cpp
+    process/temporary_folder.cpp
+    vstest/client.cpp
+    vstest/protocol.cpp
+    vstest/run_settings.cpp
     vstest/runsettings_reader.cpp)
 target_link_libraries(testtape_recorder
     PUBLIC testtape::engine
-    PRIVATE ICU::uc LibArchive::LibArchive PkgConfig::xxhash pugixml::pugixml)
+    PRIVATE Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> ICU::uc LibArchive::LibArchive
+        nlohmann_json::nlohmann_json PkgConfig::xxhash pugixml::pugixml Threads::Threads)

@@ -9,6 +9,7 @@ namespace testtape::cli {
 std::unique_ptr<Command> make_explain();
 std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_import();
+std::unique_ptr<Command> make_discover();
 std::unique_ptr<Command> make_graph();
 std::unique_ptr<Command> make_sql();
 

@@ -1,0 +1,118 @@
+#include "recorder/dotnet/assembly.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+#include "recorder/process/interrupt.hpp"
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_adapter(const fs::directory_entry& file) {
+    constexpr std::string_view ending = "TestAdapter.dll";
+    const std::string name = file.path().filename().string();
+    return name.size() >= ending.size() &&
+           equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
+}
+
+bool has_package_like(const Packages& packages, std::string_view start) {
+    return std::ranges::any_of(packages,
+                               [&](const auto& package) { return package.first.starts_with(start); });
+}
+
+/// Whether it lies in the output folder of another assembly.
+bool is_dependency(const fs::path& assembly) {
+    const auto is_configuration = [](const fs::directory_entry& file) {
+        return file.path().string().ends_with(".runtimeconfig.json");
+    };
+    return !fs::exists(fs::path(assembly).replace_extension(".runtimeconfig.json")) &&
+           std::ranges::any_of(fs::directory_iterator(assembly.parent_path()), is_configuration);
+}
+
+void copy_folder(const fs::path& from, const fs::path& to, const fs::path& root) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+        throw_if_interrupted();
+        const fs::path name = entry.path().filename();
+        std::error_code ignored;
+        if (entry.is_regular_file(ignored)) {
+            fs::copy_file(entry.path(), to / name);
+        } else if (!entry.is_directory(ignored) || fs::equivalent(entry.path(), root) ||
+                   (to == root && (name == "Dump" || name == "TestResults"))) {
+            continue;
+        } else if (entry.is_symlink()) {
+            fs::create_directory_symlink(fs::canonical(entry.path()), to / name);
+        } else {
+            fs::create_directory(to / name);
+            copy_folder(entry.path(), to / name, root);
+        }
+    }
+}
+
+}  // namespace
+
+std::string contents_of(const fs::path& file) {
+    std::error_code ignored;
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream || fs::is_directory(file, ignored))
+        throw Error(fmt::format("{}: cannot be read", file.string()));
+    return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+Packages packages_of(const fs::path& assembly) {
+    const fs::path file = fs::path(assembly).replace_extension(".deps.json");
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) return {};
+    const auto json = nlohmann::json::parse(contents_of(file), nullptr, false);
+    const auto libraries = json.find("libraries");
+    if (libraries == json.end()) return {};
+    Packages packages;
+    for (const auto& library : libraries->items()) {
+        const std::string& key = library.key();
+        if (const std::size_t slash = key.find('/'); slash != std::string::npos) {
+            packages.emplace(key.substr(0, slash), key.substr(slash + 1));
+        }
+    }
+    return packages;
+}
+
+void require_test_host(const fs::path& assembly, std::string_view name) {
+    const Packages packages = packages_of(assembly);
+    if (packages.contains("Microsoft.TestPlatform.TestHost")) return;
+    if (packages.empty() && !is_dependency(assembly)) return;
+    if (has_package_like(packages, "Microsoft.Testing.Platform")) {
+        throw Error(fmt::format(
+            "{}: it runs only on Microsoft.Testing.Platform, and discovery needs VSTest. Add the package "
+            "Microsoft.NET.Test.Sdk to its project",
+            name));
+    }
+    throw Error(
+        fmt::format("{}: it is no test assembly. If it should be one, add the package Microsoft.NET.Test.Sdk "
+                    "to its project",
+                    name));
+}
+
+void require_adapter(const fs::path& assembly, std::string_view name) {
+    if (std::ranges::any_of(fs::directory_iterator(assembly.parent_path()), is_adapter)) return;
+    throw Error(fmt::format(
+        "{}: it has no test adapter. Add the package NUnit3TestAdapter, xunit.runner.visualstudio or "
+        "MSTest.TestAdapter to its project",
+        name));
+}
+
+fs::path stage(const fs::path& assembly, const fs::path& folder) {
+    try {
+        copy_folder(assembly.parent_path(), folder, folder);
+    } catch (const fs::filesystem_error& error) {
+        throw Error(fmt::format("{}: cannot be copied to a temporary folder: {}", error.path1().string(),
+                                error.code().message()));
+    }
+    return folder / assembly.filename();
+}
+
+}  // namespace testtape::dotnet

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "engine/support/text.hpp"
+
+// A test assembly is its whole folder: the adapter, the test host and the list of packages lie beside it.
+
+namespace testtape::dotnet {
+
+/// Throws Error if it cannot be read.
+std::string contents_of(const std::filesystem::path& file);
+
+/// Versions by package name, from the .deps.json. Empty if there is none, as for the .NET Framework.
+using Packages = TextMap<std::string>;
+Packages packages_of(const std::filesystem::path& assembly);
+
+/// Throws Error, with what to do, unless VSTest can host the assembly. The message calls it `name`.
+void require_test_host(const std::filesystem::path& assembly, std::string_view name);
+
+/// Likewise, unless an adapter lies beside it.
+void require_adapter(const std::filesystem::path& assembly, std::string_view name);
+
+/// Copies the assembly's folder into `folder`, but not the files of earlier runs. Gives the copy's path.
+std::filesystem::path stage(const std::filesystem::path& assembly, const std::filesystem::path& folder);
+
+}  // namespace testtape::dotnet

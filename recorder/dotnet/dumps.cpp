@@ -1,0 +1,104 @@
+#include "recorder/dotnet/dumps.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+#include <utility>
+
+#include "recorder/dotnet/assembly.hpp"
+#include "recorder/intake.hpp"
+#include "recorder/nunit/dump_reader.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view dump_folder = "Dump";
+constexpr std::string_view seed_file = "nunit_random_seed.tmp";
+
+/// As the adapter writes it between single quotes.
+std::string in_attribute(const fs::path& path) {
+    std::string text;
+    for (const char next : path.string()) {
+        switch (next) {
+            case '&': text += "&amp;"; break;
+            case '<': text += "&lt;"; break;
+            case '>': text += "&gt;"; break;
+            case '\'': text += "&apos;"; break;
+            default: text += next;
+        }
+    }
+    return text;
+}
+
+/// Passes everything on, and begins each session with some facts.
+class WithFacts final : public EventSink {
+public:
+    WithFacts(std::span<const Fact> facts, EventSink& sink) : facts_(facts), sink_(&sink) {}
+
+    SourceId add_source(const Source& source) override { return sink_->add_source(source); }
+    RunId add_run(const Run& run) override { return sink_->add_run(run); }
+    void append(const Event& event) override { sink_->append(event); }
+
+    SessionId add_session(const Session& session) override {
+        const SessionId id = sink_->add_session(session);
+        for (const Fact& fact : facts_) sink_->append({{.session = id}, fact});
+        return id;
+    }
+
+private:
+    std::span<const Fact> facts_;
+    EventSink* sink_;
+};
+
+}  // namespace
+
+Dump::Dump(const fs::path& assembly, Kind kind, std::string text)
+    : assembly_(assembly), kind_(kind), text_(std::move(text)) {
+    const Packages packages = packages_of(assembly);
+    for (const std::string_view name : {vstest::adapter_package, vstest::framework_package}) {
+        if (const auto found = packages.find(name); found != packages.end()) {
+            packages_.push_back({std::string(vstest::package_group), found->first, found->second});
+        }
+    }
+}
+
+std::optional<Dump> Dump::of(const fs::path& assembly, Kind kind) {
+    const fs::path file = assembly.parent_path() / dump_folder /
+                          fmt::format("{}_{}.dump", static_cast<char>(kind), assembly.filename().string());
+    if (!fs::exists(file)) return std::nullopt;
+    return Dump(assembly, kind, contents_of(file));
+}
+
+void Dump::clear(const fs::path& assembly) {
+    fs::remove_all(assembly.parent_path() / dump_folder);
+    fs::remove(assembly.parent_path() / seed_file);
+}
+
+void Dump::move_to(const fs::path& folder) {
+    text_ = replaced(text_, in_attribute(assembly_.parent_path()), in_attribute(folder));
+    assembly_ = folder / assembly_.filename();
+}
+
+bool Dump::has_tests() const { return contains(text_, "<test-case "); }
+
+void Dump::read_into(EventSink& sink) const {
+    WithFacts with_packages(packages_, sink);
+    MemoryStream bytes(text_);
+    Intake({nunit::dump_format()}, with_packages)
+        .read(fmt::format("{} ({})", assembly_.generic_string(),
+                          kind_ == Kind::discovery ? "discovery" : "run"),
+              bytes);
+}
+
+std::optional<std::string> saved_seed(const fs::path& assembly) {
+    const fs::path file = assembly.parent_path() / seed_file;
+    if (!fs::is_regular_file(file)) return std::nullopt;
+    std::string seed(trim(contents_of(file)));
+    if (!parse_integer(seed)) return std::nullopt;
+    return seed;
+}
+
+}  // namespace testtape::dotnet

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/contracts/event.hpp"
+
+namespace testtape::dotnet {
+
+/// A dump that the NUnit adapter has written beside an assembly of ours.
+class Dump {
+public:
+    enum class Kind : char { discovery = 'D', execution = 'E' };
+
+    static std::optional<Dump> of(const std::filesystem::path& assembly, Kind kind);
+
+    /// Deletes the dumps and the saved seed, which would carry over into the next run.
+    static void clear(const std::filesystem::path& assembly);
+
+    /// Makes it read as if the assembly had been in this folder.
+    void move_to(const std::filesystem::path& folder);
+
+    [[nodiscard]] bool has_tests() const;
+
+    /// Each session begins with the versions of the NUnit packages, which no dump states.
+    void read_into(EventSink& sink) const;
+
+private:
+    Dump(const std::filesystem::path& assembly, Kind kind, std::string text);
+
+    std::filesystem::path assembly_;
+    Kind kind_;
+    std::string text_;
+    std::vector<Fact> packages_;
+};
+
+/// The seed of the last discovery in the assembly's folder, which the adapter uses again in a run.
+std::optional<std::string> saved_seed(const std::filesystem::path& assembly);
+
+}  // namespace testtape::dotnet

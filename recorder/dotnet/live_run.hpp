@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/contracts/event.hpp"
+#include "recorder/dotnet/suite_builder.hpp"
+#include "recorder/vstest/client.hpp"
+
+namespace testtape::dotnet {
+
+struct LiveRequest {
+    /// `Section.Key` values. Unless it is among them, DesignMode is true with a selection and false without.
+    std::vector<Field> settings;
+    std::optional<std::string> filter;                  ///< As for `dotnet test --filter`.
+    std::optional<std::vector<std::string>> selection;  ///< Full names. The platform then takes no filter.
+    bool with_tree = true;  ///< Discover first, for the `D_` dump. A selection always does.
+    Variables environment;  ///< Of the test host.
+    std::uint64_t heap_limit = std::uint64_t{512} << 20U;  ///< Of the test host, in bytes.
+    TimeLimit time_limit = std::chrono::minutes(2);        ///< For the discovery, and again for the run.
+};
+
+struct LiveResult {
+    std::vector<vstest::TestResult> results;  ///< Those that reached the platform, in that order.
+    std::vector<std::string> errors;          ///< The platform's messages.
+    std::vector<std::string> warnings;
+    std::vector<std::string> unknown;  ///< Selected names that discovery did not give; the rest were run.
+    bool aborted = false;              ///< As when the test host crashed.
+    bool timed_out = false;
+};
+
+/// Runs suites on the real NUnit adapter, in a temporary folder that goes with the object. One thread at a
+/// time; objects do not affect each other.
+class LiveRun {
+public:
+    /// Throws Error if there is no SDK.
+    LiveRun() = default;
+
+    /// Makes this the suite to run, and gives its assembly. It is built unless an equal one has been.
+    const std::filesystem::path& use(const Suite& suite);
+
+    /// Gives the sink the `D_` and `E_` dumps, as far as the adapter wrote them.
+    LiveResult run(const LiveRequest& request, EventSink& sink);
+
+private:
+    TemporaryFolder scratch_;
+    Sdk sdk_{scratch_};
+    SuiteBuilder builder_{sdk_, scratch_};
+    std::filesystem::path assembly_;
+    std::optional<vstest::Client> client_;
+};
+
+}  // namespace testtape::dotnet

@@ -1,0 +1,115 @@
+#include "recorder/dotnet/sdk.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cstdlib>
+#include <utility>
+
+#include "engine/support/text.hpp"
+#include "recorder/process/excerpt.hpp"
+
+#ifdef __linux__
+#include <pwd.h>
+#include <unistd.h>
+#endif
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::seconds query_limit{60};
+
+/// NuGet's locks on the user's package cache work only while every restore keeps them in the same folder.
+fs::path usual_nuget_scratch() {
+    if (const char* chosen = std::getenv("NUGET_SCRATCH"); chosen != nullptr) return chosen;
+    fs::path folder = fs::temp_directory_path() / "NuGetScratch";
+#ifdef __linux__
+    if (const passwd* user = getpwuid(geteuid()); user != nullptr) folder += user->pw_name;
+#endif
+    return folder;
+}
+
+/// MSBuild names the project after each error.
+std::string without_project(const std::string& line) {
+    return line.ends_with(']') ? line.substr(0, line.rfind(" [")) : line;
+}
+
+}  // namespace
+
+Sdk::Sdk(TemporaryFolder& scratch)
+    : variables_{{"DOTNET_CLI_USE_MSBUILD_SERVER", "0"},
+                 {"DOTNET_NOLOGO", "1"},
+                 {"MSBUILDTERMINALLOGGER", "off"},
+                 {"NUGET_SCRATCH", usual_nuget_scratch().string()},
+                 {"TMPDIR", scratch.make("tmp").string()}} {
+    constexpr std::string_view advice = "Install the .NET SDK: https://dot.net/download";
+    const auto program = find_program("dotnet");
+    if (!program) throw Error(fmt::format("dotnet is not on PATH. {}", advice));
+    program_ = *program;
+    const Finished listing = run_to_end(command({"--list-sdks"}, {}), query_limit);
+    if (listing.exit_code != 0 || trim(listing.output).empty()) {
+        throw Error(fmt::format("{} has no SDK. {}", program_.string(), advice));
+    }
+}
+
+CommandLine Sdk::command(std::vector<std::string> arguments, const fs::path& folder) const {
+    return {program_, std::move(arguments), folder, variables_};
+}
+
+void Sdk::require_version_for(const fs::path& folder) const {
+    fs::path above = folder;
+    std::error_code ignored;
+    for (; !fs::exists(above / "global.json", ignored); above = above.parent_path()) {
+        if (!above.has_relative_path()) return;
+    }
+    if (run_to_end(command({"--version"}, folder), query_limit).exit_code == 0) return;
+    throw Error(fmt::format(
+        "{}: the .NET SDK that it asks for is not installed. Install that one, or change the file",
+        (above / "global.json").string()));
+}
+
+CommandLine Sdk::test_runner(const fs::path& folder) const { return command({"vstest"}, folder); }
+
+CommandLine Sdk::msbuild(const fs::path& project, const std::vector<std::string>& switches) const {
+    CommandLine line =
+        command({"msbuild", project.string(), "-nologo", "-verbosity:quiet", "-nodeReuse:false",
+                 "-property:UseSharedCompilation=false", "-property:UseRazorBuildServer=false"},
+                project.parent_path());
+    line.arguments.insert(line.arguments.end(), switches.begin(), switches.end());
+    return line;
+}
+
+void run_build(const CommandLine& command, std::string_view subject, TimeLimit limit) {
+    CommandLine quiet = command;
+    quiet.arguments.emplace_back("-consoleLoggerParameters:ErrorsOnly");
+    const Finished build = run_to_end(quiet, limit);
+    if (build.exit_code == 0) return;
+    if (!build.exit_code) {
+        throw Error(fmt::format("{}: the build did not end {}. See where it stops with dotnet build", subject,
+                                within(limit)));
+    }
+    std::vector<std::string> errors = lines_of(build.output);
+    for (std::string& error : errors) error = without_project(error);
+    throw Error(fmt::format("{}: the build failed. Fix this first: {}", subject, excerpt(errors)));
+}
+
+std::string msbuild_literal(std::string_view text) {
+    std::string literal;
+    for (const char next : text) {
+        const auto byte = static_cast<unsigned char>(next);
+        if (std::iscntrl(byte) != 0 || contains("%$@';,?*\"<>&", {&next, 1})) {
+            literal += fmt::format("%{:02X}", byte);
+        } else {
+            literal += next;
+        }
+    }
+    return literal;
+}
+
+std::string within(TimeLimit limit) {
+    return fmt::format("in {:g} s", std::chrono::duration<double>(limit).count());
+}
+
+}  // namespace testtape::dotnet

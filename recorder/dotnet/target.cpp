@@ -1,0 +1,213 @@
+#include "recorder/dotnet/target.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "engine/support/text.hpp"
+#include "recorder/dotnet/assembly.hpp"
+#include "recorder/dotnet/dumps.hpp"
+#include "recorder/dotnet/projects.hpp"
+#include "recorder/intake.hpp"
+#include "recorder/process/excerpt.hpp"
+#include "recorder/vstest/client.hpp"
+#include "recorder/vstest/run_settings.hpp"
+#include "recorder/vstest/runsettings_reader.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+using vstest::Reply;
+
+bool ends_in(const fs::path& path, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::any_of(extensions, [&](std::string_view extension) {
+        return equal_ignoring_case(path.extension().string(), extension);
+    });
+}
+
+bool is_assembly(const fs::path& path) { return ends_in(path, {".dll"}); }
+
+bool is_of_nunit(const vstest::TestCase& test) {
+    constexpr std::string_view executor = "executor://NUnit3TestExecutor";
+    return equal_ignoring_case(std::string_view(test.executor).substr(0, executor.size()), executor);
+}
+
+void say(const Listener& listener, const std::string& line) {
+    if (listener) listener(line);
+}
+
+/// Takes out what would shorten the list or write a file of the user's.
+void restrict_to_listing(vstest::RunSettings& settings) {
+    for (const std::string_view path :
+         {"RunConfiguration.TestCaseFilter", "NUnit.Where", "LoggerRunSettings", "DataCollectionRunSettings",
+          "InProcDataCollectionRunSettings", "NUnit.InternalTraceLevel", "NUnit.TestOutputXml"}) {
+        settings.remove(path);
+    }
+    // The adapter would make it.
+    if (const fs::path folder = settings.get("NUnit.WorkDirectory").value_or(""); !fs::exists(folder)) {
+        if (folder.is_absolute() || contains(folder.string(), "..")) settings.remove("NUnit.WorkDirectory");
+    }
+    settings.set("NUnit.DumpXmlTestDiscovery", "true");
+}
+
+void emit_test_cases(const fs::path& assembly, std::span<const vstest::TestCase> tests, EventSink& sink) {
+    const SourceId source = sink.add_source(
+        {.name = assembly.generic_string() + " (discovery)", .kind = std::string(vstest::discovery_kind)});
+    Place place{.session = sink.add_session({source, std::string(vstest::provider_id)})};
+    place.run = sink.add_run({place.session});
+    sink.append({place, Subject{std::string(vstest::assembly_role), assembly.string()}});
+    for (const vstest::TestCase& found : tests) {
+        Test test = found.test;
+        test.payload = {.type = std::string(vstest::test_case_payload),
+                        .version = 1,
+                        .fields = {{std::string(vstest::executor_field), found.executor}}};
+        sink.append({place, TestFound{std::move(test)}});
+    }
+}
+
+class Discovery {
+public:
+    Discovery(fs::path target, const DiscoverOptions& options, EventSink& sink)
+        : target_(std::move(target)), options_(&options), sink_(&sink) {}
+
+    void run() {
+        sdk_.require_version_for(fs::absolute(target_).lexically_normal().parent_path());
+        bool found = false;
+        std::vector<std::string> complaints;
+        for (const TestAssembly& assembly : assemblies()) {
+            const std::string name = name_of(assembly.path);
+            say(options_->progress, "discovering " + name);
+            const fs::path copy = copy_of(assembly, name);
+            const Reply reply = ask_platform(assembly, copy, name);
+            const bool has_tests = emit(assembly, copy, reply);
+            found = found || has_tests;
+            const std::string complaint = reply.complaint();
+            if (!has_tests && !reply.said(Severity::error).empty()) {
+                throw Error(fmt::format("{}: its tests cannot be discovered: {}", name, complaint));
+            }
+            if (!complaint.empty()) complaints.push_back(fmt::format("{}: {}", name, complaint));
+        }
+        if (!found) {
+            throw Error(complaints.empty() ? fmt::format("{}: it has no tests", target_.string())
+                                           : "no test was found. " + excerpt(complaints));
+        }
+        for (const std::string& complaint : complaints) say(options_->warning, complaint);
+    }
+
+private:
+    /// Short, where it lies below the current folder.
+    static std::string name_of(const fs::path& assembly) {
+        const fs::path relative = assembly.lexically_proximate(fs::current_path());
+        return (*relative.begin() == ".." ? assembly : relative).string();
+    }
+
+    std::vector<TestAssembly> assemblies() {
+        if (is_assembly(target_)) return {{.path = fs::absolute(target_).lexically_normal()}};
+        say(options_->progress, (options_->no_build ? "reading " : "building ") + target_.string());
+        return test_assemblies(target_, *options_, sdk_, scratch_);
+    }
+
+    [[nodiscard]] const fs::path& settings_file(const TestAssembly& assembly) const {
+        return options_->settings_file.empty() ? assembly.settings : options_->settings_file;
+    }
+
+    /// One that the adapter may write beside.
+    fs::path copy_of(const TestAssembly& assembly, const std::string& name) {
+        const fs::path& original = assembly.built.empty() ? assembly.path : assembly.built;
+        if (!fs::is_regular_file(original)) {
+            throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build", name));
+        }
+        require_test_host(original, name);
+        if (!settings_for(assembly)->get("RunConfiguration.TestAdaptersPaths"))
+            require_adapter(original, name);
+        if (!assembly.built.empty()) return assembly.built;
+        return stage(original, scratch_.make(fmt::format("copy-{}", ++copies_)));
+    }
+
+    std::unique_ptr<vstest::RunSettings> settings_for(const TestAssembly& assembly) {
+        auto settings = std::make_unique<vstest::RunSettings>(settings_file(assembly));
+        for (const auto& [path, value] : options_->settings) settings->set(path, value);
+        restrict_to_listing(*settings);
+        settings->set("RunConfiguration.ResultsDirectory", scratch_.make("results").string());
+        // So that names with random values are those of the user's next run.
+        if (const auto seed = saved_seed(assembly.path); seed && !settings->get("NUnit.RandomSeed")) {
+            settings->set("NUnit.RandomSeed", *seed);
+        }
+        return settings;
+    }
+
+    Reply ask_platform(const TestAssembly& assembly, const fs::path& copy, const std::string& name) {
+        // A runner of its own, since one keeps the adapters that it has met.
+        vstest::Client client(sdk_.test_runner(fs::absolute(target_).parent_path()));
+        Reply reply = client.discover({&copy, 1}, settings_for(assembly)->xml(), options_->discovery_limit);
+        for (vstest::Notice& notice : reply.notices) {
+            notice.text =
+                replaced(notice.text, copy.parent_path().string(), assembly.path.parent_path().string());
+        }
+        if (reply.end == Reply::End::timed_out) {
+            throw Error(
+                fmt::format("{}: discovery did not end {}. Look for a source of test cases that waits", name,
+                            within(options_->discovery_limit)));
+        }
+        if (reply.end == Reply::End::aborted) {
+            throw Error(fmt::format("{}: discovery broke off: {}", name, reply.complaint()));
+        }
+        return reply;
+    }
+
+    /// Whether there was a test.
+    bool emit(const TestAssembly& assembly, const fs::path& copy, const Reply& reply) {
+        std::vector<vstest::TestCase> others = reply.tests;
+        std::optional<Dump> dump = Dump::of(copy, Dump::Kind::discovery);
+        const bool has_tree = dump && dump->has_tests();
+        if (has_tree) {
+            std::erase_if(others, is_of_nunit);
+            dump->move_to(assembly.path.parent_path());
+            dump->read_into(*sink_);
+        }
+        if (!others.empty()) emit_test_cases(assembly.path, others, *sink_);
+        if (options_->settings_file.empty() && !assembly.settings.empty() &&
+            settings_read_.insert(assembly.settings).second) {
+            Intake({vstest::runsettings_format()}, *sink_).read(assembly.settings.string());
+        }
+        return has_tree || !others.empty();
+    }
+
+    fs::path target_;
+    const DiscoverOptions* options_;
+    EventSink* sink_;
+    TemporaryFolder scratch_;
+    Sdk sdk_{scratch_};
+    int copies_ = 0;
+    std::set<fs::path> settings_read_;
+};
+
+}  // namespace
+
+bool is_target(const fs::path& path) {
+    return is_assembly(path) || ends_in(path, {".csproj", ".fsproj", ".vbproj", ".sln", ".slnx"});
+}
+
+void discover(const fs::path& target, const DiscoverOptions& options, EventSink& sink) {
+    std::error_code ignored;
+    if (!fs::exists(target, ignored)) throw Error(fmt::format("{}: there is no such file", target.string()));
+    if (!is_target(target) || !fs::is_regular_file(target, ignored)) {
+        throw Error(
+            fmt::format("{}: name a project (.csproj, .fsproj, .vbproj), a solution (.sln, .slnx) or a test "
+                        "assembly (.dll)",
+                        target.string()));
+    }
+    // A fault in the settings should not have to wait for the build.
+    vstest::RunSettings settings(options.settings_file);
+    for (const auto& [path, value] : options.settings) settings.set(path, value);
+
+    Discovery(target, options, sink).run();
+}
+
+}  // namespace testtape::dotnet

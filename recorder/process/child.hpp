@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "recorder/process/deadline.hpp"
+
+namespace testtape {
+
+using Variables = std::map<std::string, std::string>;
+
+/// No shell is involved: each argument reaches the program as it is.
+struct CommandLine {
+    std::filesystem::path program;
+    std::vector<std::string> arguments;
+    std::filesystem::path folder;  ///< Empty for the current one.
+    Variables variables;           ///< Laid over our own environment.
+};
+
+/// Searches PATH.
+std::optional<std::filesystem::path> find_program(std::string_view name);
+
+int own_process_id();
+
+/// A process that has no input and no terminal, in a group of its own. When it exits, or this object goes,
+/// whatever is left of that group is ended, and nothing else is. One thread at a time.
+class Child {
+public:
+    /// Throws Error if it cannot be started.
+    explicit Child(const CommandLine& command);
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+    Child(Child&&) = delete;
+    Child& operator=(Child&&) = delete;
+    ~Child();
+
+    /// Takes in its output, without waiting. Gives the exit code once there is one; 128 + n for signal n.
+    std::optional<int> poll();
+
+    /// The exit code, or nothing if the time is up first. Throws Interrupted.
+    std::optional<int> wait(TimeLimit limit);
+
+    /// The first MiB of standard output and error, merged.
+    [[nodiscard]] const std::string& output() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+struct Finished {
+    std::optional<int> exit_code;  ///< Nothing if it was ended at the time limit.
+    std::string output;
+};
+
+Finished run_to_end(const CommandLine& command, TimeLimit limit);
+
+}  // namespace testtape

@@ -1,0 +1,38 @@
+#include "recorder/process/excerpt.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/support/text.hpp"
+
+namespace testtape {
+
+std::vector<std::string> lines_of(std::string_view text) {
+    std::vector<std::string> lines;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        if (!trim(line).empty()) lines.emplace_back(trim(line));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    return lines;
+}
+
+std::string excerpt(std::span<const std::string> messages) {
+    constexpr std::size_t most_shown = 5;
+    constexpr std::size_t longest = 600;
+    std::set<std::string> distinct;
+    std::vector<std::string> shown;
+    for (const std::string& message : messages) {
+        std::vector<std::string> lines = lines_of(message);
+        std::erase_if(lines, [](const std::string& line) { return line.starts_with("at "); });
+        const std::string text = shortened(fmt::format("{}", fmt::join(lines, " ")), longest);
+        if (!text.empty() && distinct.insert(text).second && shown.size() < most_shown) shown.push_back(text);
+    }
+    if (distinct.size() > shown.size())
+        shown.push_back(fmt::format("and {} more", distinct.size() - shown.size()));
+    return fmt::format("{}", fmt::join(shown, " | "));
+}
+
+}  // namespace testtape

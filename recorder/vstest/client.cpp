@@ -1,0 +1,189 @@
+#include "recorder/vstest/client.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "recorder/process/excerpt.hpp"
+#include "recorder/process/interrupt.hpp"
+#include "recorder/process/loopback.hpp"
+
+namespace testtape::vstest {
+namespace {
+
+/// For a runner to exit once it has reason to, and for the last words of one that has exited to arrive.
+constexpr TimeLimit grace{1000};
+
+class TimeIsUp : public std::exception {};
+class RunnerGone : public std::exception {};
+
+template <class T>
+void move_onto(std::vector<T>& all, std::vector<T>& more) {
+    std::ranges::move(more, std::back_inserter(all));
+}
+
+CommandLine in_design_mode(CommandLine command, std::uint16_t port) {
+    command.arguments.push_back(fmt::format("--parentprocessid:{}", own_process_id()));
+    command.arguments.push_back(fmt::format("--port:{}", port));
+    return command;
+}
+
+}  // namespace
+
+/// The process, and the connection to it.
+class Client::Runner final : private ByteStream {
+public:
+    explicit Runner(const CommandLine& command) : child_(in_design_mode(command, link_.port())) {}
+
+    void allow(TimeLimit limit) { deadline_ = Deadline(limit); }
+
+    /// Connects, the first time, and gives the version that both sides speak.
+    int protocol(Reply& reply) {
+        if (protocol_) return *protocol_;
+        link_.accept();
+        receive_until(Message::Kind::connected, reply);
+        send(version_request());
+        const int offered = receive_until(Message::Kind::version, reply).protocol;
+        if (offered < 0 || offered > newest_protocol) refuse();
+        return protocol_.emplace(offered);
+    }
+
+    void send(std::string_view request) {
+        if (!link_.write(framed(request))) throw RunnerGone();
+    }
+
+    Message receive_until(Message::Kind last, Reply& reply) {
+        for (;;) {
+            Message message = receive();
+            move_onto(reply.tests, message.tests);
+            move_onto(reply.results, message.results);
+            move_onto(reply.notices, message.notices);
+            if (message.kind == Message::Kind::refusal) refuse();
+            if (message.kind == last) return message;
+        }
+    }
+
+    std::string last_words(const Reply& reply) {
+        const std::optional<int> exit_code = child_.wait(grace);
+        std::string words = reply.complaint();
+        if (words.empty()) words = excerpt(lines_of(child_.output()));
+        return fmt::format("the test platform {} before it was done{}{}",
+                           exit_code ? fmt::format("exited with code {}", *exit_code) : "hung up",
+                           words.empty() ? "" : ": ", words);
+    }
+
+    void leave() {
+        allow(grace);
+        send(terminate_request());
+        child_.wait(grace);
+    }
+
+private:
+    [[noreturn]] static void refuse() {
+        throw Error(fmt::format("the test platform speaks no protocol version up to {}. Try another .NET SDK",
+                                newest_protocol));
+    }
+
+    Message receive() {
+        try {
+            const std::optional<std::string_view> text = next_frame(bytes_);
+            if (!text) throw RunnerGone();
+            return decode(*text);
+        } catch (const Interrupted&) {
+            throw;
+        } catch (const Error& error) {
+            throw Error(fmt::format("a message from the test platform cannot be read: {}", error.what()));
+        }
+    }
+
+    std::size_t read(std::span<char> out) override { return link_.read(out); }
+
+    void watch() {
+        throw_if_interrupted();
+        if (child_.poll() && !after_exit_) after_exit_.emplace(grace);
+        if (after_exit_ && after_exit_->passed()) throw RunnerGone();
+        if (!after_exit_ && deadline_.passed()) throw TimeIsUp();
+    }
+
+    Deadline deadline_{TimeLimit::zero()};
+    std::optional<Deadline> after_exit_;
+    std::optional<int> protocol_;
+    Loopback link_{[this] { watch(); }};
+    Cursor bytes_{*this, 2 * message_limit};
+    Child child_;
+};
+
+std::vector<std::string> Reply::said(Severity severity) const {
+    std::vector<std::string> texts;
+    for (const Notice& notice : notices) {
+        if (notice.severity == severity) texts.push_back(notice.text);
+    }
+    return texts;
+}
+
+std::string Reply::complaint() const {
+    const std::string errors = excerpt(said(Severity::error));
+    return errors.empty() ? excerpt(said(Severity::warning)) : errors;
+}
+
+Client::Client(CommandLine runner) : command_(std::move(runner)) {}
+
+Client::~Client() {
+    try {
+        if (runner_) runner_->leave();
+    } catch (const std::exception&) {
+        runner_.reset();
+    }
+}
+
+template <class Request>
+Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
+    // It is put back only after a complete answer, since messages do not say which request they belong to.
+    std::unique_ptr<Runner> runner = runner_ ? std::move(runner_) : std::make_unique<Runner>(command_);
+    runner->allow(limit);
+    Reply reply;
+    try {
+        runner->send(request(runner->protocol(reply)));
+        if (runner->receive_until(last, reply).aborted) {
+            reply.end = Reply::End::aborted;
+        } else {
+            runner_ = std::move(runner);
+        }
+    } catch (const TimeIsUp&) {
+        reply.end = Reply::End::timed_out;
+    } catch (const RunnerGone&) {
+        throw Error(runner->last_words(reply));
+    }
+    return reply;
+}
+
+Reply Client::discover(std::span<const std::filesystem::path> sources, std::string_view settings,
+                       TimeLimit limit) {
+    return ask([&](int protocol) { return discovery_request(protocol, sources, settings); },
+               Message::Kind::discovery_end, limit);
+}
+
+Reply Client::run_sources(std::span<const std::filesystem::path> sources,
+                          const std::optional<std::string>& filter, std::string_view settings,
+                          TimeLimit limit) {
+    return ask([&](int protocol) { return run_request(protocol, sources, filter, settings); },
+               Message::Kind::run_end, limit);
+}
+
+Reply Client::run_tests(std::span<const TestCase> tests, std::string_view settings, TimeLimit limit) {
+    if (tests.empty()) return {};
+    return ask([&](int /*protocol*/) { return run_request(tests, settings); }, Message::Kind::run_end, limit);
+}
+
+Picked pick_by_name(std::vector<TestCase> tests, std::span<const std::string> full_names) {
+    const std::set<std::string_view> wanted(full_names.begin(), full_names.end());
+    std::erase_if(tests, [&](const TestCase& test) { return !wanted.contains(test.test.full_name); });
+    std::set<std::string_view> unknown = wanted;
+    for (const TestCase& test : tests) unknown.erase(test.test.full_name);
+    return {std::move(tests), {unknown.begin(), unknown.end()}};
+}
+
+}  // namespace testtape::vstest

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "recorder/process/child.hpp"
+#include "recorder/vstest/protocol.hpp"
+
+namespace testtape::vstest {
+
+/// All that came in answer to one request, even if it did not end well.
+struct Reply {
+    enum class End : std::uint8_t { completed, aborted, timed_out };
+
+    End end = End::completed;
+    std::vector<TestCase> tests;
+    std::vector<TestResult> results;
+    std::vector<Notice> notices;
+
+    /// The texts of the notices of this severity.
+    [[nodiscard]] std::vector<std::string> said(Severity severity) const;
+
+    /// The first errors, or else the first warnings, on one line.
+    [[nodiscard]] std::string complaint() const;
+};
+
+/// Drives one vstest.console in design mode, as an IDE does: one request at a time, from one thread at a
+/// time. Each call throws Interrupted, or Error if the runner exits or breaks the protocol. After that, or a
+/// time-out, the runner and its test hosts are ended, and the next request starts a new one.
+class Client {
+public:
+    /// `runner` starts vstest.console. The client adds the switches for design mode.
+    explicit Client(CommandLine runner);
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+    Client(Client&&) = delete;
+    Client& operator=(Client&&) = delete;
+    ~Client();
+
+    // `settings` is the XML of a runsettings file. The runner sets DesignMode unless they state it.
+
+    Reply discover(std::span<const std::filesystem::path> sources, std::string_view settings,
+                   TimeLimit limit);
+
+    Reply run_sources(std::span<const std::filesystem::path> sources,
+                      const std::optional<std::string>& filter, std::string_view settings, TimeLimit limit);
+
+    /// `tests` come from one discovery.
+    Reply run_tests(std::span<const TestCase> tests, std::string_view settings, TimeLimit limit);
+
+private:
+    class Runner;
+
+    template <class Request>
+    Reply ask(const Request& request, Message::Kind last, TimeLimit limit);
+
+    CommandLine command_;
+    std::unique_ptr<Runner> runner_;
+};
+
+struct Picked {
+    std::vector<TestCase> tests;       ///< In the order of discovery. Equal names are all picked.
+    std::vector<std::string> unknown;  ///< The names that no test has.
+};
+
+Picked pick_by_name(std::vector<TestCase> tests, std::span<const std::string> full_names);
+
+}  // namespace testtape::vstest

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/contracts/test.hpp"
+#include "recorder/input/cursor.hpp"
+
+// The messages of VSTest's design mode, as values. No other file knows their JSON.
+
+namespace testtape::vstest {
+
+inline constexpr int newest_protocol = 7;
+inline constexpr std::size_t message_limit = std::size_t{64} << 20U;
+
+struct TestCase {
+    Test test;             ///< Its name is the display name.
+    std::string source;    ///< The assembly.
+    std::string executor;  ///< The adapter's URI.
+    /// As it came. An adapter may refuse a test case that is sent back without a property of its own.
+    std::string json;
+    int protocol = newest_protocol;  ///< Which decides the shape of `json`.
+};
+
+struct TestResult {
+    std::string id;
+    std::string full_name;
+    Result result;  ///< Its status is None, Passed, Failed, Skipped or NotFound.
+};
+
+/// What the platform or an adapter has to say to the user.
+struct Notice {
+    Severity severity = Severity::note;
+    std::string text;
+};
+
+struct Message {
+    enum class Kind : std::uint8_t { other, connected, version, refusal, discovery_end, run_end };
+
+    Kind kind = Kind::other;
+    int protocol = 0;      ///< Of Kind::version.
+    bool aborted = false;  ///< Of an end.
+    std::vector<TestCase> tests;
+    std::vector<TestResult> results;
+    std::vector<Notice> notices;
+};
+
+/// The text with its length before it.
+std::string framed(std::string_view text);
+
+/// The next frame's text, valid until the cursor is used again; nothing if the stream ends first. Throws
+/// Error for a length above message_limit.
+std::optional<std::string_view> next_frame(Cursor& bytes);
+
+/// Throws Error for text that is no message. A message of an unknown type is Kind::other.
+Message decode(std::string_view text);
+
+std::string version_request();
+std::string discovery_request(int protocol, std::span<const std::filesystem::path> sources,
+                              std::string_view settings);
+std::string run_request(int protocol, std::span<const std::filesystem::path> sources,
+                        const std::optional<std::string>& filter, std::string_view settings);
+std::string run_request(std::span<const TestCase> tests, std::string_view settings);
+std::string terminate_request();
+
+}  // namespace testtape::vstest

@@ -1,0 +1,111 @@
+#include "recorder/vstest/run_settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <pugixml.hpp>
+#include <sstream>
+#include <vector>
+
+#include "engine/contracts/error.hpp"
+#include "engine/support/text.hpp"
+
+namespace testtape::vstest {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* root_name = "RunSettings";
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts(1);
+    for (const char next : text) {
+        if (next == separator) {
+            parts.emplace_back();
+        } else {
+            parts.back() += next;
+        }
+    }
+    return parts;
+}
+
+bool is_name(std::string_view name) {
+    const auto may_follow = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+    return !name.empty() && (std::isalpha(static_cast<unsigned char>(name[0])) != 0 || name[0] == '_') &&
+           std::ranges::all_of(name, may_follow);
+}
+
+pugi::xml_node find(const pugi::xml_document& document, std::string_view path) {
+    pugi::xml_node node = document.document_element();
+    for (const std::string& name : split(path, '.')) node = node.child(name.c_str());
+    return node;
+}
+
+}  // namespace
+
+RunSettings::RunSettings(const fs::path& file) : document_(std::make_unique<pugi::xml_document>()) {
+    if (file.empty()) {
+        document_->append_child(root_name);
+        return;
+    }
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) {
+        throw Error(fmt::format("{}: there is no such runsettings file", file.string()));
+    }
+    if (const auto parsed = document_->load_file(file.c_str()); !parsed) {
+        throw Error(
+            fmt::format("{}: these run settings cannot be read: {}", file.string(), parsed.description()));
+    }
+    if (std::string_view(document_->document_element().name()) != root_name) {
+        throw Error(
+            fmt::format("{}: it is no runsettings file: its root is not <RunSettings>", file.string()));
+    }
+
+    // The platform gets only the text, and so cannot know what a relative path starts from.
+    constexpr std::string_view adapter_paths = "RunConfiguration.TestAdaptersPaths";
+    if (const auto paths = get(adapter_paths)) {
+        std::vector<std::string> folders = split(*paths, ';');
+        std::erase(folders, "");
+        for (std::string& folder : folders) {
+            if (!folder.starts_with('%')) folder = (fs::absolute(file).parent_path() / folder).string();
+        }
+        set(adapter_paths, fmt::format("{}", fmt::join(folders, ";")));
+    }
+}
+
+RunSettings::~RunSettings() = default;
+
+std::optional<std::string> RunSettings::get(std::string_view path) const {
+    const std::string_view value = trim(find(*document_, path).text().get());
+    if (value.empty()) return std::nullopt;
+    return std::string(value);
+}
+
+void RunSettings::set(std::string_view path, const std::string& value) {
+    const std::vector<std::string> names = split(path, '.');
+    if (names.size() < 2 || !std::ranges::all_of(names, is_name)) {
+        throw Error(fmt::format("{}: this is no setting's name. Write it as Section.Key", path));
+    }
+    pugi::xml_node node = document_->document_element();
+    for (const std::string& name : names) {
+        const pugi::xml_node child = node.child(name.c_str());
+        node = child.empty() ? node.append_child(name.c_str()) : child;
+    }
+    node.remove_children();
+    node.text().set(value.c_str());
+}
+
+void RunSettings::remove(std::string_view path) {
+    for (auto node = find(*document_, path); !node.empty(); node = find(*document_, path)) {
+        node.parent().remove_child(node);
+    }
+}
+
+std::string RunSettings::xml() const {
+    std::ostringstream text;
+    document_->document_element().print(text, "  ");
+    return text.str();
+}
+
+}  // namespace testtape::vstest

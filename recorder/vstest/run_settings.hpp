@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pugi {
+class xml_document;  // NOLINT(readability-identifier-naming): the library's name
+}
+
+namespace testtape::vstest {
+
+/// The settings to send with a request. A path is as on the command line: `RunConfiguration.DesignMode`.
+class RunSettings {
+public:
+    /// Starts from a file, or from nothing if the path is empty. Throws Error.
+    explicit RunSettings(const std::filesystem::path& file = {});
+    RunSettings(const RunSettings&) = delete;
+    RunSettings& operator=(const RunSettings&) = delete;
+    RunSettings(RunSettings&&) = delete;
+    RunSettings& operator=(RunSettings&&) = delete;
+    ~RunSettings();
+
+    [[nodiscard]] std::optional<std::string> get(std::string_view path) const;
+
+    /// The value stays text. Throws Error for a path that is not made of XML names.
+    void set(std::string_view path, const std::string& value);
+
+    void remove(std::string_view path);
+
+    [[nodiscard]] std::string xml() const;
+
+private:
+    std::unique_ptr<pugi::xml_document> document_;
+};
+
+}  // namespace testtape::vstest
