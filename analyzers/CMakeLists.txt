@@ -1,17 +1,29 @@
 testtape_module(analyzers
     diagnosis.cpp
+    filter_report.cpp
+    test_story.cpp
     graph/flow_graph.cpp
     graph/groups.cpp
     graph/label.cpp
     graph/render.cpp
     nunit/analyzer.cpp
+    nunit/changes.cpp
     nunit/dump_rules.cpp
     nunit/explicit_rules.cpp
     nunit/filter_rules.cpp
+    nunit/filter_study.cpp
+    nunit/fixes.cpp
+    nunit/model_rules.cpp
+    nunit/reading_rules.cpp
+    nunit/regress/case_file.cpp
+    nunit/regress/verdict.cpp
     nunit/result_rules.cpp
     nunit/selection_rules.cpp
     nunit/story.cpp
+    nunit/study.cpp
     nunit/verdicts.cpp
+    nunit/why.cpp
+    reports/answers.cpp
     reports/json.cpp
     reports/text.cpp
     reports/wording.cpp
@@ -20,4 +32,4 @@ testtape_module(analyzers
     sql/tables.cpp)
 target_link_libraries(testtape_analyzers
     PUBLIC testtape::replay
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz)
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz PkgConfig::toml pugixml::pugixml)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +8,14 @@
 #include "replay/test_run.hpp"
 
 namespace testtape {
+
+/// A change under which the model runs what the user meant.
+struct Fix {
+    std::string text;            ///< What to do, with its arguments quoted for a POSIX shell.
+    std::vector<Field> changes;  ///< `filter`, `adapter`, `framework`, or a setting's path.
+    std::string proof;           ///< What the replay gave.
+    bool proven = false;         ///< It was replayed on the whole assembly.
+};
 
 /// A broken invariant.
 struct Finding {
@@ -16,8 +25,10 @@ struct Finding {
     std::string cause;               ///< Empty if the evidence shows none.
     std::vector<std::string> tests;  ///< Full names, one for each test case.
     std::vector<Evidence> evidence;
-    std::string step;     ///< Where it went wrong; empty if no step did.
-    std::string follows;  ///< The code of a finding that already tells this story.
+    std::string step;        ///< Where it went wrong; empty if no step did.
+    std::string follows;     ///< The code of a finding that already tells this story.
+    std::vector<Fix> fixes;  ///< The least intrusive first.
+    std::string no_fix;      ///< Why none could be tried, if that is so.
 };
 
 /// An invariant that applies, and that the evidence can neither confirm nor refute.
@@ -38,12 +49,28 @@ struct StoryLine {
     Settles settles = Settles::nothing;
 };
 
+/// How a recorded run compares with the model.
+struct Replay {
+    struct Parting {
+        std::string step;
+        std::string what;
+        std::string expected;
+        std::string actual;
+    };
+
+    std::string obstacle;  ///< Why they cannot be compared; empty if they were.
+    std::optional<Parting> divergence;
+    bool whole_tree = false;
+    std::vector<Field> fits;  ///< The versions and settings under which they agree.
+};
+
 struct Diagnosis {
     TestRun run;
     std::vector<std::string> headline;  ///< Phrases that say what kind of run this was.
     std::vector<StoryLine> story;
     std::vector<Finding> findings;  ///< The gravest first.
     std::vector<Undetermined> undetermined;
+    std::optional<Replay> replay;  ///< Only where it was asked for.
 };
 
 // The words of the JSON contract.

@@ -1,16 +1,22 @@
 add_executable(testtape
     command.cpp
+    console.cpp
+    inputs.cpp
+    live_case.cpp
+    main.cpp
+    providers.cpp
+    question.cpp
+    view.cpp
     commands/check.cpp
     commands/discover.cpp
     commands/explain.cpp
+    commands/filter.cpp
     commands/graph.cpp
     commands/import.cpp
+    commands/regress.cpp
+    commands/replay.cpp
     commands/sql.cpp
-    console.cpp
-    inputs.cpp
-    main.cpp
-    providers.cpp
-    view.cpp)
+    commands/why.cpp)
 testtape_options(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
     nlohmann_json::nlohmann_json)

@@ -15,6 +15,22 @@ void Arguments::option(const std::string& names, std::string& target, const std:
     app_->add_option(names, target, help)->type_name("");
 }
 
+void Arguments::option(const std::string& names, std::optional<std::string>& target,
+                       const std::string& help) {
+    app_->add_option_function<std::string>(
+            names, [&target](const std::string& value) { target = value; }, help)
+        ->type_name("");
+}
+
+void Arguments::repeated(const std::string& names, std::vector<std::string>& target,
+                         const std::string& help) {
+    app_->add_option(names, target, help)->allow_extra_args(false)->type_name("");
+}
+
+void Arguments::several(const std::string& names, std::vector<std::string>& target, const std::string& help) {
+    app_->add_option(names, target, help)->type_name("");
+}
+
 void Arguments::required(const std::string& names, std::string& target, const std::string& help) {
     app_->add_option(names, target, help)->required()->type_name("");
 }
@@ -48,6 +64,10 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
         return app.exit(help);
     } catch (const CLI::ParseError& error) {
         const auto chosen = app.get_subcommands();
+        if (chosen.empty() && arguments.size() > 1 && arguments[1][0] != '-') {
+            throw Error(std::string(arguments[1]) +
+                        " is no command. To read a file, try testtape explain FILE; or see testtape --help");
+        }
         throw Error(std::string(error.what()) + ". See testtape " +
                     (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help");
     }

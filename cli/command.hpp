@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,14 @@ public:
 
     void flag(const std::string& names, bool& target, const std::string& help);
     void option(const std::string& names, std::string& target, const std::string& help);
+    void option(const std::string& names, std::optional<std::string>& target, const std::string& help);
+
+    /// One value each time it is given.
+    void repeated(const std::string& names, std::vector<std::string>& target, const std::string& help);
+
+    /// Any number of values: after an option, or by their place.
+    void several(const std::string& names, std::vector<std::string>& target, const std::string& help);
+
     void required(const std::string& names, std::string& target, const std::string& help);
     void required(const std::string& names, std::vector<std::string>& target, const std::string& help);
 

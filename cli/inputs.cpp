@@ -25,6 +25,14 @@ void list_skipped(const std::vector<SkippedFile>& skipped) {
                      fmt::join(names, ", "), names.size() < distinct.size() ? " and more" : ""));
 }
 
+void refuse_to_replace(const std::string& input, const std::filesystem::path& output) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(input, output, ignored)) {
+        throw Error(
+            fmt::format("{}: it is an input, and will not be replaced. Name another file", output.string()));
+    }
+}
+
 }  // namespace
 
 void Inputs::declare(Arguments& arguments) {
@@ -33,11 +41,35 @@ void Inputs::declare(Arguments& arguments) {
         "Dumps, runsettings, tapes, folders, or zip, gz and zst archives; - is standard input");
 }
 
+void Inputs::declare_target_options(Arguments& arguments) {
+    auto& options = discovery_.emplace();
+    options.warning = tell;
+    if (tells_to_terminal()) options.progress = tell;
+    arguments.flag("--no-build", options.no_build,
+                   "For a project or a solution as input: use your last build");
+    arguments.option("-c,--configuration", options.configuration, "Its configuration, such as Release");
+    arguments.option("--target-framework", options.framework, "Only this one, such as net8.0");
+}
+
+void Inputs::use_for_discovery(const std::string& settings_file, const std::vector<Field>& settings) {
+    discovery_->settings_file = settings_file;
+    discovery_->settings = settings;
+}
+
 std::size_t Inputs::read_into(Catalog& sink, const std::filesystem::path& output) const {
     Intake intake(formats(), sink);
     intake.leave_out(output);
-    for (const std::string& path : paths_) intake.read(path);
+    for (const std::string& path : paths_) {
+        std::error_code ignored;
+        const bool target =
+            discovery_ && dotnet::is_target(path) && !std::filesystem::is_directory(path, ignored);
+        target ? dotnet::discover(path, *discovery_, sink) : intake.read(path);
+    }
 
+    for (const std::string& problem : intake.unreadable()) tell("skipped " + problem);
+    for (const Source& source : sink.sources()) {
+        if (source.batch == 0) refuse_to_replace(source.name, output);
+    }
     const bool has_runs = std::ranges::any_of(sink.sources(), holds_runs, &Source::kind);
     const auto& skipped = intake.skipped();
     if (const auto named = std::ranges::find(skipped, true, &SkippedFile::named); named != skipped.end()) {
@@ -69,13 +101,8 @@ Report Inputs::report() const {
 }
 
 void Inputs::protect(const std::filesystem::path& output) const {
-    for (const std::string& path : paths_) {
-        std::error_code ignored;
-        if (std::filesystem::equivalent(path, output, ignored)) {
-            throw Error(fmt::format("{}: it is an input, and will not be replaced. Name another file",
-                                    output.string()));
-        }
-    }
+    if (output == "-") throw Error("the output must be a file: - stands only for standard input");
+    for (const std::string& path : paths_) refuse_to_replace(path, output);
 }
 
 }  // namespace testtape::cli

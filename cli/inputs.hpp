@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "analyzers/analysis.hpp"
 #include "cli/command.hpp"
 #include "engine/contracts/error.hpp"
+#include "recorder/dotnet/target.hpp"
 
 namespace testtape::cli {
 
@@ -21,6 +23,13 @@ public:
 class Inputs {
 public:
     void declare(Arguments& arguments);
+
+    /// For a command that has its own way to take them.
+    void set(std::vector<std::string> paths) { paths_ = std::move(paths); }
+
+    /// Lets an input be a project, a solution or an assembly, whose tests are then discovered.
+    void declare_target_options(Arguments& arguments);
+    void use_for_discovery(const std::string& settings_file, const std::vector<Field>& settings);
 
     /// Lists on standard error what it skips. Passes over `output` in folders. Returns the number of events
     /// that are of kinds from a newer testtape. Throws Error for a named file that is of no use, and
@@ -36,6 +45,7 @@ public:
 
 private:
     std::vector<std::string> paths_;
+    std::optional<dotnet::DiscoverOptions> discovery_;
 };
 
 }  // namespace testtape::cli

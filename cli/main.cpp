@@ -15,6 +15,10 @@ std::vector<NamedCommand> commands() {
     std::vector<NamedCommand> all;
     all.push_back({"explain", "Tell the story of each run, and its findings", make_explain()});
     all.push_back({"check", "Print the findings, and exit with 1 on an error; for CI", make_check()});
+    all.push_back({"why", "Follow one test through each decision", make_why()});
+    all.push_back({"filter", "Explain and lint a filter, or write one", make_filter()});
+    all.push_back({"replay", "Derive a run again on the model, or predict another", make_replay()});
+    all.push_back({"regress", "Hold a folder of cases against their expectations", make_regress()});
     all.push_back({"graph", "Draw the execution flow", make_graph()});
     all.push_back({"import", "Store the inputs as one compact tape", make_import()});
     all.push_back({"discover", "List the tests of a project, without running them", make_discover()});

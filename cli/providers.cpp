@@ -7,7 +7,7 @@
 
 namespace testtape::cli {
 
-std::vector<Format> formats() { return {vstest::runsettings_format(), nunit::dump_format()}; }
+std::vector<Format> formats() { return {nunit::dump_format(), vstest::runsettings_format()}; }
 
 std::vector<std::unique_ptr<Analyzer>> analyzers() {
     std::vector<std::unique_ptr<Analyzer>> all;
@@ -32,6 +32,8 @@ The NUnit adapter writes a dump only when it is told to.
                     </NUnit></RunSettings>
 
 Run the tests, and give testtape the Dump folder beside the test assembly, such as bin/Debug/net8.0/Dump.
+If the test host crashes or hangs, only adapter 6.2 and later leave a dump. No adapter writes one for a filter
+that the test platform rejects: try testtape filter on it. Give the file as it is, with nothing before its lines.
 )";
 }
 

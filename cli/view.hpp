@@ -8,7 +8,7 @@ namespace testtape::cli {
 /// How a report is shown, for the commands that print one.
 class View {
 public:
-    explicit View(bool with_story) : text_{.story = with_story} {}
+    explicit View(TextOptions text) : text_(text) {}
 
     void declare(Arguments& arguments);
     void show(const Report& report) const;

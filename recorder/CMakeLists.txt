@@ -10,6 +10,7 @@ testtape_module(recorder
     input/archive.cpp
     input/byte_stream.cpp
     input/cursor.cpp
+    input/lines.cpp
     input/text_stream.cpp
     nunit/dump_events.cpp
     nunit/dump_reader.cpp

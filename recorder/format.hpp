@@ -17,6 +17,8 @@ struct Format {
 
     /// Adds at least one session. Throws Error, naming the line, only if nothing can be made of the file.
     void (*read)(Cursor& text, SourceId source, EventSink& sink);
+
+    bool holds_runs = true;  ///< As against settings alone.
 };
 
 }  // namespace testtape

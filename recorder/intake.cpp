@@ -61,15 +61,23 @@ void Intake::read_folder(const fs::path& folder) {
         std::error_code ignored;
         if (entry->path().filename() == ".git") {
             entry.disable_recursion_pending();
-        } else if (entry->is_regular_file(ignored) && !fs::equivalent(entry->path(), left_out_, ignored)) {
+        } else if (entry->is_regular_file(ignored)) {
             files.push_back(entry->path());
         }
     }
     if (error) throw FileError(folder.string(), "cannot be listed in full: " + error.message());
     std::ranges::sort(files);
     for (const auto& file : files) {
-        read_file(file,
-                  {.name = file.lexically_normal().generic_string(), .found_in = folder.generic_string()});
+        const Source source{.name = file.lexically_normal().generic_string(),
+                            .found_in = folder.generic_string()};
+        const std::size_t before = sources_of_runs_;
+        try {
+            read_file(file, source);
+        } catch (const Error& broken) {
+            // A file that has nothing to do with the run must not hide it.
+            if (sources_of_runs_ != before) throw;
+            unreadable_.emplace_back(broken.what());
+        }
     }
 }
 
@@ -87,7 +95,10 @@ void Intake::read_stream(const Source& source, ByteStream& stream, int depth) {
         if (is_archive(magic)) {
             read_members(source, bytes, depth + 1);
         } else if (tape::is_tape(magic)) {
-            unknown_events_ += tape::read_tape(bytes.rest(), *sink_);
+            std::error_code ignored;
+            if (!source.found_in.empty() && fs::equivalent(source.name, left_out_, ignored)) return;
+            ++sources_of_runs_;
+            unknown_events_ += tape::read_tape(bytes.rest(), *sink_, last_batch_);
         } else {
             read_text(source, bytes);
         }
@@ -123,6 +134,7 @@ void Intake::read_text(Source source, Cursor& bytes) {
         return;
     }
     source.kind = format->kind;
+    if (format->holds_runs) ++sources_of_runs_;
     format->read(text, sink_->add_source(source), *sink_);
 }
 

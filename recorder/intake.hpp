@@ -24,7 +24,7 @@ class Intake {
 public:
     Intake(std::vector<Format> formats, EventSink& sink) : formats_(std::move(formats)), sink_(&sink) {}
 
-    /// Passes over this file in folders, as a command does with its own output.
+    /// Passes over this tape in folders, as a command does with its own output.
     void leave_out(std::filesystem::path file) { left_out_ = std::move(file); }
 
     /// A path, or `-` for standard input.
@@ -33,6 +33,9 @@ public:
     void read(const std::string& name, ByteStream& bytes);
 
     [[nodiscard]] const std::vector<SkippedFile>& skipped() const { return skipped_; }
+
+    /// What is wrong with each file in a folder that was passed over because it is broken.
+    [[nodiscard]] const std::vector<std::string>& unreadable() const { return unreadable_; }
 
     /// Events in tapes from a newer writer, of kinds that this build does not know.
     [[nodiscard]] std::size_t unknown_events() const { return unknown_events_; }
@@ -49,7 +52,10 @@ private:
     EventSink* sink_;
     std::filesystem::path left_out_;
     std::vector<SkippedFile> skipped_;
+    std::vector<std::string> unreadable_;
     std::size_t unknown_events_ = 0;
+    std::size_t sources_of_runs_ = 0;
+    std::uint32_t last_batch_ = 0;
 };
 
 }  // namespace testtape

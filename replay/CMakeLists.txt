@@ -1,12 +1,34 @@
 testtape_module(replay
+    syntax.cpp
     nunit/adapter_run.cpp
     nunit/call_chain.cpp
     nunit/cases.cpp
+    nunit/divergence.cpp
     nunit/end.cpp
     nunit/filter_shape.cpp
+    nunit/filters/clause_matcher.cpp
+    nunit/filters/evaluator.cpp
+    nunit/filters/expression.cpp
+    nunit/filters/name_list.cpp
+    nunit/filters/pattern.cpp
+    nunit/filters/reading.cpp
+    nunit/filters/token_parser.cpp
+    nunit/filters/translation.cpp
+    nunit/filters/where.cpp
     nunit/integrity.cpp
+    nunit/known_tree.cpp
     nunit/listing_check.cpp
+    nunit/model/adapter.cpp
+    nunit/model/dialects.cpp
+    nunit/model/discovery.cpp
+    nunit/model/events.cpp
+    nunit/model/filter_writer.cpp
+    nunit/model/framework.cpp
+    nunit/model/intent.cpp
+    nunit/model/request.cpp
     nunit/pairing.cpp
+    nunit/recorded_request.cpp
+    nunit/rederivation.cpp
     nunit/releases.cpp
     nunit/rewrite.cpp
     nunit/scenario.cpp
@@ -14,5 +36,8 @@ testtape_module(replay
     nunit/trace.cpp
     nunit/trace_fold.cpp
     nunit/tree.cpp
-    nunit/version_range.cpp)
-target_link_libraries(testtape_replay PUBLIC testtape::engine PRIVATE pugixml::pugixml)
+    nunit/version_range.cpp
+    vstest/filter_string.cpp)
+target_link_libraries(testtape_replay
+    PUBLIC testtape::engine
+    PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::pcre2 pugixml::pugixml)

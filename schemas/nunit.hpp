@@ -8,6 +8,7 @@ namespace testtape::nunit {
 
 inline constexpr std::string_view provider_id = "nunit";
 inline constexpr std::string_view dump_kind = "nunit-dump";
+inline constexpr std::string_view prediction_kind = "nunit-prediction";
 
 /// Step::name
 namespace step {
@@ -69,7 +70,27 @@ inline constexpr std::string_view package = "package-setting";  ///< Of the asse
 inline constexpr std::string_view tree = "tree";                ///< Attributes of Explore's root.
 inline constexpr std::string_view run_start = "run-start";      ///< Attributes of the engine's first event.
 inline constexpr std::string_view run_end = "run-end";          ///< Attributes of its closing event.
+inline constexpr std::string_view model = "model";              ///< What only a prediction knows; see below.
 }  // namespace group
+
+/// Fact::name in group::model. A step's name is one too, for the reason of the decision in it.
+namespace model {
+inline constexpr std::string_view adapter = "adapter";
+inline constexpr std::string_view stop = "stop";
+inline constexpr std::string_view stop_reason = "stop-reason";
+}  // namespace model
+
+/// The value of model::stop: why a predicted run does not come to its end.
+namespace stop {
+inline constexpr std::string_view rejected = "rejected";  ///< The platform cannot parse the filter string,
+inline constexpr std::string_view translation = "translation";  ///< or the adapter cannot,
+inline constexpr std::string_view hang = "hang";                ///< or loops on it.
+inline constexpr std::string_view where = "where";
+inline constexpr std::string_view in_explore = "in-explore";
+inline constexpr std::string_view after_explore = "after-explore";
+inline constexpr std::string_view in_engine = "in-engine";
+inline constexpr std::string_view unpredictable = "unpredictable";
+}  // namespace stop
 
 /// Fact::name in group::shape. Each is stated once in a session, at the first line that shows it.
 namespace shape {
@@ -85,6 +106,7 @@ inline constexpr std::string_view matched_tag = "matched-tag";
 inline constexpr std::string_view tfs_label = "tfs-label";
 inline constexpr std::string_view microsoft_label = "microsoft-label";
 inline constexpr std::string_view mtp_filter = "mtp-filter";
+inline constexpr std::string_view comment = "comment";  ///< The adapter writes none.
 inline constexpr std::string_view verbose = "verbose";
 }  // namespace shape
 

@@ -12,7 +12,8 @@ CREATE TABLE sources (
     id       INTEGER PRIMARY KEY,
     name     TEXT NOT NULL,
     kind     TEXT NOT NULL,
-    found_in TEXT NOT NULL           -- the folder or archive that the user named; empty for a named file
+    found_in TEXT NOT NULL,          -- the folder or archive that the user named; empty for a named file
+    batch    INTEGER NOT NULL        -- equal for sources that were given together
 );
 
 CREATE TABLE sessions (

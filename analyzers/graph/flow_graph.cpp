@@ -138,7 +138,7 @@ private:
     }
 
     [[nodiscard]] std::string title_label() const {
-        const auto& [run, headline, story, findings, undetermined] = *diagnosis_;
+        const auto& [run, headline, story, findings, undetermined, replay] = *diagnosis_;
         Label label;
         label.row(run.assembly.empty() ? "(assembly not named)" : run.assembly, {.size = 16, .bold = true},
                   44, 1);

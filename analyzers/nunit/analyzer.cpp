@@ -1,9 +1,13 @@
 #include "analyzers/nunit/analyzer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "analyzers/nunit/fixes.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "analyzers/nunit/story.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::nunit {
 namespace {
@@ -14,18 +18,36 @@ public:
 
     void add_to(Report& report) const override {
         for (const Dossier& dossier : pair_up(fold_, report.notices))
-            report.runs.push_back(diagnose(reconstruct(dossier)));
+            report.runs.push_back(diagnose(study_as_recorded(dossier)));
     }
 
 private:
     TraceFold fold_;
 };
 
+/// What a prediction had to take on trust.
+void add_doubts(const Derivation& derivation, Diagnosis& diagnosis) {
+    if (!derivation.known.whole) {
+        diagnosis.run.complete = false;
+        diagnosis.undetermined.push_back(
+            {"explore-replays", fmt::format("the whole tree: this predicts only for the {} in the dump. Add "
+                                            "the D_ dump, or name the project",
+                                            counted(derivation.tree().cases(), "test"))});
+    }
+    if (const std::string& property = derivation.prediction.numeric_property; !property.empty()) {
+        diagnosis.undetermined.push_back(
+            {"run-complete", fmt::format("the type of the property {}: this takes it for a string. If it is "
+                                         "a number, NUnit throws and no test runs",
+                                         property)});
+    }
+}
+
 }  // namespace
 
 std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<DumpAnalyzer>(); }
 
-Diagnosis diagnose(const AdapterRun& run) {
+Diagnosis diagnose(const Study& study) {
+    const AdapterRun& run = study.run;
     Diagnosis diagnosis{.run = to_test_run(run), .headline = headline_of(run), .story = story_of(run)};
     Verdicts verdicts(run, diagnosis);
     // A finding can follow only one that came before it.
@@ -36,7 +58,33 @@ Diagnosis diagnose(const AdapterRun& run) {
         check_filters(run, verdicts);
         check_explicit_tests(run, verdicts);
     }
+    const Derivation* derivation = study.derivation.get();
+    if (derivation != nullptr) {
+        check_readings(run, *derivation, verdicts);
+        check_against_model(run, *derivation, verdicts);
+        if (study.predicted) add_doubts(*derivation, diagnosis);
+    }
     std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
+    if (derivation != nullptr && derivation->holds()) offer_fixes(*derivation, diagnosis.findings);
+    return diagnosis;
+}
+
+Diagnosis diagnose_with_replay(const Study& study) {
+    Diagnosis diagnosis = diagnose(study);
+    if (study.predicted) return diagnosis;
+    Replay& replay = diagnosis.replay.emplace(Replay{.obstacle = obstacle_to_replay(study.run)});
+    if (!study.derivation) return diagnosis;
+    const Derivation& derivation = *study.derivation;
+    replay.whole_tree = derivation.known.whole;
+    if (const auto& parted = derivation.divergence ? derivation.divergence : derivation.divergence_as_given) {
+        replay.divergence = {std::string(parted->step()), std::string(parted->what()), parted->expected,
+                             parted->actual};
+    }
+    if (derivation.holds()) {
+        replay.fits = values_that_fit(study.run, derivation);
+    } else if (!derivation.divergence) {
+        replay.obstacle = "it needs " + derivation.prediction.stop->reason;
+    }
     return diagnosis;
 }
 

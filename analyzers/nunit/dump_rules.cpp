@@ -34,7 +34,11 @@ struct Breakdown {
     std::string_view shows;
 };
 
-constexpr std::string_view see_console = "The dump leaves out the exception; the console has it";
+/// Up to 6.1, a dump that was shortened by hand looks the same.
+std::string an_exception(const AdapterRun& run) {
+    return fmt::format("an exception was thrown, which the console shows and the dump does not{}",
+                       run.adapter.from({6, 2}) ? "" : "; or the dump was shortened");
+}
 
 Breakdown of_stop(const AdapterRun& run) {
     Breakdown stop{"the run was stopped before its end", "it was cancelled, or StopOnError is set",
@@ -57,15 +61,15 @@ Breakdown breakdown_of(const AdapterRun& run) {
             return {"NUnit could not load the assembly",
                     std::string(trim(run.trace->tree.assembly()->skip_reason)),
                     "the assembly is NotRunnable"};
+        case Ending::filter_unreadable: return {"no test runs, because the filter cannot be read", {}, {}};
         case Ending::threw_in_explore:
-            return {"no test ran, because looking for the tests failed",
-                    fmt::format("an exception was thrown. {}", see_console), "no tree of tests follows"};
+            return {"no test ran, because looking for the tests failed", an_exception(run),
+                    "no tree of tests follows"};
         case Ending::threw_after_explore:
-            return {"no test ran, because the adapter failed after it had found the tests",
-                    fmt::format("an exception was thrown. {}", see_console), "no run follows this tree"};
+            return {"no test ran, because the adapter failed after it had found the tests", an_exception(run),
+                    "no run follows this tree"};
         case Ending::threw_in_engine:
-            return {"the run broke off in the engine",
-                    fmt::format("an exception was thrown. {}", see_console),
+            return {"the run broke off in the engine", an_exception(run),
                     "the engine starts, and has no closing event"};
         case Ending::ends_in_filter:
             return {
@@ -86,19 +90,34 @@ Breakdown breakdown_of(const AdapterRun& run) {
     }
 }
 
+/// A dump ends before it has the filter string, so only a prediction can show this.
+void translation_total(const AdapterRun& run, Verdicts& verdicts) {
+    const Stated* kind = run.trace->facts.find(group::model, model::stop);
+    if (kind == nullptr || (kind->text != stop::translation && kind->text != stop::hang)) return;
+    verdicts.broken({.code = "translation-total",
+                     .severity = Severity::error,
+                     .message = kind->text == stop::hang
+                                    ? "the filter is valid, and the adapter hangs on it until memory runs out"
+                                    : "the filter is valid, and the adapter fails on it, so no test runs",
+                     .cause = run.end.reason,
+                     .step = std::string(step::run_tests)});
+}
+
 void run_complete(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "run-complete";
     if (run.end.normal()) return;
     if (run.end.how == Ending::unknown) return verdicts.lacks_evidence(code);
     auto [message, cause, shows] = breakdown_of(run);
+    if (!run.end.reason.empty()) cause = run.end.reason;
     const bool by_design = run.end.how == Ending::stopped && cause.starts_with("StopOnError");
     Finding finding{.code = std::string(code),
                     .severity = by_design ? Severity::warning : Severity::error,
                     .message = std::move(message),
                     .cause = std::move(cause),
                     .evidence = {run.trace->at(run.end.line, std::string(shows))},
-                    .step = std::string(run.end.step)};
-    if (by_design) finding.evidence.push_back(run.settings->evidence("NUnit.StopOnError"));
+                    .step = std::string(run.end.step),
+                    .follows = verdicts.first_broken({"translation-total"})};
+    if (by_design) finding.evidence.push_back(run.settings->evidence(setting::stop_on_error));
     for (const auto exception : {topic::assembly_exception, topic::null_reference}) {
         if (const Stated* logged = run.trace->logs.find(exception)) {
             finding.cause = logged->text;
@@ -167,6 +186,7 @@ void pair_consistent(const AdapterRun& run, Verdicts& verdicts) {
 
 void check_dump(const AdapterRun& run, Verdicts& verdicts) {
     dump_intact(run, verdicts);
+    translation_total(run, verdicts);
     run_complete(run, verdicts);
     path_consistent(run, verdicts);
     pair_consistent(run, verdicts);

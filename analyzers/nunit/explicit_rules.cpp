@@ -9,7 +9,6 @@
 namespace testtape::nunit {
 namespace {
 
-constexpr std::string_view mode_setting = "NUnit.ExplicitMode";
 constexpr Version first_with_modes{4, 2};
 constexpr Version first_to_accept_none{4, 5};
 constexpr Version first_to_honour_none{5, 2};
@@ -53,7 +52,7 @@ void explicit_not_incidental(const AdapterRun& run, Verdicts& verdicts) {
         if (final && final->has_partition())
             finding.cause =
                 "a partition goes to the engine as it is, and NUnit runs the explicit tests in it";
-        finding.evidence.push_back(run.settings->evidence(mode_setting));
+        finding.evidence.push_back(run.settings->evidence(setting::explicit_mode));
     }
     verdicts.broken(std::move(finding), ran);
 }
@@ -62,7 +61,9 @@ std::string why_passed_over(const AdapterRun& run) {
     using enum Rewrite::Kind;
     if (run.end.how == Ending::assembly_off)
         return "the adapter passes over an assembly that is marked Explicit, whatever the filter";
-    if (run.rewrite.kind == replaced || run.rewrite.kind == dropped) return cause_from(run.rewrite);
+    if (run.rewrite.kind == Rewrite::Kind::replaced || run.rewrite.kind == dropped ||
+        run.rewrite.kind == no_match)
+        return cause_from(run.rewrite);
     if (run.rewrite.kind == kept)
         return "NUnit runs an explicit test only if the filter matches the test itself, and not through its "
                "fixture or a negation";
@@ -75,11 +76,11 @@ void explicit_on_request(const AdapterRun& run, Verdicts& verdicts) {
     const bool none_shows = (initial && initial->excludes_explicit()) ||
                             (run.rewrite.kind == Rewrite::Kind::blanked && run.trace->tree.cases() > 0);
     if (none_shows || mode_is(run, ExplicitMode::none) || run.scenario.is("A")) return;
-    if (run.rewrite.kind == Rewrite::Kind::no_match && run.trace->tree.explicit_cases() > 0) {
+    if (run.rewrite.kind == Rewrite::Kind::no_match &&
+        run.count([](const Case& test) { return !test.asked; }) > 0) {
         return verdicts.undetermined(
             code,
-            "the tests that the filter matches: here it is never applied to explicit tests. Run again with "
-            "adapter 4.2 or later and its default settings");
+            "the filter string, which may mean an explicit test: give it to testtape replay with --filter");
     }
     const auto asked =
         cases_where(run, [](const Case& test) { return test.asked == true && test.found != nullptr; });
@@ -120,7 +121,7 @@ void none_means_none(const AdapterRun& run, Verdicts& verdicts) {
         .severity = Severity::error,
         .message = verdicts.so_many(ran, "explicit test was executed, though ExplicitMode is None",
                                     "explicit tests were executed, though ExplicitMode is None"),
-        .evidence = {run.settings->evidence(mode_setting)},
+        .evidence = {run.settings->evidence(setting::explicit_mode)},
         .step = std::string(step::check_filter)};
     if (may_ignore_none) {
         finding.cause = "adapters before 5.2 do not honour None";

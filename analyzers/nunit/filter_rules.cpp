@@ -43,8 +43,7 @@ void never_blank(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "never-blank";
     if (run.rewrite.kind == Rewrite::Kind::blanked) {
         filter_lost(run, verdicts, code, "the engine was given an empty list, which runs everything");
-    } else if (!run.filters.final && !run.end.before_engine() && !run.scenario.is("A") &&
-               !run.adapter.before({4})) {
+    } else if (!run.filters.final && !run.end.before_engine() && !run.scenario.is("A") && !run.bare_dump()) {
         verdicts.lacks_evidence(code);
     }
 }

@@ -38,10 +38,13 @@ void result_reportable(const AdapterRun& run, Verdicts& verdicts) {
         .message = verdicts.so_many(lost, "result was never reported", "results were never reported"),
         .cause = "the adapter reports only the tests that Explore gave it",
         .step = std::string(step::test_output)};
-    if (!any_of(lost, &Case::ran)) {
+    // A test that cannot run fails without running anything. A set-up that fails has run.
+    if (!any_of(lost, [](const Case& test) {
+            return test.ran() || (test.failed() && test.finish->label != "Invalid");
+        })) {
         finding.severity = Severity::note;
         finding.message += "; none is of a test that was executed";
-    } else if (failures > 0) {
+    } else if (failures > 0 && !run.trace->is_prediction()) {
         finding.message = counted(failures, "failure was never reported", "failures were never reported");
         if (!others.empty())
             finding.message += fmt::format(", nor {}", counted(others.size(), "other result"));
@@ -62,6 +65,8 @@ void explain_absence(const AdapterRun& run, const Cases& absent, Finding& findin
     }
     finding.step = step::engine_run;
     finding.evidence = run.rewrite.evidence;
+    if (run.filters.converted && run.filters.converted->is(FilterShape::Kind::no_tests))
+        finding.cause = cause_from(run.rewrite);
     const auto& final = run.filters.final;
     if (!final || !final->is(FilterShape::Kind::list)) return;
     finding.step = step::check_filter;

@@ -43,7 +43,7 @@ Finding widening(const AdapterRun& run, std::string_view code, std::string messa
 
 void no_widening(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "no-widening";
-    if (run.filters.initial && run.explored_everything()) return;
+    if (run.filters.initial && run.explored_everything() && !run.prefiltered()) return;
     const auto extra = cases_where(run, [](const Case& test) { return test.ran() && test.found == nullptr; });
     if (run.integrity.whole_tree && !extra.empty()) {
         const std::string_view what =
@@ -59,7 +59,7 @@ void no_widening(const AdapterRun& run, Verdicts& verdicts) {
 void input_respected(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "input-respected";
     // Up to 3.17 there is no record of the input but Explore's answer, which no-widening has covered.
-    if (run.scenario.entry != Entry::tests || run.adapter.before({4}) || run.end.before_engine()) return;
+    if (run.scenario.entry != Entry::tests || run.bare_dump() || run.end.before_engine()) return;
     const auto extra = cases_where(run, ran_unasked);
     if (extra.empty()) {
         if (!run.results_known() || !run.integrity.whole_input) verdicts.lacks_evidence(code);
@@ -82,27 +82,32 @@ void input_respected(const AdapterRun& run, Verdicts& verdicts) {
     verdicts.broken(std::move(finding), extra);
 }
 
-/// In design mode, a run by assemblies never applies its filter string, and never logs it.
-void filter_string_used_in_design_mode(const AdapterRun& run, Verdicts& verdicts, std::string_view code) {
-    const Stated* filter = run.settings != nullptr ? run.settings->filter_string() : nullptr;
-    verdicts.undetermined(code, filter != nullptr ? "the tests that the settings' TestCaseFilter matches: in "
-                                                    "design mode the adapter never applies it"
-                                                  : "the filter that the caller gave, if any: in design mode "
-                                                    "the adapter neither applies nor logs it");
-}
-
 /// Where the adapter translates the string, Explore applies it, and no-widening is this invariant.
 void filter_string_used(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "filter-string-used";
-    if (run.end.before_engine()) return;
-    if (run.scenario.is("S")) return filter_string_used_in_design_mode(run, verdicts, code);
-    if (run.scenario.evaluator != Evaluator::vstest) return;
+    // The list in a bare dump is the engine's own, and says nothing of what the filter string meant.
+    if (run.end.before_engine() || run.bare_dump()) return;
+    const bool unapplied = run.scenario.is("S");
+    const bool evaluated =
+        std::ranges::all_of(run.cases, [](const Case& test) { return test.asked.has_value(); });
+    if (unapplied && !evaluated && !run.trace->is_prediction()) {
+        return verdicts.undetermined(code,
+                                     "the filter that the caller gave, if any: in design mode the adapter "
+                                     "neither applies nor logs it");
+    }
+    if (!unapplied && run.scenario.reader != Reader::vstest) return;
     const auto& converted = run.filters.converted;
     if (const auto extra = cases_where(run, ran_unasked); !extra.empty()) {
         const auto message = verdicts.so_many(extra, "test that your filter excludes was executed",
                                               "tests that your filter excludes were executed");
-        verdicts.broken(widening(run, code, message, extra), extra);
-    } else if (converted && converted->is(FilterShape::Kind::none)) {
+        Finding finding = widening(run, code, message, extra);
+        if (unapplied) {
+            finding.cause = "in design mode, a run by assemblies never applies its filter string";
+            finding.step = step::run_tests;
+        }
+        finding.follows = verdicts.first_broken({"no-widening"});
+        verdicts.broken(std::move(finding), extra);
+    } else if (!evaluated && converted && converted->is(FilterShape::Kind::none)) {
         verdicts.undetermined(code,
                               "the tests that the filter matches, which the adapter dropped before it logged "
                               "them: run again with a higher AssemblySelectLimit");
@@ -130,7 +135,7 @@ void input_found(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "input-found";
     if (run.scenario.entry != Entry::tests) return;
     if (!run.integrity.whole_tree || run.trace->requested.empty()) {
-        if (run.adapter.before({4})) {
+        if (run.bare_dump()) {
             verdicts.undetermined(code, "the list of selected tests, which adapters log from 4.0");
         } else if (!run.end.before_engine()) {
             verdicts.lacks_evidence(code);

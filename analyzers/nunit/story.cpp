@@ -38,8 +38,10 @@ std::string request_of(const AdapterRun& run) {
     if (scenario.entry == Entry::tests) return "selected tests";
     if (scenario.is("A")) return "all tests";
     if (scenario.is("B")) return "a filter, which this adapter does not log";
-    if (scenario.is("S")) return "all tests, or a filter that is not logged";
-    if (!scenario.is("W")) {
+    if (scenario.is("S") && run.trace->is_prediction() && run.settings->where() == nullptr)
+        return "all tests";
+    if (scenario.is("S") && !run.trace->is_prediction()) return "all tests, or a filter that is not logged";
+    if (!scenario.is("W") && !run.trace->is_prediction()) {
         const bool filtered = run.filters.initial && !run.explored_everything();
         return filtered ? "a filter or a Where setting" : "not in the dump";
     }
@@ -51,6 +53,7 @@ std::string found_by_explore(const AdapterRun& run) {
     const Tree& tree = run.trace->tree;
     if (run.end.how == Ending::threw_in_explore) return "failed";
     if (run.end.how == Ending::failed_to_load) return "could not load the assembly";
+    if (run.trace->is_prediction() && !run.integrity.whole_tree) return "undetermined";
     if (!run.integrity.whole_tree)
         return tree.cases() > 0 ? "at least " + counted(tree.cases(), "test")
                                 : "its answer is not in the dump";
@@ -58,17 +61,19 @@ std::string found_by_explore(const AdapterRun& run) {
     if (run.assembly_size && *run.assembly_size > tree.cases())
         found = fmt::format("{} of {}", grouped(tree.cases()), counted(*run.assembly_size, "test"));
     if (tree.explicit_cases() > 0) found += fmt::format(", {} explicit", grouped(tree.explicit_cases()));
-    return found;
+    return run.explore_reason.empty() ? found : fmt::format("{}: {}", found, run.explore_reason);
 }
 
 std::string executed_by_engine(const AdapterRun& run) {
     const std::size_t finished = run.count(&Case::finish);
-    if (!run.results_known() && finished == 0) return "no result is in the dump";
+    if (!run.results_known() && finished == 0)
+        return run.trace->is_prediction() ? "undetermined" : "no result is in the dump";
+    if (run.trace->is_prediction() && run.end.how == Ending::threw_in_engine) return "failed";
     const std::size_t ran = run.count(&Case::ran);
     std::string executed =
         fmt::format("{}{} executed", run.results_known() ? "" : "at least ", counted(ran, "test"));
     if (finished > ran) executed += "; " + counted(finished, "result");
-    if (const std::size_t failed = run.count(&Case::failed); failed > 0)
+    if (const std::size_t failed = run.count(&Case::failed); failed > 0 && !run.trace->is_prediction())
         executed += fmt::format(", {} failed", grouped(failed));
     return executed;
 }
@@ -76,7 +81,7 @@ std::string executed_by_engine(const AdapterRun& run) {
 std::string reported_results(const AdapterRun& run) {
     std::string reported =
         counted(run.count([](const Case& test) { return test.reported == true; }), "result") + " reported";
-    if (run.count(&Case::failed) > 0) {
+    if (run.count(&Case::failed) > 0 && !run.trace->is_prediction()) {
         const std::size_t failures =
             run.count([](const Case& test) { return test.reported == true && test.failed(); });
         reported += failures > 0 ? fmt::format(", {} failed", grouped(failures)) : ", none failed";
@@ -85,6 +90,7 @@ std::string reported_results(const AdapterRun& run) {
 }
 
 std::string why_engine_idle(const AdapterRun& run) {
+    if (run.end.how == Ending::filter_unreadable) return "the filter cannot be read";
     if (run.end.how == Ending::assembly_off) {
         return run.trace->tree.assembly()->is_explicit ? "the assembly is marked Explicit"
                                                        : "the assembly is ignored or skipped";
@@ -99,7 +105,7 @@ std::vector<StoryLine> up_to_engine(const AdapterRun& run) {
     // Up to 3.17, Explore's filter is known only as that of the engine, which is the same unless VSTest made
     // it.
     std::string initial = brief(run.filters.initial);
-    if (run.adapter.before({4})) initial = run.scenario.is("B") ? "no filter" : brief(run.filters.final);
+    if (run.bare_dump()) initial = run.scenario.is("B") ? "no filter" : brief(run.filters.final);
     story.push_back(line(step::explore, "Explore", initial, found_by_explore(run)));
     const Rewrite& rewrite = run.rewrite;
     if (rewrite.step == step::run_tests) {
@@ -123,8 +129,13 @@ std::vector<std::string> headline_of(const AdapterRun& run) {
         phrases.emplace_back(run.scenario.entry == Entry::discovery ? "discovery only"
                                                                     : "scenario undetermined");
     }
-    if (const auto versions = run.adapter.text())
+    if (run.trace->is_prediction()) {
+        phrases.push_back(fmt::format("predicted for NUnit adapter {} and NUnit {}",
+                                      run.adapter.oldest.text(),
+                                      run.trace->facts.find(group::environment, "framework-version")->text));
+    } else if (const auto versions = run.adapter.text()) {
         phrases.push_back(fmt::format("NUnit adapter {} (inferred)", *versions));
+    }
     return phrases;
 }
 
@@ -143,7 +154,7 @@ std::vector<StoryLine> story_of(const AdapterRun& run) {
             line(step::engine_run, "engine run", brief(run.filters.final), executed_by_engine(run)));
     }
     story.back().settles = StoryLine::Settles::execution;
-    if (run.results_known() && run.integrity.whole_tree) {
+    if (run.results_known() && run.trace->closing != 0 && run.integrity.whole_tree) {
         story.push_back(line(step::test_output, "output", "", reported_results(run)));
         story.back().settles = StoryLine::Settles::reporting;
     }

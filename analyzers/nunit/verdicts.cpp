@@ -28,6 +28,7 @@ void Verdicts::broken(Finding finding, const Cases& cases) {
     if (auto first = cases.empty() ? std::nullopt : cite(*run_->trace, *cases.front())) {
         finding.evidence.push_back(std::move(*first));
     }
+    if (run_->trace->is_prediction()) finding.evidence.clear();
     diagnosis_->findings.push_back(std::move(finding));
 }
 
@@ -36,7 +37,9 @@ void Verdicts::undetermined(std::string_view code, std::string needs) {
 }
 
 void Verdicts::lacks_evidence(std::string_view code) {
-    if (run_->integrity.wiped) {
+    if (run_->trace->is_prediction()) {
+        undetermined(code, run_->end.reason);
+    } else if (run_->integrity.wiped) {
         undetermined(code, "a dump that is not wiped: run again with NUnit3TestAdapter 6.3.0 or later");
     } else if (!run_->integrity.faults.empty()) {
         undetermined(code, "the whole dump: copy the file itself from the Dump folder");

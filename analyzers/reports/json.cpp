@@ -1,5 +1,6 @@
 #include "analyzers/reports/json.hpp"
 
+#include "analyzers/reports/answers.hpp"
 #include "analyzers/reports/json_values.hpp"
 
 namespace testtape {
@@ -47,12 +48,39 @@ Json of_test(const TestCase& test) {
             {"message", or_null(test.message)}};
 }
 
+Json of_fields(const std::vector<Field>& fields) {
+    Json object = Json::object();
+    for (const auto& [name, value] : fields) object[name] = value;
+    return object;
+}
+
+Json of_fix(const Fix& fix) {
+    return {{"text", fix.text},
+            {"changes", of_fields(fix.changes)},
+            {"proof", fix.proof},
+            {"proven", fix.proven}};
+}
+
+Json of_replay(const Replay& replay) {
+    const auto of_parting = [](const Replay::Parting& at) {
+        return Json{{"step", at.step}, {"what", at.what}, {"expected", at.expected}, {"actual", at.actual}};
+    };
+    return {{"obstacle", or_null(replay.obstacle)},
+            {"divergence", or_null(replay.divergence, of_parting)},
+            {"whole_tree", replay.whole_tree},
+            {"fits", of_fields(replay.fits)}};
+}
+
 Json of_finding(const Finding& finding) {
-    return {{"code", finding.code},          {"severity", name_of(finding.severity)},
-            {"message", finding.message},    {"cause", or_null(finding.cause)},
-            {"step", or_null(finding.step)}, {"follows", or_null(finding.follows)},
-            {"tests", finding.tests},        {"evidence", array_of(finding.evidence, of_evidence)},
-            {"fixes", Json::array()}};
+    return {{"code", finding.code},
+            {"severity", name_of(finding.severity)},
+            {"message", finding.message},
+            {"cause", or_null(finding.cause)},
+            {"step", or_null(finding.step)},
+            {"follows", or_null(finding.follows)},
+            {"tests", finding.tests},
+            {"evidence", array_of(finding.evidence, of_evidence)},
+            {"fixes", array_of(finding.fixes, of_fix)}};
 }
 
 Json of_details(const std::vector<Detail>& details) {
@@ -80,11 +108,55 @@ Json of_run(const Diagnosis& diagnosis) {
                                                return Json{{"code", open.code}, {"needs", open.needs}};
                                            })},
                  {"steps", array_of(run.steps, of_step)}};
+    if (diagnosis.replay) json["replay"] = of_replay(*diagnosis.replay);
     json["tests"] = array_of(run.tests, of_test);
     return json;
 }
 
+Json of_story(const TestStory& story) {
+    const auto of_stage = [](const TestStory::Stage& stage) {
+        return Json{{"stage", stage.name}, {"passed", or_null(stage.passed)}, {"text", stage.text}};
+    };
+    return {{"name", story.name},
+            {"assembly", story.assembly},
+            {"known", name_of(story.predicted ? Known::predicted : Known::recorded)},
+            {"executed", or_null(story.executed)},
+            {"reported", or_null(story.reported)},
+            {"outcome", or_null(story.outcome, [](Outcome outcome) { return name_of(outcome); })},
+            {"reason", or_null(story.reason)},
+            {"stages", array_of(story.stages, of_stage)}};
+}
+
+Json of_filter(const FilterReport& filter) {
+    const auto of_remark = [](const FilterReport::Remark& remark) {
+        return Json{{"severity", name_of(remark.severity)},
+                    {"begin", remark.where.begin},
+                    {"end", remark.where.end},
+                    {"text", remark.text}};
+    };
+    const auto of_row = [&](const FilterReport::Row& row) {
+        Json matches = Json::object();
+        for (std::size_t i = 0; i < row.matches.size(); ++i)
+            matches[filter.columns[i]] = or_null(row.matches[i]);
+        return Json{{"depth", row.depth}, {"text", row.text}, {"matches", matches}};
+    };
+    return {{"text", filter.text},
+            {"remarks", array_of(filter.remarks, of_remark)},
+            {"parse", array_of(filter.parse, of_row)},
+            {"translation", or_null(filter.translation)}};
+}
+
 }  // namespace
+
+std::string as_json(const std::vector<TestStory>& stories) {
+    return text_of({{"format", json_format}, {"tests", array_of(stories, of_story)}}, 2) + '\n';
+}
+
+std::string as_json(const FilterReport& filter, const Report& report) {
+    Json json = {{"format", json_format}, {"filter", of_filter(filter)}};
+    json["runs"] = array_of(report.runs, of_run);
+    return text_of(json, 2) + '\n';
+}
 
 std::string as_json(const Report& report) {
     Json json = {{"format", json_format}};

@@ -61,6 +61,7 @@ private:
             line("");
             for (const ChainStep& step : diagnosis.run.steps) write_step(step, 2);
         }
+        if (diagnosis.replay) write_replay(*diagnosis.replay);
         for (const Finding& finding : diagnosis.findings) {
             if (finding.follows.empty() || options_.all || options_.evidence)
                 write_finding(finding, diagnosis);
@@ -82,10 +83,13 @@ private:
             const std::size_t padding = width - std::min(width, length_in_characters(cell));
             line("  {:<12} {}{}     {}", label, cell, std::string(padding, ' '), shown(result));
         }
+        std::vector<std::string> executed;
         std::vector<std::string> failures;
         for (const TestCase& test : diagnosis.run.tests) {
+            if (options_.executed && test.executed == true) executed.push_back(test.name);
             if (test.outcome == Outcome::failed && test.reported == true) failures.push_back(test.name);
         }
+        write_names(executed, fmt::format("  {:<12} ", "executed"));
         write_names(failures, fmt::format("  {:<12} ", "failed"));
     }
 
@@ -116,11 +120,29 @@ private:
         for (const ChainStep& inner : step.steps) write_step(inner, indent + 2);
     }
 
+    void write_replay(const Replay& replay) {
+        if (!replay.obstacle.empty()) return line("\nnot replayed: {}", shown(replay.obstacle));
+        if (const auto& parting = replay.divergence) {
+            line("\n{} in {}: {}", styled(style_of(Severity::warning), "first divergence"), parting->step,
+                 parting->what);
+            line("  expected  {}\n  actual    {}", shown(parting->expected), shown(parting->actual));
+        } else {
+            line("\nreplayed with no divergence{}",
+                 replay.whole_tree ? "" : ", on the tests that Explore found");
+        }
+        if (!replay.fits.empty()) line("  the evidence fits");
+        for (const auto& [name, value] : replay.fits) line("    {:<40} {}", name, shown(value));
+    }
+
     void write_finding(const Finding& finding, const Diagnosis& diagnosis) {
         const auto tag = fmt::format("{}[{}]", name_of(finding.severity), finding.code);
         line("\n{}: {}", styled(style_of(finding.severity), tag), shown(finding.message));
         write_names(finding.tests, "  ");
         if (!finding.cause.empty()) line("  cause: {}", shown(finding.cause, 2 * widest_text));
+        for (const Fix& fix : finding.fixes)
+            line("  {}: {}   ({})", &fix == &finding.fixes.front() ? "fix" : " or", printable(fix.text),
+                 fix.proof);
+        if (!finding.no_fix.empty()) line("  no fix: {}", finding.no_fix);
         if (options_.evidence) write_evidence(finding.evidence, "  ");
         if (options_.all || options_.evidence) return;
         std::vector<std::string_view> followers;

@@ -11,6 +11,7 @@ struct TextOptions {
     bool all = false;       ///< Every affected test, and no text shortened.
     bool evidence = false;  ///< Files and lines.
     bool steps = false;     ///< The whole call chain.
+    bool executed = false;  ///< The tests that ran.
     bool colour = false;
 };
 

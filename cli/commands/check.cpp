@@ -37,7 +37,7 @@ private:
     }
 
     Inputs inputs_;
-    View view_{false};
+    View view_{{.story = false}};
     std::vector<std::string> fail_on_;
 };
 

@@ -12,5 +12,9 @@ std::unique_ptr<Command> make_import();
 std::unique_ptr<Command> make_discover();
 std::unique_ptr<Command> make_graph();
 std::unique_ptr<Command> make_sql();
+std::unique_ptr<Command> make_replay();
+std::unique_ptr<Command> make_why();
+std::unique_ptr<Command> make_filter();
+std::unique_ptr<Command> make_regress();
 
 }  // namespace testtape::cli

@@ -19,7 +19,7 @@ public:
 
 private:
     Inputs inputs_;
-    View view_{true};
+    View view_{{.story = true}};
 };
 
 }  // namespace

@@ -17,6 +17,9 @@ struct Source {
     std::string name;      ///< As the user would find it again.
     std::string kind;      ///< The format, in its reader's word.
     std::string found_in;  ///< The folder or archive that the user named; empty if they named the source.
+    /// Sources that were given together share it. Those of a tape are apart from what is given beside the
+    /// tape.
+    std::uint32_t batch = 0;
     bool operator==(const Source&) const = default;
 };
 

@@ -51,7 +51,8 @@ std::string upper_cased(std::string_view text) {
 
 std::size_t blank_at_start(std::string_view text) {
     if (text.empty()) return 0;
-    const UChar32 first = is_ascii(text.front()) ? text.front() : icu::UnicodeString::fromUTF8(text.substr(0, 4)).char32At(0);
+    const UChar32 first =
+        is_ascii(text.front()) ? text.front() : icu::UnicodeString::fromUTF8(text.substr(0, 4)).char32At(0);
     return u_isUWhiteSpace(first) != 0 ? static_cast<std::size_t>(U8_LENGTH(first)) : 0;
 }
 
@@ -90,6 +91,14 @@ std::string printable(std::string_view text) {
         }
     }
     return shown;
+}
+
+std::string shell_quoted(std::string_view text) {
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || contains("_-+=.,/:@%", std::string(1, static_cast<char>(c)));
+    };
+    if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+    return fmt::format("'{}'", replaced(text, "'", R"('\'')"));
 }
 
 std::size_t length_in_characters(std::string_view text) {

@@ -52,6 +52,9 @@ std::string counted(std::size_t number, std::string_view one, std::string_view m
 /// Valid UTF-8 on one line that cannot steer a terminal: control characters are shown as escapes.
 std::string printable(std::string_view text);
 
+/// As one word for a POSIX shell.
+std::string shell_quoted(std::string_view text);
+
 /// The characters in UTF-8 text.
 std::size_t length_in_characters(std::string_view text);
 

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -49,8 +50,8 @@ std::string decompress(std::string_view packed, std::size_t size) {
 
 class TapeReader {
 public:
-    TapeReader(std::string_view image, EventSink& sink)
-        : database_(Database::untrusted(image)), sink_(&sink) {}
+    TapeReader(std::string_view image, EventSink& sink, std::uint32_t& last_batch)
+        : database_(Database::untrusted(image)), sink_(&sink), last_batch_(&last_batch) {}
 
     std::size_t read() {
         const auto blocks_at_close = read_header();
@@ -85,11 +86,17 @@ private:
         return header.integer(2) != 0 ? std::optional(header.integer(3)) : std::nullopt;
     }
 
+    std::uint32_t batch_of(std::int64_t stored) {
+        const auto [entry, is_new] = batches_.try_emplace(stored);
+        if (is_new) entry->second = ++*last_batch_;
+        return entry->second;
+    }
+
     void read_catalog() {
-        for (auto row = database_.prepare("SELECT id, name, kind, found_in FROM sources ORDER BY id");
+        for (auto row = database_.prepare("SELECT id, name, kind, found_in, batch FROM sources ORDER BY id");
              row.next();) {
             const Source source{std::string(row.bytes(1)), std::string(row.bytes(2)),
-                                std::string(row.bytes(3))};
+                                std::string(row.bytes(3)), batch_of(row.integer(4))};
             sources_.add(row.integer(0), sink_->add_source(source));
         }
         for (auto row = database_.prepare("SELECT id, source, provider FROM sessions ORDER BY id");
@@ -117,6 +124,8 @@ private:
 
     Database database_;
     EventSink* sink_;
+    std::uint32_t* last_batch_;
+    std::map<std::int64_t, std::uint32_t> batches_;
     Renumbering sources_;
     Renumbering sessions_;
     Renumbering runs_;
@@ -130,9 +139,9 @@ bool is_tape(std::string_view head) {
            head.substr(application_id_at).starts_with(application_id);
 }
 
-std::size_t read_tape(std::string_view image, EventSink& sink) {
+std::size_t read_tape(std::string_view image, EventSink& sink, std::uint32_t& last_batch) {
     try {
-        return TapeReader(image, sink).read();
+        return TapeReader(image, sink, last_batch).read();
     } catch (const FormatTooNew&) {
         throw;
     } catch (const Error& error) {

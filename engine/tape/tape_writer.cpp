@@ -38,8 +38,8 @@ TapeWriter::~TapeWriter() = default;
 
 SourceId TapeWriter::add_source(const Source& source) {
     const SourceId id = Catalog::add_source(source);
-    database_.prepare("INSERT INTO sources VALUES (?, ?, ?, ?)")
-        .run(id, source.name, source.kind, source.found_in);
+    database_.prepare("INSERT INTO sources VALUES (?, ?, ?, ?, ?)")
+        .run(id, source.name, source.kind, source.found_in, source.batch);
     return id;
 }
 

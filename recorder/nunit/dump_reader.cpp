@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "recorder/nunit/engine_events.hpp"
 #include "recorder/nunit/entries.hpp"
 #include "recorder/nunit/escaped_stream.hpp"
+#include "recorder/vstest/runsettings_reader.hpp"
 #include "schemas/nunit.hpp"
 
 namespace testtape::nunit {
@@ -44,7 +46,8 @@ bool recognises(std::string_view head) {
 /// Scans the envelope, which looks like XML and is not, and hands each part to the one that knows it.
 class DumpReader {
 public:
-    DumpReader(Cursor& text, SourceId source, EventSink& sink) : text_(&text), out_(source, sink) {}
+    DumpReader(Cursor& text, SourceId source, EventSink& sink)
+        : text_(&text), source_(source), sink_(&sink), out_(source, sink) {}
 
     void read() {
         for (text_->skip_blanks(); !text_->at_end(); text_->skip_blanks()) {
@@ -79,8 +82,7 @@ private:
         if (text_->skip(event_start)) {
             read_event();
         } else if (text_->at("<test-run")) {
-            out_.enter_run();
-            if (!engine_.read_tree(*text_)) damaged("the tree of tests that starts here is not well-formed");
+            read_tree();
         } else if (text_->skip("<VSTest input/>")) {
             out_.enter_run();
             out_.shape(shape::input_block);
@@ -92,11 +94,23 @@ private:
         } else if (text_->skip("Microsoft Test Filter:")) {
             read_filter_line(shape::microsoft_label);
         } else if (text_->at("<!--")) {
+            out_.shape(shape::comment);
             const std::size_t end = end_of_content(0, "-->");
             out_.opaque(payload::entry, text_->take(text_->at("-->", end) ? end + 3 : end));
         } else if (!text_->skip("</VSTest input/>") && !text_->skip("</TestPackage>") &&
                    !text_->skip("\\n")) {  // Around ParsedTestCases, the adapter writes \n for a line feed.
             read_entry();
+        }
+    }
+
+    void read_tree() {
+        out_.enter_run();
+        const std::size_t tag_end = text_->find(">");
+        if (contains(text_->ahead(tag_end).substr(0, tag_end), " result='")) {
+            engine_.read_event(*text_);
+            damaged("the closing event that starts here has lost its opening tag");
+        } else if (!engine_.read_tree(*text_)) {
+            damaged("the tree of tests that starts here is not well-formed");
         }
     }
 
@@ -156,7 +170,8 @@ private:
             return;
         }
         const std::string_view whole = text_->take(end + end_tag.size());
-        if (!entries_.read(name, whole.substr(tag_end + 1, end - tag_end - 1), line_)) {
+        if (!entries_.read(name, whole.substr(tag_end + 1, end - tag_end - 1), line_) ||
+            name.size() + 1 < tag_end) {
             out_.opaque(payload::entry, whole);
         }
         if (explore) out_.shape(mismatched ? shape::mismatched_tag : shape::matched_tag);
@@ -194,6 +209,9 @@ private:
     /// Text above or below a dump, such as a title or a code fence, is kept and harms nothing.
     void gather_text() {
         if (around_.empty()) around_line_ = line_;
+        // Blank lines are skipped before this is called, and must still count.
+        if (!around_.empty()) around_.append(line_ - std::min(line_, around_end_), '\n');
+        around_end_ = line_ + 1;
         const std::size_t end = text_->find("\n");
         around_ += text_->take(end == npos ? npos : end + 1);
         if (around_.size() > Cursor::default_limit / 64 && out_.has_session()) keep_gathered_text();
@@ -201,6 +219,7 @@ private:
 
     void keep_gathered_text() {
         if (around_.empty()) return;
+        vstest::read_pasted_runsettings(around_, around_line_, source_, *sink_);
         out_.move_to(around_line_);
         out_.opaque(payload::text, std::exchange(around_, {}));
         out_.move_to(line_);
@@ -215,7 +234,8 @@ private:
     void close() {
         text_->skip(root_end);
         if (!inside_) {
-            const bool alone = !contains(around_, "<") && !contains(around_, "&lt;");
+            const auto cut_off = [&](std::string_view sign) { return contains(around_, sign); };
+            const bool alone = std::ranges::none_of(std::array{"<", "&lt;", "...", "…"}, cut_off);
             begin_session();
             if (alone) out_.shape(shape::wiped);
         }
@@ -233,6 +253,8 @@ private:
     }
 
     Cursor* text_;
+    SourceId source_;
+    EventSink* sink_;
     DumpEvents out_;
     Entries entries_{out_};
     EngineEvents engine_{out_};
@@ -242,6 +264,7 @@ private:
     bool inside_ = false;     ///< Of a dump. A file may hold several, and other text between them.
     std::string around_;
     std::uint32_t around_line_ = 0;
+    std::uint32_t around_end_ = 0;  ///< The line after it.
 };
 
 void read(Cursor& text, SourceId source, EventSink& sink) { DumpReader(text, source, sink).read(); }

@@ -173,7 +173,7 @@ void EngineEvents::take_assembly_facts(const Piece& piece) {
         }
         node.remove_child(environment);
     }
-    if (const auto settings = node.child("settings")) {
+    if (const auto settings = node.child("settings"); settings && settings.first_attribute().empty()) {
         out_->move_to(piece.line_of(settings));
         for (const auto setting : settings.children()) {
             if (setting.first_child().empty() && holds_only(setting, {"name", "value"})) {

@@ -14,6 +14,12 @@ constexpr std::string_view legend = "(DisplayName : FQN : Id)";
 constexpr std::string_view separator = " : ";
 constexpr std::size_t id_size = 36;
 
+/// A web page keeps indentation as no-break spaces.
+std::string_view unindented(std::string_view text) {
+    while (const std::size_t blank = blank_at_start(text)) text.remove_prefix(blank);
+    return trim(text);
+}
+
 bool ends_in_id(std::string_view row) {
     if (row.size() < id_size + separator.size()) return false;
     const std::string_view id = row.substr(row.size() - id_size);
@@ -55,13 +61,13 @@ void read_input_list(std::string_view content, std::uint32_t line, DumpEvents& o
     std::size_t start = npos;  // Of the row that is being gathered.
     for (std::size_t at = 0; at < content.size(); ++line) {
         const std::size_t end = std::min(content.find('\n', at), content.size());
-        const std::string_view text = trim(content.substr(at, end - at));
+        const std::string_view text = unindented(content.substr(at, end - at));
         if (start == npos && !text.empty() && text != legend) {
             start = at;
             out.move_to(line);
         }
         if (start != npos && ends_in_id(text)) {
-            const std::string_view row = trim(content.substr(start, end - start));
+            const std::string_view row = unindented(content.substr(start, end - start));
             if (!read_row(row, out)) unreadable(row);
             start = npos;
         }

@@ -1,7 +1,10 @@
 #include "recorder/nunit/xml_pieces.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/nunit/entries.hpp"
 
@@ -10,6 +13,7 @@ namespace {
 
 constexpr auto npos = Cursor::npos;
 constexpr std::size_t longest_tag_name = 40;
+constexpr int depth_limit = 200;  // pugixml frees a tree by recursion.
 constexpr unsigned parse_options =
     pugi::parse_cdata | pugi::parse_escapes | pugi::parse_comments | pugi::parse_ws_pcdata_single;
 
@@ -129,6 +133,10 @@ std::size_t XmlPieces::end_of_element(std::size_t start) {
             ++depth;
         }
         if (depth <= 0) return end;
+        if (depth > depth_limit) {
+            throw Error(fmt::format("line {}: elements are nested more than {} deep, which no adapter does",
+                                    text_->line(), depth_limit));
+        }
         at = text_->find("<", end);
         if (at == npos || is_boundary(tag_at(at))) return at;
     }

@@ -33,7 +33,7 @@ bool recognises(std::string_view head) {
 /// Turns offsets, in rising order, into lines.
 class Lines {
 public:
-    explicit Lines(std::string_view text) : text_(text) {}
+    Lines(std::string_view text, std::uint32_t first) : text_(text), line_(first) {}
 
     std::uint32_t at(std::ptrdiff_t offset) {
         const auto passed = text_.substr(0, static_cast<std::size_t>(offset)).substr(counted_);
@@ -45,12 +45,11 @@ public:
 private:
     std::string_view text_;
     std::size_t counted_ = 0;
-    std::uint32_t line_ = 1;
+    std::uint32_t line_;
 };
 
-void read(Cursor& cursor, SourceId source, EventSink& sink) {
-    const std::string_view text = cursor.rest();
-    Lines lines(text);
+void read_text(std::string_view text, std::uint32_t first_line, SourceId source, EventSink& sink) {
+    Lines lines(text, first_line);
     pugi::xml_document document;
     const auto parsed =
         document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -67,7 +66,7 @@ void read(Cursor& cursor, SourceId source, EventSink& sink) {
 
     const SessionId session = sink.add_session({source, std::string(provider_id)});
     const Payload whole{.type = std::string(runsettings_payload), .version = 1, .data = std::string(text)};
-    sink.append({{.session = session, .line = 1}, Opaque{whole}});
+    sink.append({{.session = session, .line = first_line}, Opaque{whole}});
     for (const pugi::xml_node section : root.children()) {
         for (const pugi::xml_node setting : section.children()) {
             const std::string_view value = trim(setting.text().get());
@@ -79,8 +78,19 @@ void read(Cursor& cursor, SourceId source, EventSink& sink) {
     }
 }
 
+void read(Cursor& text, SourceId source, EventSink& sink) { read_text(text.rest(), 1, source, sink); }
+
 }  // namespace
 
-Format runsettings_format() { return {runsettings_kind, recognises, read}; }
+Format runsettings_format() { return {runsettings_kind, recognises, read, false}; }
+
+void read_pasted_runsettings(std::string_view text, std::uint32_t line, SourceId source, EventSink& sink) {
+    constexpr std::string_view end_tag = "</RunSettings>";
+    const auto start = text.find("<RunSettings");
+    const auto end = text.find(end_tag, start);
+    if (end == std::string_view::npos) return;
+    read_text(text.substr(start, end + end_tag.size() - start),
+              Lines(text, line).at(static_cast<std::ptrdiff_t>(start)), source, sink);
+}
 
 }  // namespace testtape::vstest

@@ -20,7 +20,8 @@ Filters read_filters(const Trace& trace) {
     // Up to 3.17, the only record of a filter is the engine's closing event, which leaves out an empty one.
     if (!filters.final && !filters.initial && trace.call->shape(shape::mismatched_tag) != nullptr) {
         filters.final = shape_at(stage::echoed);
-        if (!filters.final && trace.call->damage.empty() && count_in(trace, group::run_end, "testcasecount")) {
+        if (!filters.final && trace.call->damage.empty() &&
+            count_in(trace, group::run_end, "testcasecount")) {
             filters.final.emplace("<filter/>", trace.closing);
         }
     }
@@ -64,7 +65,7 @@ TestCase to_test_case(const Case& test) {
                      .reported = test.reported,
                      .on_request = test.is_explicit};
     if (test.finish != nullptr) {
-        neutral.outcome = test.finish->outcome;
+        if (!test.finish->status.empty()) neutral.outcome = test.finish->outcome;
         neutral.duration = test.finish->duration;
         neutral.message = test.finish->message;
     } else if (test.executed == false) {
@@ -95,12 +96,17 @@ AdapterRun reconstruct(const Dossier& dossier) {
     run.filters = read_filters(*run.trace);
     run.integrity = check_integrity(*run.trace, run.filters);
     run.end = find_end(run);
-    run.listing_check = check_listing(run);
+    run.listing_check =
+        dossier.whole_tree != nullptr ? ListingCheck{.tree = dossier.whole_tree} : check_listing(run);
     run.assembly_size = size_of_assembly(run);
     run.scenario = find_scenario(run);
     run.cases = gather_cases(run);
     if (run.scenario.entry == Entry::tests) run.scenario.label = label_of_selection(run);
     run.rewrite = find_rewrite(run);
+    if (const Stated* reason = run.trace->facts.find(group::model, step::check_filter))
+        run.rewrite.reason = reason->text;
+    if (const Stated* reason = run.trace->facts.find(group::model, step::explore))
+        run.explore_reason = reason->text;
     return run;
 }
 
@@ -123,6 +129,10 @@ TestRun to_test_run(const AdapterRun& run) {
     for (Detail detail : {entry_point(run), run.scenario.run_type, run.scenario.execution_class}) {
         detail.step = step::run_tests;
         neutral.details.push_back(std::move(detail));
+    }
+    if (trace.is_prediction()) {
+        for (Detail& detail : neutral.details)
+            detail = {detail.name, detail.value, Known::predicted, {}, detail.step};
     }
     neutral.tests.reserve(run.cases.size());
     for (const Case& test : run.cases) neutral.tests.push_back(to_test_case(test));

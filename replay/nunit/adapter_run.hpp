@@ -31,6 +31,7 @@ struct Integrity {
     bool whole_input = false;
     bool whole_tree = false;
     bool whole_results = false;          ///< The engine's closing event is there, and every result before it.
+    bool foreign_results = false;        ///< They are of another assembly than the tree.
     std::vector<std::string> miscounts;  ///< Where the closing totals and the results differ.
 };
 
@@ -43,27 +44,29 @@ enum class Ending : std::uint8_t {
     stopped,  ///< The engine was told to stop, and said so.
     cancelled,
     failed_to_load,
+    filter_unreadable,  ///< Predicted: the platform or the adapter cannot parse it.
     threw_in_explore,
     threw_after_explore,
     threw_in_engine,
     ends_in_filter,  ///< The dump goes no further, though it is intact.
     ends_in_explore,
     ends_in_engine,
-    unknown,  ///< The dump is damaged.
+    unknown,  ///< The dump is damaged, or the model cannot tell.
 };
 
 struct End {
     Ending how = Ending::unknown;
     std::uint32_t line = 0;  ///< That shows it.
     std::string_view step;   ///< The last one that was reached; empty if that is unknown.
+    std::string reason;      ///< Why it broke off, where the model knows.
 
     [[nodiscard]] bool normal() const { return how < Ending::stopped; }
 
     /// Whether it is certain that the engine was never called.
     [[nodiscard]] bool before_engine() const {
         return how == Ending::assembly_off || how == Ending::nothing_to_run ||
-               how == Ending::failed_to_load || how == Ending::threw_in_explore ||
-               how == Ending::threw_after_explore;
+               how == Ending::failed_to_load || how == Ending::filter_unreadable ||
+               how == Ending::threw_in_explore || how == Ending::threw_after_explore;
     }
 };
 
@@ -77,12 +80,12 @@ struct ListingCheck {
 enum class Entry : std::uint8_t { unknown, sources, tests, discovery };
 
 /// Who applied the filter string.
-enum class Evaluator : std::uint8_t { nobody, nunit, vstest };
+enum class Reader : std::uint8_t { nobody, nunit, vstest };
 
 struct Scenario {
     Entry entry = Entry::unknown;
     std::optional<std::string> label;
-    Evaluator evaluator = Evaluator::nobody;
+    Reader reader = Reader::nobody;
     Detail run_type;
     Detail execution_class;
 
@@ -141,11 +144,16 @@ struct AdapterRun {
     Scenario scenario;
     std::vector<Case> cases;
     Rewrite rewrite;
+    std::string explore_reason;  ///< Why Explore's answer may surprise, where the model knows.
 
     /// Whether the evidence settles, for every test, if it has a result.
     [[nodiscard]] bool results_known() const {
+        if (trace->is_prediction()) return end.how != Ending::unknown;
         return end.before_engine() || (integrity.whole_results && end.how != Ending::cancelled);
     }
+
+    /// Whether this is a dump of 3.17 or older, which has no input and no filter but the engine's echo.
+    [[nodiscard]] bool bare_dump() const { return adapter.before({4}) && !trace->is_prediction(); }
 
     /// Whether Explore was given no filter, and so gave all that was loaded.
     [[nodiscard]] bool explored_everything() const;

@@ -47,6 +47,14 @@ Decision decision(std::string question, std::vector<std::string> branches, std::
     return {std::move(question), std::move(branches), taken};
 }
 
+void mark_predicted(std::vector<ChainStep>& steps) {
+    for (ChainStep& step : steps) {
+        step.known = Known::predicted;
+        step.line = 0;
+        mark_predicted(step.steps);
+    }
+}
+
 class ChainBuilder {
 public:
     explicit ChainBuilder(const AdapterRun& run) : run_(&run), trace_(run.trace) {}
@@ -78,6 +86,7 @@ private:
 
     /// Whether the adapter came back from this assembly, however that went.
     [[nodiscard]] bool returned() const {
+        if (trace_->is_prediction()) return reached(step::explore) && run_->end.how != Ending::unknown;
         if (trace_->step(step::close_runner).begin) return true;
         return run_->end.how < Ending::ends_in_filter && run_->adapter.before({6, 2}) &&
                trace_->call->shape(shape::closed) != nullptr;
@@ -171,7 +180,7 @@ private:
         const Rewrite::Kind kind = run_->rewrite.kind;
         if (kind == not_reached) return {};
         const auto& initial = run_->filters.initial;
-        const bool by_vstest = run_->scenario.evaluator == Evaluator::vstest;
+        const bool by_vstest = run_->scenario.reader == Reader::vstest;
         const bool nothing =
             kind == no_filter || (initial && initial->is(FilterShape::Kind::none) && !by_vstest);
         std::vector<Decision> decisions = {
@@ -201,7 +210,7 @@ private:
         if (!run_->results_known()) return engine;
         add_count(engine, "finished", run_->count([](const Case& test) { return test.finish != nullptr; }));
         add_count(engine, "executed", run_->count(&Case::ran));
-        add_count(engine, "failed", run_->count(&Case::failed));
+        if (!trace_->is_prediction()) add_count(engine, "failed", run_->count(&Case::failed));
         return engine;
     }
 
@@ -220,6 +229,10 @@ private:
 
 }  // namespace
 
-std::vector<ChainStep> build_call_chain(const AdapterRun& run) { return ChainBuilder(run).build(); }
+std::vector<ChainStep> build_call_chain(const AdapterRun& run) {
+    auto steps = ChainBuilder(run).build();
+    if (run.trace->is_prediction()) mark_predicted(steps);
+    return steps;
+}
 
 }  // namespace testtape::nunit

@@ -25,7 +25,7 @@ public:
 
     std::vector<Case> take() && {
         add_found();
-        add_results();
+        if (!run_->integrity.foreign_results) add_results();
         add_listed();
         add_requested();
         mark_asked();
@@ -145,7 +145,7 @@ private:
         if (scenario.entry == Entry::discovery || run_->integrity.wiped) return;
         if (!trace_->requested.empty()) {
             mark_each([](const Case& test) { return test.request != nullptr; }, run_->integrity.whole_input);
-        } else if (scenario.evaluator == Evaluator::vstest) {
+        } else if (scenario.reader == Reader::vstest) {
             mark_picked(run_->filters.converted ? run_->filters.converted : run_->filters.final);
         } else if (scenario.is("A")) {
             mark_each([](const Case&) { return true; }, true);
@@ -157,7 +157,7 @@ private:
     /// An empty filter may hide a request: S never shows its filter string, nor a damaged dump its list.
     [[nodiscard]] bool explore_applied_request() const {
         if (const auto& initial = run_->filters.initial) return !initial->lets_everything_through();
-        return run_->adapter.before({4}) && (run_->scenario.entry == Entry::tests || run_->scenario.is("W"));
+        return run_->bare_dump() && (run_->scenario.entry == Entry::tests || run_->scenario.is("W"));
     }
 
     void mark_picked(const std::optional<FilterShape>& picked) {

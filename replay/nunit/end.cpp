@@ -51,7 +51,7 @@ End after_explore(const AdapterRun& run) {
     if (assembly->state != RunState::runnable) return {assembly_off, assembly->line, step::explore};
     if (tree.cases() == 0) return {nothing_to_run, assembly->line, step::explore};
     // 3.17 leaves without a word when the filter string matches nothing.
-    if (run.adapter.before({4})) return {nothing_to_run, run.trace->tree_end, step::check_filter};
+    if (run.bare_dump()) return {nothing_to_run, run.trace->tree_end, step::check_filter};
     return {threw_after_explore, run.trace->tree_end, last_step(run)};
 }
 
@@ -82,10 +82,28 @@ End without_closing(const AdapterRun& run) {
     return run.integrity.whole_tree ? after_explore(run) : End{threw_in_explore, line, reached};
 }
 
+End of_prediction(const AdapterRun& run) {
+    const Trace& trace = *run.trace;
+    const Stated* kind = trace.facts.find(group::model, model::stop);
+    if (kind == nullptr)
+        return trace.closing != 0 ? End{ran, trace.closing, step::engine_run} : after_explore(run);
+    const Stated* reason = trace.facts.find(group::model, model::stop_reason);
+    End end{filter_unreadable, kind->line, step::run_tests, reason != nullptr ? reason->text : ""};
+    if (run.filters.initial) end.step = step::explore;
+    if (run.filters.final) end.step = step::engine_run;
+    if (kind->text == stop::rejected && run.filters.initial) end.step = step::check_filter;
+    if (kind->text == stop::in_explore) end.how = threw_in_explore;
+    if (kind->text == stop::after_explore) end.how = threw_after_explore;
+    if (kind->text == stop::in_engine) end.how = threw_in_engine;
+    if (kind->text == stop::unpredictable) end.how = unknown;
+    return end;
+}
+
 }  // namespace
 
 End find_end(const AdapterRun& run) {
     const Trace& trace = *run.trace;
+    if (trace.is_prediction()) return of_prediction(run);
     if (trace.is_listing()) return of_listing(run);
     const Stated* label = trace.facts.find(group::run_end, "label");
     const bool was_stopped = label != nullptr && label->text == "Cancelled";

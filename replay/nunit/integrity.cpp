@@ -73,17 +73,36 @@ std::vector<std::string> compare_totals(const Trace& trace, bool& lost) {
     return miscounts;
 }
 
-bool damaged_between(const Call& call, std::uint32_t first, std::uint32_t last) {
-    return std::ranges::any_of(call.damage, [&](const Damage& damage) {
-        return damage.code == damage::unreadable && damage.what.line >= first && damage.what.line <= last;
-    });
+bool damaged_between(const Trace& trace, std::uint32_t first, std::uint32_t last) {
+    return std::ranges::any_of(trace.unreadable,
+                               [&](std::uint32_t line) { return line >= first && line <= last; });
+}
+
+/// Gaps that would otherwise pass for a crash or for an exception.
+void check_ending(const Trace& trace, std::vector<Stated>& faults) {
+    const Call& call = *trace.call;
+    const Stated* request = trace.filters.find(stage::request);
+    if (request != nullptr && trace.filters.find(stage::converted) == nullptr) {
+        faults.push_back({"the filter that is made from this one is missing", request->line});
+    }
+    if (trace.closing != 0 || trace.cancellation || call.cancellation) return;
+    if (const Stated* comment = call.shape(shape::comment))
+        faults.push_back({"something was left out here", comment->line});
+    if (const auto returned = trace.step(step::engine_run).end) {
+        faults.push_back({"the engine returns here, and its closing event is missing", returned->line});
+    } else if (const Stated* first = trace.logs.find(topic::start_run);
+               first != nullptr && call.shape(shape::escaped) != nullptr &&
+               !trace.step(step::close_runner).begin) {
+        faults.push_back(
+            {"events start here, and the entries that are written with them are missing", first->line});
+    }
 }
 
 void check_input(const Trace& trace, const Filters& filters, Integrity& integrity) {
     if (trace.requested.empty() || !filters.initial) return;
     const FilterShape& filter = *filters.initial;
     const std::uint32_t first = trace.requested.front().line;
-    integrity.whole_input = !damaged_between(*trace.call, first - std::min(first, 2U), filter.line);
+    integrity.whole_input = !damaged_between(trace, first - std::min(first, 2U), filter.line);
     if (integrity.whole_input && filter.is(FilterShape::Kind::list) &&
         filter.names.size() != trace.requested.size()) {
         integrity.whole_input = false;
@@ -106,9 +125,9 @@ void check_tree(const Trace& trace, Integrity& integrity) {
 }
 
 void check_results(const Trace& trace, Integrity& integrity) {
-    if (trace.closing == 0) return;
+    if (trace.closing == 0 || integrity.foreign_results) return;
     const std::uint32_t first = line_of(trace.logs.find(topic::execution));
-    if (first == 0 || damaged_between(*trace.call, first, trace.closing)) return;
+    if (first == 0 || damaged_between(trace, first, trace.closing)) return;
     bool lost = false;
     const Stated* label = trace.facts.find(group::run_end, "label");
     // A run that is stopped gives results that it never announces, and totals that count only some.
@@ -130,6 +149,8 @@ void check_results(const Trace& trace, Integrity& integrity) {
 
 Integrity check_integrity(const Trace& trace, const Filters& filters) {
     const Call& call = *trace.call;
+    if (trace.is_prediction())
+        return {.whole_input = true, .whole_tree = trace.tree_end != 0, .whole_results = trace.closing != 0};
     Integrity integrity;
     if (const Stated* wiped = call.shape(shape::wiped)) {
         integrity.wiped = true;
@@ -140,6 +161,12 @@ Integrity check_integrity(const Trace& trace, const Filters& filters) {
         integrity.faults.push_back({"the dump's beginning is missing", 1});
     for (const Damage& damage : call.damage) integrity.faults.push_back(damage.what);
     if (integrity.faults.empty() && !trace.is_listing()) check_order(trace, integrity.faults);
+    if (integrity.faults.empty()) check_ending(trace, integrity.faults);
+    if (const auto& ran = trace.ran_assembly;
+        ran && !trace.tree.empty() && ran->text != trace.tree.assembly()->full_name) {
+        integrity.faults.push_back({"this result is of another assembly than the tests above it", ran->line});
+        integrity.foreign_results = true;
+    }
     // The engine has read a filter that is followed by its answer, so that one was harmed afterwards.
     for (const auto& [filter, answer] :
          {std::pair(&filters.initial, trace.tree_end), std::pair(&filters.final, trace.closing)}) {

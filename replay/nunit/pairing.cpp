@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+
 #include <map>
 #include <set>
 #include <tuple>
@@ -22,7 +22,8 @@ std::string_view text_or_empty(const Stated* stated) {
 /// port and a process id. Without either, only the same file is the same run.
 std::string identity_of(const Trace& trace) {
     const Call& call = *trace.call;
-    std::string moment = fmt::format("{}:{}", call.source.name, call.last_line);
+    std::string moment = fmt::format("{}:{}:{}", call.source.name, call.last_line,
+                                     text_or_empty(trace.facts.find(group::package, "RandomSeed")));
     if (call.first_clock) {
         moment = std::to_string(call.first_clock->count());
     } else if (const Stated* started = trace.facts.find(group::run_start, "start-time")) {
@@ -51,22 +52,55 @@ std::vector<const Trace*> without_copies(const std::vector<const Trace*>& traces
     return kept;
 }
 
-/// How the folder of a file lies to that of a dump.
+/// How a listing or a settings file lies to a dump.
 struct Nearness {
-    std::ptrdiff_t shared = 0;  ///< Leading folders that they have in common.
-    bool above = false;         ///< It is the dump's folder, or holds it.
-    bool beside = false;        ///< It is the dump's folder.
-    bool by_chance = false;  ///< Both files came from one folder or archive, so the user did not pair them.
+    bool together = false;   ///< They were given together, and not one in a tape and one beside it.
+    bool above = false;      ///< Its folder is the dump's, or holds it.
+    bool beside = false;     ///< Its folder is the dump's.
+    std::size_t shared = 0;  ///< The length of the folders that they have in common.
+    bool by_chance = false;  ///< Both came from one folder or archive, so the user did not pair them.
+};
 
-    Nearness(const Source& file, const Source& dump)
-        : by_chance(!file.found_in.empty() && file.found_in == dump.found_in) {
-        const auto a = std::filesystem::path(file.name).lexically_normal().parent_path();
-        const auto b = std::filesystem::path(dump.name).lexically_normal().parent_path();
-        const auto [rest_of_a, rest_of_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
-        shared = std::distance(a.begin(), rest_of_a);
-        above = rest_of_a == a.end();
-        beside = above && rest_of_b == b.end();
+class Whereabouts {
+public:
+    explicit Whereabouts(const std::vector<const Trace*>& traces) {
+        for (const Trace* trace : traces) {
+            if (trace->is_listing()) continue;
+            const Source& dump = trace->call->source;
+            batches_with_dumps_.insert(dump.batch);
+            folders_with_dumps_.emplace(dump.batch, dump.found_in);
+        }
     }
+
+    /// Nothing if the file came in a tape, a folder or an archive that has dumps of its own, and this is not
+    /// one.
+    [[nodiscard]] std::optional<Nearness> nearness(const Source& file, const Source& dump) const {
+        Nearness near{.together = file.batch == dump.batch};
+        near.by_chance = near.together && !file.found_in.empty() && file.found_in == dump.found_in;
+        if (!near.together && file.batch != 0 && batches_with_dumps_.contains(file.batch))
+            return std::nullopt;
+        if (!near.by_chance && !file.found_in.empty() &&
+            folders_with_dumps_.contains({file.batch, file.found_in}))
+            return std::nullopt;
+        const std::string_view a = folder_of(file);
+        const std::string_view b = folder_of(dump);
+        near.above = b.starts_with(a);
+        near.beside = a == b;
+        near.shared = a.substr(0, static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin()))
+                          .find_last_of("/\\") +
+                      1;
+        return near;
+    }
+
+private:
+    static std::string_view folder_of(const Source& source) {
+        const std::string_view name =
+            std::string_view(source.name).substr(source.name.starts_with("./") ? 2 : 0);
+        return name.substr(0, name.size() - file_name(name).size());
+    }
+
+    std::set<std::uint32_t> batches_with_dumps_;
+    std::set<std::pair<std::uint32_t, std::string_view>> folders_with_dumps_;
 };
 
 /// The candidate with the highest rank, where a rank is an optional; null if there is none, or a tie.
@@ -93,27 +127,28 @@ std::string tie_notice(const Source& dump, const Source& one, const Source& othe
         dump.name, one.name, other.name);
 }
 
-const Trace* listing_for(const Trace& run, const std::vector<const Trace*>& listings,
-                         std::vector<std::string>& notices) {
+const Trace* listing_for(const Trace& run, const Whereabouts& places,
+                         const std::vector<const Trace*>& listings, std::vector<std::string>& notices) {
     const Source& dump = run.call->source;
-    const auto rank = [&](const Trace& listing) -> std::optional<std::tuple<bool, bool, std::ptrdiff_t>> {
-        const Nearness nearness(listing.call->source, dump);
-        if (nearness.by_chance && !nearness.beside) return std::nullopt;
-        return std::tuple(nearness.beside, listing.path() == run.path(), nearness.shared);
+    const auto rank = [&](const Trace& listing) -> std::optional<std::tuple<bool, bool, bool, std::size_t>> {
+        const auto near = places.nearness(listing.call->source, dump);
+        if (!near || (near->by_chance && !near->beside)) return std::nullopt;
+        return std::tuple(near->together, near->beside, listing.path() == run.path(), near->shared);
     };
     return best_of(listings, rank, [&](const Trace& one, const Trace& other) {
         notices.push_back(tie_notice(dump, one.call->source, other.call->source));
     });
 }
 
-const Settings* settings_for(const Trace& run, const std::vector<const Settings*>& all,
-                             std::vector<std::string>& notices) {
+const Settings* settings_for(const Trace& run, const Whereabouts& places,
+                             const std::vector<const Settings*>& all, std::vector<std::string>& notices) {
     const Source& dump = run.call->source;
     const auto rank =
-        [&](const Settings& settings) -> std::optional<std::tuple<bool, bool, std::ptrdiff_t, bool>> {
-        const Nearness nearness(settings.source, dump);
-        if (nearness.by_chance && !nearness.above) return std::nullopt;
-        return std::tuple(settings.source.found_in.empty(), nearness.beside, nearness.shared, nearness.above);
+        [&](const Settings& settings) -> std::optional<std::tuple<bool, bool, bool, std::size_t, bool>> {
+        const auto near = places.nearness(settings.source, dump);
+        if (!near || (near->by_chance && !near->above)) return std::nullopt;
+        return std::tuple(near->together, settings.source.found_in.empty(), near->beside, near->shared,
+                          near->above);
     };
     return best_of(all, rank, [&](const Settings& one, const Settings& other) {
         notices.push_back(tie_notice(dump, one.source, other.source));
@@ -122,9 +157,9 @@ const Settings* settings_for(const Trace& run, const std::vector<const Settings*
 
 std::vector<const Settings*> distinct_settings(const TraceFold& fold, std::vector<std::string>& notices) {
     std::vector<const Settings*> distinct;
-    std::set<std::string_view> names;
+    std::set<std::pair<std::uint32_t, std::string_view>> names;
     for (const Settings* settings : fold.settings()) {
-        if (!names.insert(settings->source.name).second) continue;
+        if (!names.emplace(settings->source.batch, settings->source.name).second) continue;
         distinct.push_back(settings);
         for (const auto& [path, line] : settings->miscased) {
             notices.push_back(
@@ -145,17 +180,18 @@ std::vector<Dossier> pair_up(const TraceFold& fold, std::vector<std::string>& no
         if (trace->is_listing()) listings[file_name(trace->path())].push_back(trace);
     }
 
+    const Whereabouts places(traces);
     std::vector<Dossier> dossiers;
     std::set<const Trace*> paired;
     for (const Trace* trace : traces) {
         Dossier& dossier = dossiers.emplace_back(Dossier{.trace = trace});
-        if (trace->is_listing()) continue;
-        if (!trace->path().empty())
-            dossier.listing = listing_for(*trace, listings[file_name(trace->path())], notices);
-        dossier.settings = settings_for(*trace, settings, notices);
+        if (trace->is_listing() || trace->path().empty()) continue;
+        dossier.listing = listing_for(*trace, places, listings[file_name(trace->path())], notices);
         paired.insert(dossier.listing);
     }
     std::erase_if(dossiers, [&](const Dossier& dossier) { return paired.contains(dossier.trace); });
+    for (Dossier& dossier : dossiers)
+        dossier.settings = settings_for(*dossier.trace, places, settings, notices);
     return dossiers;
 }
 

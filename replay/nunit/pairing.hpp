@@ -12,6 +12,7 @@ struct Dossier {
     const Trace* trace = nullptr;
     const Trace* listing = nullptr;      ///< A discovery of the same assembly, if there is one.
     const Settings* settings = nullptr;  ///< Null if none were given.
+    const Tree* whole_tree = nullptr;    ///< Of a predicted run: the tree that it was predicted from.
 };
 
 /// Gives each run the listing and the settings that are nearest to it, and counts copies of a run once. A

@@ -13,8 +13,6 @@ namespace {
 using Shape = FilterShape::Kind;
 using enum Rewrite::Kind;
 
-constexpr std::string_view limit_setting = "NUnit.AssemblySelectLimit";
-
 /// The tests that the adapter holds against its limit: from 4.2, the explicit ones only if there are no
 /// others.
 std::size_t loaded(const AdapterRun& run) {
@@ -30,7 +28,7 @@ void blame_limit(const AdapterRun& run, std::optional<std::size_t> count, Rewrit
     std::string value = "set below its default";
     if (limit && exceeded(*limit)) {
         value = grouped(*limit);
-        rewrite.evidence.push_back(run.settings->evidence(limit_setting));
+        rewrite.evidence.push_back(run.settings->evidence(setting::select_limit));
     } else if (limit) {
         value = fmt::format("set lower than in {}", file_name(run.settings->source.name));
     } else if (exceeded(default_select_limit)) {
@@ -78,9 +76,9 @@ std::string why_kept(const AdapterRun& run, const FilterShape& filter) {
 
 Rewrite of_list(const AdapterRun& run, const FilterShape& list) {
     const auto& converted = run.filters.converted;
-    const bool by_vstest = run.scenario.evaluator == Evaluator::vstest;
+    const bool by_vstest = run.scenario.reader == Reader::vstest;
     if (by_vstest && converted && converted->is(Shape::list) && list.names != converted->names) {
-        return {replaced, "replaced the filter",
+        return {Rewrite::Kind::replaced, "replaced the filter",
                 fmt::format("with UseNUnitFilter=false, a list of all {} replaces the {} that matched",
                             grouped(list.names.size()), grouped(converted->names.size()))};
     }
@@ -105,8 +103,8 @@ Rewrite classify(const AdapterRun& run) {
     }
     if (!final) return {};
     if (final->is(Shape::none)) {
-        const bool filtered =
-            request != nullptr || !run.trace->requested.empty() || (initial && !initial->is(Shape::none));
+        const bool filtered = (request != nullptr && !run.scenario.is("S")) ||
+                              !run.trace->requested.empty() || (initial && !initial->is(Shape::none));
         return filtered ? of_dropped(run) : Rewrite{no_filter, "nothing to change"};
     }
     if (final->is(Shape::blank)) return of_blank(run);
@@ -128,7 +126,7 @@ Rewrite find_rewrite(const AdapterRun& run) {
             filters.push_back(run.trace->at(filter->line, fmt::format("{} {}", what, filter->brief())));
     };
     cite(run.filters.initial, "Explore was given");
-    if (run.scenario.evaluator == Evaluator::vstest)
+    if (run.scenario.reader == Reader::vstest)
         cite(run.filters.converted, "VSTest made of the filter string");
     cite(run.filters.final, "the engine was given");
     rewrite.evidence.insert(rewrite.evidence.begin(), filters.begin(), filters.end());

@@ -38,11 +38,12 @@ public:
                           .run_type = {.name = "run_type", .known = Known::inferred},
                           .execution_class = {.name = "execution_class", .known = Known::inferred}};
         if (scenario.entry == Entry::discovery) return scenario;
-        if (run_->adapter.before({4})) {
+        if (run_->bare_dump()) {
             if (scenario.entry == Entry::sources) label_before_4(scenario);
             return scenario;
         }
         if (scenario.entry == Entry::sources) label(scenario);
+        if (run_->adapter.before({4})) return scenario;
         find_run_type(scenario);
         find_execution_class(scenario);
         return scenario;
@@ -60,7 +61,7 @@ private:
         const bool listed = final && final->is(FilterShape::Kind::list) && run_->explored_everything();
         if (listed || (run_->end.how == Ending::nothing_to_run && run_->end.step == step::check_filter)) {
             scenario.label = "B";
-            scenario.evaluator = Evaluator::vstest;
+            scenario.reader = Reader::vstest;
         } else if (final && !final->is(FilterShape::Kind::list)) {
             scenario.label = final->lets_everything_through() ? "A" : "W";
         }
@@ -70,13 +71,15 @@ private:
         const auto& [request, initial, converted, final] = run_->filters;
         if (trace_->call->shape(shape::mtp_filter) != nullptr) {
             scenario.label = "M";
-            scenario.evaluator = Evaluator::nunit;
-        } else if (request != nullptr) {
+            scenario.reader = Reader::nunit;
+        } else if (request != nullptr && run_type_is(ide)) {
+            scenario.label = "S";
+        } else if (request != nullptr || converted) {
             scenario.label = "B";
-            scenario.evaluator = translated() ? Evaluator::nunit : Evaluator::vstest;
+            scenario.reader = translated() ? Reader::nunit : Reader::vstest;
         } else if (initial && initial->is(FilterShape::Kind::none)) {
             scenario.label = unfiltered_label();
-        } else if (initial && (final || run_type_is(ide))) {
+        } else if (trace_->is_prediction() || (initial && (final || run_type_is(ide)))) {
             // A filter string would have been written by now. Only M before 6.2 has one and does not write
             // it.
             if (run_type_ != nullptr || !may_be_mtp()) scenario.label = "W";
@@ -85,7 +88,7 @@ private:
 
     /// The translation is the initial filter, and is made a second time after Explore.
     [[nodiscard]] bool translated() const {
-        if (run_type_ != nullptr) return run_type_is(current_nunit);
+        if (run_type_ != nullptr || run_->adapter.before({4})) return run_type_is(current_nunit);
         const auto& [request, initial, converted, final] = run_->filters;
         return initial && !initial->is(FilterShape::Kind::none) &&
                (!converted || converted->text == initial->text);
@@ -94,7 +97,9 @@ private:
     [[nodiscard]] std::optional<std::string> unfiltered_label() const {
         if (run_type_ != nullptr ? run_type_is(ide) : design_mode_ == true) return "S";
         // These two apply a filter string only after Explore.
-        if ((run_type_is(legacy) || run_type_is(current_vstest)) && !run_->filters.final) return std::nullopt;
+        if ((run_type_is(legacy) || run_type_is(current_vstest)) && !run_->filters.final &&
+            !trace_->is_prediction())
+            return std::nullopt;
         return "A";
     }
 
@@ -112,12 +117,11 @@ private:
                 detail.name, run_type_->text, Known::recorded, {trace_->at(run_type_->line, "RunType")}};
         } else if (scenario.entry == Entry::tests || scenario.is("S")) {
             detail.value = ide;
-        } else if (scenario.evaluator == Evaluator::nunit) {
+        } else if (scenario.reader == Reader::nunit) {
             detail.value = current_nunit;
-        } else if (scenario.evaluator == Evaluator::vstest && run_->settings != nullptr) {
+        } else if (scenario.reader == Reader::vstest && run_->settings != nullptr) {
             if (run_->settings->legacy_discovery()) detail.value = legacy;
-            const Stated* use = run_->settings->values.find("NUnit.UseNUnitFilter");
-            if (!detail.value && use != nullptr && equal_ignoring_case(use->text, "false"))
+            if (!detail.value && run_->settings->is(setting::use_nunit_filter, "false"))
                 detail.value = current_vstest;
         }
     }
@@ -126,7 +130,7 @@ private:
     void find_execution_class(Scenario& scenario) const {
         std::optional<bool> design_mode = design_mode_;
         Detail& detail = scenario.execution_class;
-        if (run_type_ != nullptr) {
+        if (run_type_ != nullptr && scenario.entry == Entry::sources) {
             design_mode = run_type_is(ide);
             detail.evidence = scenario.run_type.evidence;
         } else if (command_line_filter_ != nullptr) {
@@ -134,7 +138,7 @@ private:
             detail.evidence = {
                 trace_->at(command_line_filter_->line, "only this class logs the filter string")};
         } else if (design_mode) {
-            detail.evidence = {run_->settings->evidence("RunConfiguration.DesignMode")};
+            detail.evidence = {run_->settings->evidence(setting::design_mode)};
         }
         if (design_mode) detail.value = *design_mode ? "IdeExecution" : "VsTestExecution";
     }

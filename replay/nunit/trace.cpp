@@ -27,6 +27,11 @@ void Statements::add(std::string_view group, std::string_view name, std::string_
     add(fmt::format("{}/{}", group, name), text, line);
 }
 
+void Statements::set(std::string_view key, std::string_view text) {
+    by_key_.erase(std::string(key));
+    if (!text.empty()) add(key, text, 0);
+}
+
 const Stated* Statements::find(std::string_view key) const {
     const auto found = by_key_.find(key);
     return found != by_key_.end() ? &found->second : nullptr;
@@ -55,6 +60,8 @@ std::string_view Trace::path() const {
     }
     return tree.empty() ? assembly_in_name(call->source.name) : tree.assembly()->full_name;
 }
+
+bool Trace::is_prediction() const { return call->source.kind == prediction_kind; }
 
 bool Trace::is_listing() const {
     const bool tree_alone = call->facts.find(group::call, "RunningBy") == nullptr &&

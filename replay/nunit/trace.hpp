@@ -28,11 +28,16 @@ public:
     void add(std::string_view key, std::string_view text, std::uint32_t line);
     void add(std::string_view group, std::string_view name, std::string_view text, std::uint32_t line);
 
+    /// Replaces a statement; an empty text removes it.
+    void set(std::string_view key, std::string_view text);
+
     /// Null if there is none.
     [[nodiscard]] const Stated* find(std::string_view key) const;
     [[nodiscard]] const Stated* find(std::string_view group, std::string_view name) const;
 
     [[nodiscard]] bool empty() const { return by_key_.empty(); }
+    [[nodiscard]] auto begin() const { return by_key_.begin(); }
+    [[nodiscard]] auto end() const { return by_key_.end(); }
 
 private:
     std::map<std::string, Stated, std::less<>> by_key_;
@@ -98,7 +103,7 @@ struct Damage {
 /// One call of the adapter, which may cover several assemblies.
 struct Call : Notes {
     Source source;
-    std::vector<Damage> damage;
+    std::vector<Damage> damage;  ///< The first of it, in the order of the lines.
     std::optional<Ticks> first_clock;
     std::uint32_t last_line = 0;
     std::size_t runs = 0;
@@ -117,9 +122,14 @@ struct Trace : Notes {
     std::vector<Mention> started;
     std::vector<Finish> finished;
     std::map<std::string, FinishedSuite, std::less<>> finished_suites;
+    /// What each result says of its test or suite, kept if Explore had a filter. A run that lost its filter
+    /// shows the whole assembly this way.
+    std::vector<Test> ran;
+    std::optional<Stated> ran_assembly;
     std::vector<Count> totals;
-    std::uint32_t tree_end = 0;  ///< The line at which the tree ended well-formed.
-    std::uint32_t closing = 0;   ///< The line of the engine's last closing event.
+    std::vector<std::uint32_t> unreadable;  ///< The lines of its parts that could not be read.
+    std::uint32_t tree_end = 0;             ///< The line at which the tree ended well-formed.
+    std::uint32_t closing = 0;              ///< The line of the engine's last closing event.
 
     /// The filter of a stage, as the run or else its call states it; null if neither does.
     [[nodiscard]] const Stated* filter(std::string_view stage) const;
@@ -129,6 +139,9 @@ struct Trace : Notes {
 
     /// Whether this is a discovery request, which gives a tree and nothing else.
     [[nodiscard]] bool is_listing() const;
+
+    /// Whether the model made it.
+    [[nodiscard]] bool is_prediction() const;
 
     [[nodiscard]] Evidence at(std::uint32_t line, std::string shows) const {
         return {call->source.name, line, std::move(shows)};

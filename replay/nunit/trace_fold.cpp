@@ -29,6 +29,13 @@ public:
 
     void operator()(const TestFinished& event) const {
         const auto& [test, result] = event;
+        if (const Stated* initial = trace_->filter(stage::initial);
+            initial != nullptr && initial->text != "<filter/>" && !result.restated &&
+            !trace_->is_prediction()) {
+            trace_->ran.push_back(test);
+            trace_->ran.back().payload = {};
+        }
+        if (test.type == "Assembly") trace_->ran_assembly = {test.full_name, line()};
         if (test.suite) {
             trace_->finished_suites[test.id] = {test.parent_id, test.state};
             return;
@@ -77,7 +84,10 @@ public:
     }
 
     void operator()(const Diagnostic& event) const {
-        if (event.severity == Severity::error) call_->damage.push_back({event.code, {event.text, line()}});
+        constexpr std::size_t most_kept = 100;
+        if (event.severity != Severity::error) return;
+        if (call_->damage.size() < most_kept) call_->damage.push_back({event.code, {event.text, line()}});
+        if (event.code == damage::unreadable) trace_->unreadable.push_back(line());
     }
 
     void operator()(const Output& /*event*/) const {}
@@ -95,13 +105,17 @@ private:
     Notes* notes_;
 };
 
+bool is_runsettings(const Event& event) {
+    const auto* opaque = std::get_if<Opaque>(&event.body);
+    return opaque != nullptr && opaque->payload.type == vstest::runsettings_payload;
+}
+
 }  // namespace
 
 void TraceFold::take(const Event& event, const Catalog& catalog) {
     const Place& place = event.place;
     const std::string& provider = catalog.session(place.session).provider;
-    if (provider == vstest::provider_id &&
-        catalog.source_of(place.session).kind == vstest::runsettings_kind) {
+    if (is_runsettings(event) || settings_.contains(place.session)) {
         Settings& settings = settings_[place.session];
         settings.source = catalog.source_of(place.session);
         const auto* fact = std::get_if<Fact>(&event.body);

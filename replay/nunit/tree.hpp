@@ -25,6 +25,11 @@ struct Node {
     RunState state = RunState::unstated;
     bool suite = false;
     bool is_explicit = false;  ///< By its own state or an ancestor's.
+
+    /// Whether it holds the cases of one method.
+    [[nodiscard]] bool is_method_suite() const {
+        return suite && (type.ends_with("Method") || type == "Theory");
+    }
 };
 
 /// The suites and test cases that Explore gave, in document order.
@@ -42,6 +47,10 @@ public:
     [[nodiscard]] const Node* assembly() const { return empty() ? nullptr : &nodes_.front(); }
     [[nodiscard]] const Node* parent_of(const Node& node) const {
         return node.parent ? &nodes_[*node.parent] : nullptr;
+    }
+
+    [[nodiscard]] std::size_t index_of(const Node& node) const {
+        return static_cast<std::size_t>(&node - nodes_.data());
     }
 
 private:

@@ -51,6 +51,7 @@ std::string edge_text(Version version, bool upper) {
 }  // namespace
 
 std::optional<std::string> VersionRange::text() const {
+    if (exact) return oldest.text();
     const bool open_below = oldest == releases().front().version;
     const bool open_above = newest == releases().back().version;
     if (open_below && open_above) return std::nullopt;
@@ -63,6 +64,11 @@ std::optional<std::string> VersionRange::text() const {
 VersionRange infer_version(const Trace& trace) {
     const Call& call = *trace.call;
     VersionRange range;
+    if (const Stated* modelled = trace.facts.find(group::model, model::adapter)) {
+        range.oldest = range.newest = Version::parse(modelled->text).value_or(range.newest);
+        range.exact = true;
+        return range;
+    }
     std::vector<Release> left(releases().begin(), releases().end());
     // An observation that no release fits comes from an adapter that is not in the table, and settles
     // nothing.

@@ -13,6 +13,7 @@ namespace testtape::nunit {
 struct VersionRange {
     Version oldest = releases().front().version;
     Version newest = releases().back().version;
+    bool exact = false;              ///< It was stated, so it does not stand for older or later ones too.
     std::vector<Evidence> evidence;  ///< Each observation that narrowed the range.
 
     [[nodiscard]] bool before(Version version) const { return newest < version; }

@@ -20,9 +20,14 @@ std::string tape_of(const std::vector<Event>& events) {
     return writer.close();
 }
 
+std::size_t read_tape(std::string_view image, Recording& recording) {
+    std::uint32_t last_batch = 6;
+    return tape::read_tape(image, recording, last_batch);
+}
+
 std::vector<Event> round_trip(const std::vector<Event>& events) {
     Recording read;
-    REQUIRE(tape::read_tape(tape_of(events), read) == 0);
+    REQUIRE(read_tape(tape_of(events), read) == 0);
     return read.events;
 }
 
@@ -84,8 +89,8 @@ TEST_CASE("Every field of every kind of event survives a tape", "[tape]") {
 TEST_CASE("Sources, sessions and runs survive a tape, with opaque ids", "[tape]") {
     Recording read;
     read.add_source({"earlier", "", ""});
-    tape::read_tape(tape_of({}), read);
-    CHECK(read.sources().back() == Source{"a/b.log", "some-kind", "a"});
+    read_tape(tape_of({}), read);
+    CHECK(read.sources().back() == Source{"a/b.log", "some-kind", "a", 7});
     CHECK(read.sessions() == std::vector<Session>{{2, "any.provider/7"}});
     CHECK(read.runs() == std::vector<Run>{{1}});
 }
@@ -130,7 +135,7 @@ TEST_CASE("A tape that is cut or has a flipped bit gives the same events or an e
     const auto attempt = [&](const std::string& bytes) {
         Recording read;
         try {
-            tape::read_tape(bytes, read);
+            read_tape(bytes, read);
             CHECK(read.events == events);
         } catch (const Error&) {
             ++refused;

@@ -1,0 +1,224 @@
+#include "analyzers/nunit/regress/case_file.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
+#include "engine/support/text.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string text_of(const fs::path& file) {
+    const std::ifstream stream(file, std::ios::binary);
+    if (!stream) throw Error(fmt::format("{}: cannot be opened", file.string()));
+    std::ostringstream text;
+    text << stream.rdbuf();
+    return text.str();
+}
+
+std::vector<fs::path> files_below(const fs::path& folder, bool (*wanted)(const fs::path&)) {
+    std::vector<fs::path> files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (wanted(entry->path())) files.push_back(entry->path());
+    }
+    if (error) throw Error(fmt::format("{}: cannot be listed: {}", folder.string(), error.message()));
+    std::ranges::sort(files);
+    return files;
+}
+
+bool is_case(const fs::path& file) {
+    return file.filename() == "case.toml" || file.filename().string().ends_with(".case.toml");
+}
+
+class CaseReader {
+public:
+    explicit CaseReader(const fs::path& file) : case_{.file = file} {}
+
+    CaseFile read() && {
+        for (const auto& [key, value] : parse(case_.file)) take(key.str(), value);
+        if (case_.inputs.empty()) case_.inputs = {case_.file.parent_path() / "."};
+        return std::move(case_);
+    }
+
+    static toml::table parse(const fs::path& file) {
+        try {
+            return toml::parse(text_of(file));
+        } catch (const toml::parse_error& error) {
+            throw Error(fmt::format("{}:{}: this is not TOML: {}", file.string(), error.source().begin.line,
+                                    error.description()));
+        }
+    }
+
+private:
+    [[nodiscard]] Error wrong(const toml::node& node, std::string_view what) const {
+        return Error(fmt::format("{}:{}: {}", case_.file.string(), node.source().begin.line, what));
+    }
+
+    [[nodiscard]] std::string text(const toml::node& node) const {
+        if (!node.is_string()) throw wrong(node, "this must be a string, in quotes");
+        return node.as_string()->get();
+    }
+
+    [[nodiscard]] std::vector<std::string> texts(const toml::node& node) const {
+        if (!node.is_array()) throw wrong(node, "this must be a list of strings");
+        std::vector<std::string> all;
+        for (const toml::node& item : *node.as_array()) all.push_back(text(item));
+        return all;
+    }
+
+    [[nodiscard]] const toml::table& table(const toml::node& node) const {
+        if (!node.is_table()) throw wrong(node, "this must be a table");
+        return *node.as_table();
+    }
+
+    [[nodiscard]] std::vector<fs::path> paths(const toml::node& node) const {
+        std::vector<fs::path> all;
+        for (const std::string& path : texts(node))
+            all.push_back((case_.file.parent_path() / path).lexically_normal());
+        return all;
+    }
+
+    template <class Parse>
+    auto parsed(const toml::node& node, const Parse& parse) const {
+        const std::string value = text(node);
+        try {
+            return parse(value);
+        } catch (const Error& error) {
+            throw wrong(node, error.what());
+        }
+    }
+
+    void take(std::string_view key, const toml::node& value) {
+        Changes& request = case_.request;
+        if (key == "inputs") {
+            case_.inputs = paths(value);
+        } else if (key == "sources") {
+            take_sources(value);
+        } else if (key == "adapter") {
+            case_.adapter = text(value);
+            request.adapter = parsed(value, adapter_named);
+        } else if (key == "framework") {
+            case_.framework = text(value);
+            request.framework = parsed(value, version_named);
+        } else if (key == "platform") {
+            request.testing_platform = parsed(value, is_testing_platform);
+        } else if (key == "filter") {
+            request.filter = text(value);
+        } else if (key == "select") {
+            request.selected = texts(value);
+        } else if (key == "settings") {
+            take_settings("", value);
+        } else if (key == "expect") {
+            for (const auto& [name, list] : table(value)) take_expectation(name.str(), list);
+        } else if (key != "shows") {
+            throw wrong(value, fmt::format("a case has no key {}. It has shows, inputs, sources, adapter, "
+                                           "framework, platform, filter, select, settings and expect",
+                                           key));
+        }
+    }
+
+    void take_sources(const toml::node& node) {
+        for (const fs::path& path : paths(node)) {
+            std::error_code ignored;
+            const auto files =
+                fs::is_directory(path, ignored)
+                    ? files_below(path, [](const fs::path& f) { return f.extension() == ".cs"; })
+                    : std::vector{path};
+            case_.sources.insert(case_.sources.end(), files.begin(), files.end());
+        }
+    }
+
+    /// `NUnit.Where = "..."` is a table in a table to TOML.
+    void take_settings(const std::string& path, const toml::node& node) {
+        if (node.is_table() || path.empty()) {
+            for (const auto& [key, value] : table(node))
+                take_settings(fmt::format("{}{}{}", path, path.empty() ? "" : ".", key.str()), value);
+            return;
+        }
+        std::string value;
+        if (node.is_boolean()) value = fmt::to_string(node.as_boolean()->get());
+        if (node.is_integer()) value = fmt::to_string(node.as_integer()->get());
+        const std::string pair = fmt::format("{}={}", path, value.empty() ? text(node) : value);
+        try {
+            case_.request.values.push_back(setting_named(pair));
+        } catch (const Error& error) {
+            throw wrong(node, error.what());
+        }
+    }
+
+    void take_expectation(std::string_view key, const toml::node& list) {
+        auto& [executed, unreported, findings, says] = case_.expect;
+        for (const auto& [name, member] : {std::pair("executed", &executed),
+                                           {"unreported", &unreported},
+                                           {"findings", &findings},
+                                           {"says", &says}}) {
+            if (key == name) return static_cast<void>(std::ranges::sort(member->emplace(texts(list))));
+        }
+        throw wrong(
+            list, fmt::format("[expect] has no key {}. It has executed, unreported, findings and says", key));
+    }
+
+    CaseFile case_;
+};
+
+std::string as_toml(std::string_view key, const Expectation::Names& names) {
+    if (!names) return {};
+    std::vector<std::string> items;
+    for (const std::string& name : *names) {
+        std::ostringstream item;
+        item << toml::toml_formatter(toml::value(name), toml::format_flags::allow_unicode_strings);
+        items.push_back(item.str());
+    }
+    const std::string one_line = fmt::format("{} = [{}]\n", key, fmt::join(items, ", "));
+    return one_line.size() <= 100 ? one_line
+                                  : fmt::format("{} = [\n    {},\n]\n", key, fmt::join(items, ",\n    "));
+}
+
+}  // namespace
+
+std::vector<fs::path> find_cases(const fs::path& folder) {
+    std::error_code ignored;
+    const auto cases =
+        fs::is_regular_file(folder, ignored) ? std::vector{folder} : files_below(folder, is_case);
+    if (cases.empty())
+        throw Error(
+            fmt::format("{}: it has no case.toml. A case is a dump or a tape with such a file beside it, "
+                        "which may start empty",
+                        folder.string()));
+    return cases;
+}
+
+CaseFile read_case(const fs::path& file) { return CaseReader(file).read(); }
+
+void update_case(const CaseFile& held, const Expectation& actual) {
+    std::string text = text_of(held.file);
+    const toml::table document = CaseReader::parse(held.file);
+    if (const toml::node* expect = document.get("expect")) {
+        const auto line = expect->source().begin.line;
+        if (std::ranges::any_of(document,
+                                [&](const auto& entry) { return entry.second.source().begin.line > line; })) {
+            throw Error(
+                fmt::format("{}:{}: put [expect] last, so that it can be updated", held.file.string(), line));
+        }
+        std::size_t start = 0;
+        for (auto n = line; n > 1; --n) start = text.find('\n', start) + 1;
+        text.resize(start);
+    } else if (!text.empty()) {
+        text += text.ends_with('\n') ? "\n" : "\n\n";
+    }
+    text += "[expect]\n" + as_toml("findings", actual.findings) + as_toml("says", held.expect.says) +
+            as_toml("executed", actual.executed) + as_toml("unreported", actual.unreported);
+    write_atomically(held.file, text);
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analyzers/nunit/changes.hpp"
+#include "replay/nunit/rederivation.hpp"
+
+namespace testtape::nunit {
+
+/// A run, recorded or predicted, with the model's account of it. It refers to the traces of its dossier.
+struct Study {
+    AdapterRun run;
+    std::shared_ptr<const Derivation> derivation;  ///< Null if the model has too little to go on.
+    std::shared_ptr<const TraceFold> predicted;    ///< Owns the events of a predicted run.
+};
+
+Study study_as_recorded(const Dossier& dossier);
+
+/// Throws Error if the files show no tree, or too little of the request. Adds what it assumed to `notices`.
+Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices);
+
+/// As recorded if the files show a run and nothing is changed; otherwise as predicted.
+Study study(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices);
+
+}  // namespace testtape::nunit

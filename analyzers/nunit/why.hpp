@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "analyzers/nunit/study.hpp"
+#include "analyzers/test_story.hpp"
+
+namespace testtape::nunit {
+
+/// The full names of a run's test cases.
+std::vector<std::string_view> test_names(const Study& study);
+
+/// One story for each test case of this full name.
+std::vector<TestStory> why(std::string_view full_name, const Study& study);
+
+}  // namespace testtape::nunit

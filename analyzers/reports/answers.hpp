@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzers/analysis.hpp"
+#include "analyzers/filter_report.hpp"
+#include "analyzers/test_story.hpp"
+
+// The answers of `why` and `filter`, for a terminal and as JSON.
+
+namespace testtape {
+
+std::string as_text(const std::vector<TestStory>& stories);
+std::string as_json(const std::vector<TestStory>& stories);
+
+std::string as_text(const FilterReport& report);
+
+/// With the runs that the filter would give.
+std::string as_json(const FilterReport& filter, const Report& report);
+
+}  // namespace testtape

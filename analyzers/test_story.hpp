@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/contracts/test.hpp"
+
+namespace testtape {
+
+/// Why one test ran, did not run, or was never reported.
+struct TestStory {
+    struct Stage {
+        std::string name;
+        std::optional<bool> passed;  ///< Whether it lets the test through; nothing if it does not decide.
+        std::string text;
+    };
+
+    std::string name;
+    std::string assembly;
+    bool predicted = false;
+    std::optional<bool> executed;
+    std::optional<bool> reported;
+    std::optional<Outcome> outcome;
+    std::string reason;  ///< The one that settles it; empty if the test simply ran as asked.
+    std::vector<Stage> stages;
+};
+
+/// The distinct names that a user means by `query`: an exact one; else those that end in it, with or without
+/// their arguments; else those that hold it; else those that do so in another letter case.
+std::vector<std::string_view> names_meant(std::string_view query, const std::vector<std::string_view>& names);
+
+/// Up to three names that are a few slips of the hand from `query`.
+std::vector<std::string_view> names_near(std::string_view query, const std::vector<std::string_view>& names);
+
+}  // namespace testtape

@@ -1,0 +1,164 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "analyzers/nunit/analyzer.hpp"
+#include "analyzers/nunit/regress/verdict.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/live_case.hpp"
+#include "cli/providers.hpp"
+#include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
+#include "engine/support/text.hpp"
+#include "recorder/intake.hpp"
+
+namespace testtape::cli {
+namespace {
+
+using nunit::CaseFile;
+using nunit::CaseVerdict;
+using enum CaseVerdict::Kind;
+
+/// The runs of one case.
+class CaseRuns {
+public:
+    explicit CaseRuns(const CaseFile& held) : case_(&held) {
+        Intake intake(formats(), casebook_);
+        for (const auto& input : held.inputs) intake.read(input.lexically_normal().string());
+        if (!intake.unreadable().empty()) throw Error(intake.unreadable().front());
+        dossiers_ = casebook_.dossiers(notices_);
+        if (dossiers_.empty())
+            throw Error(fmt::format("{}: there is no dump or tape among its inputs", held.file.string()));
+    }
+
+    /// A recording as it is, and a tree under the case's request.
+    Report as_held() {
+        Report report;
+        for (const nunit::Dossier& dossier : dossiers_) {
+            report.runs.push_back(nunit::diagnose_with_replay(nunit::study(
+                dossier, dossier.trace->is_listing() ? case_->request : nunit::Changes(), notices_)));
+        }
+        return report;
+    }
+
+    /// Null for the case's own adapter. Throws Error if the case shows too little.
+    std::vector<nunit::Study> predicted(const nunit::Release* adapter) {
+        nunit::Changes changes = case_->request;
+        if (adapter != nullptr) changes.adapter = adapter;
+        std::vector<nunit::Study> studies;
+        studies.reserve(dossiers_.size());
+        for (const nunit::Dossier& dossier : dossiers_)
+            studies.push_back(nunit::study_as_predicted(dossier, changes, notices_));
+        return studies;
+    }
+
+private:
+    const CaseFile* case_;
+    nunit::Casebook casebook_;
+    std::vector<std::string> notices_;
+    std::vector<nunit::Dossier> dossiers_;
+};
+
+Report report_of(const std::vector<nunit::Study>& studies) {
+    Report report;
+    for (const nunit::Study& study : studies) report.runs.push_back(nunit::diagnose(study));
+    return report;
+}
+
+CaseVerdict verdict_of(std::string difference) {
+    return {.kind = difference.empty() ? agrees : differs, .text = std::move(difference)};
+}
+
+class Regress final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.required("DIR", folder_, "A folder with case.toml files below it, or one such file");
+        arguments.flag("--update", update_, "Accept what the cases give now as their expectations");
+        arguments.option("--adapter", adapter_,
+                         "Show what this version of the adapter would change; with --live, also a .nupkg");
+        arguments.flag("--live", live_, "Build the cases' sources, and run them on the real adapter");
+        arguments.option("--junit", junit_, "Also write the verdicts to this file, as JUnit XML");
+    }
+
+    Exit run() override {
+        if (update_ && (adapter_ || live_))
+            throw Error(
+                "--update accepts the cases as they are, so it goes with neither --adapter nor --live");
+        if (adapter_ && !live_) other_ = nunit::adapter_named(*adapter_);
+        std::vector<CaseFile> cases;
+        for (const auto& file : nunit::find_cases(folder_)) cases.push_back(nunit::read_case(file));
+        std::vector<CaseVerdict> verdicts;
+        for (const CaseFile& held : cases) {
+            if (live_ && tells_to_terminal())
+                tell(fmt::format("[{}/{}] {}", verdicts.size() + 1, cases.size(), name_of(held)));
+            verdicts.push_back(judge(held));
+            verdicts.back().name = name_of(held);
+        }
+        if (junit_) write_atomically(*junit_, nunit::as_junit(verdicts));
+        print(nunit::as_text(verdicts));
+        if (std::ranges::all_of(verdicts, [](const CaseVerdict& v) { return v.kind == skipped; }))
+            throw Error("no case could be run");
+        return std::ranges::count(verdicts, differs, &CaseVerdict::kind) > 0 ? Exit::found : Exit::done;
+    }
+
+private:
+    static std::string name_of(const CaseFile& held) {
+        const bool alone = held.file.filename() == "case.toml" && held.file.has_parent_path();
+        return (alone ? held.file.parent_path() : held.file).lexically_normal().generic_string();
+    }
+
+    CaseVerdict judge(const CaseFile& held) {
+        CaseRuns runs(held);
+        if (!live_ && other_ == nullptr) return hold(held, runs.as_held());
+        std::vector<nunit::Study> own;
+        Report changed;
+        try {
+            own = runs.predicted(nullptr);
+            if (!live_) changed = report_of(runs.predicted(other_));
+        } catch (const Error& error) {
+            return {.kind = skipped, .text = printable(error.what())};
+        }
+        if (live_) return live_cases_.judge(held, own, adapter_);
+        // A prediction is held against a prediction, since no tree shows a set-up that fails.
+        nunit::Expectation expected = nunit::outcome_of(report_of(own));
+        expected.findings.reset();
+        if (!expected.executed) return {.kind = skipped, .text = "its run cannot be predicted"};
+        return verdict_of(nunit::first_difference(expected, changed));
+    }
+
+    [[nodiscard]] CaseVerdict hold(const CaseFile& held, const Report& report) const {
+        const bool expects_nothing =
+            !held.expect.executed && !held.expect.unreported && !held.expect.findings && !held.expect.says;
+        CaseVerdict verdict = verdict_of(expects_nothing ? "it expects nothing yet; --update fills that in"
+                                                         : nunit::first_difference(held.expect, report));
+        nunit::Expectation actual = nunit::outcome_of(report);
+        const bool partial = held.expect.executed != actual.executed ||
+                             held.expect.unreported != actual.unreported ||
+                             held.expect.findings != actual.findings;
+        if (!update_ || !partial) return verdict;
+        nunit::update_case(held, actual);
+        actual.says = held.expect.says;
+        const std::string left = nunit::first_difference(actual, report);
+        return left.empty() ? CaseVerdict{.kind = updated,
+                                          .text = verdict.text.empty() || expects_nothing
+                                                      ? "its expectations are filled in"
+                                                      : verdict.text}
+                            : verdict_of(left);
+    }
+
+    std::string folder_;
+    std::optional<std::string> adapter_;
+    std::optional<std::string> junit_;
+    bool update_ = false;
+    bool live_ = false;
+    const nunit::Release* other_ = nullptr;
+    LiveCases live_cases_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_regress() { return std::make_unique<Regress>(); }
+
+}  // namespace testtape::cli

@@ -1,0 +1,61 @@
+#include "analyzers/nunit/why.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "analyzers/reports/answers.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/question.hpp"
+
+namespace testtape::cli {
+namespace {
+
+/// A name that is in more than these is taken for too short.
+constexpr std::size_t most_tests = 12;
+
+class Why final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.required("TEST", test_, "A test's full name, or a part of it");
+        question_.inputs().declare(arguments);
+        question_.declare(arguments, true);
+        arguments.flag("--json", json_, "Print JSON");
+    }
+
+    Exit run() override {
+        const auto studies = question_.studies(question_.changes());
+        std::vector<TestStory> stories;
+        for (const std::string_view name : names_in(studies)) {
+            for (const nunit::Study& study : studies)
+                std::ranges::move(nunit::why(name, study), std::back_inserter(stories));
+        }
+        print(json_ ? as_json(stories) : as_text(stories));
+        return Exit::done;
+    }
+
+private:
+    [[nodiscard]] std::vector<std::string_view> names_in(const std::vector<nunit::Study>& studies) const {
+        std::vector<std::string_view> names;
+        for (const nunit::Study& study : studies)
+            std::ranges::copy(nunit::test_names(study), std::back_inserter(names));
+        const bool partial = std::ranges::any_of(
+            studies, [](const auto& s) { return !s.derivation || !s.derivation->known.whole; });
+        if (partial && names_meant(test_, names).empty()) {
+            tell(
+                "the dump does not show the tests that its filter left out. Add the D_ dump, or name the "
+                "project");
+        }
+        return tests_meant(test_, names, most_tests);
+    }
+
+    std::string test_;
+    Question question_;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_why() { return std::make_unique<Why>(); }
+
+}  // namespace testtape::cli

@@ -1,0 +1,120 @@
+#include "cli/question.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analyzers/test_story.hpp"
+#include "cli/console.hpp"
+#include "cli/providers.hpp"
+#include "engine/support/text.hpp"
+#include "recorder/input/lines.hpp"
+#include "recorder/intake.hpp"
+
+namespace testtape::cli {
+namespace {
+
+nunit::Settings settings_in(const std::string& file) {
+    nunit::Casebook casebook;
+    Intake(formats(), casebook).read(file);
+    if (casebook.settings().size() != 1) throw Error(fmt::format("{}: it is not one runsettings file", file));
+    std::vector<std::string> notices;
+    static_cast<void>(casebook.dossiers(notices));
+    for (const std::string& notice : notices) tell(notice);
+    return *casebook.settings().front();
+}
+
+/// A selection can be of several assemblies, and the platform gives each its own tests.
+std::vector<nunit::Changes> shared_out(const nunit::Changes& changes,
+                                       const std::vector<nunit::Dossier>& dossiers) {
+    std::vector<nunit::Changes> shares(dossiers.size(), changes);
+    if (!changes.selected || dossiers.size() < 2) return shares;
+    TextMap<std::vector<std::size_t>> owners;
+    for (std::size_t i = 0; i < dossiers.size(); ++i) {
+        shares[i].selected->clear();
+        for (const auto& node :
+             (dossiers[i].listing != nullptr ? dossiers[i].listing : dossiers[i].trace)->tree.nodes()) {
+            if (auto& own = owners[node.full_name]; own.empty() || own.back() != i) own.push_back(i);
+        }
+    }
+    for (const std::string& name : *changes.selected) {
+        const auto own = owners.find(name);
+        for (const std::size_t i : own != owners.end() ? own->second : std::vector<std::size_t>{0})
+            shares[i].selected->push_back(name);
+    }
+    return shares;
+}
+
+}  // namespace
+
+void Question::declare(Arguments& arguments, bool with_request) {
+    if (with_request) {
+        arguments.option("--filter", filter_, "Predict a run with this filter, as for dotnet test");
+        arguments.option("--select-from", select_from_,
+                         "Predict a run of the tests in this file, one full name a line");
+    }
+    arguments.option("--adapter", adapter_, "The version of NUnit3TestAdapter");
+    arguments.option("--framework", framework_, "The version of NUnit");
+    arguments.option("--test-sdk", test_sdk_,
+                     "The version of Microsoft.NET.Test.Sdk; before 18.8 unless given");
+    arguments.option("--platform", platform_, "vstest or mtp");
+    arguments.option("--settings", settings_, "A runsettings file, in place of the run's");
+    arguments.repeated("--set", values_, "A setting, as in NUnit.ExplicitMode=None; may be repeated");
+    inputs_.declare_target_options(arguments);
+}
+
+nunit::Changes Question::changes() const {
+    nunit::Changes changes{.filter = filter_};
+    if (adapter_) changes.adapter = nunit::adapter_named(*adapter_);
+    if (adapter_ && changes.adapter->version != nunit::version_named(*adapter_)) {
+        tell(fmt::format("adapter {} is not known, and is taken to behave as {}", *adapter_,
+                         changes.adapter->version.text()));
+    }
+    if (framework_) changes.framework = nunit::version_named(*framework_);
+    if (test_sdk_) changes.test_sdk = nunit::version_named(*test_sdk_);
+    if (platform_) changes.testing_platform = nunit::is_testing_platform(*platform_);
+    if (settings_) changes.settings = settings_in(*settings_);
+    for (const std::string& value : values_) changes.values.push_back(nunit::setting_named(value));
+    if (select_from_) changes.selected = read_lines(*select_from_);
+    if (select_from_ && changes.selected->empty())
+        throw Error(fmt::format("{}: it names no test", *select_from_));
+    if (filter_ && select_from_ && changes.testing_platform != true) {
+        throw Error("VSTest gives no filter to a run of selected tests. Give --filter or --select-from");
+    }
+    return changes;
+}
+
+std::vector<nunit::Study> Question::studies(const nunit::Changes& changes) {
+    inputs_.use_for_discovery(settings_.value_or(""), changes.values);
+    inputs_.read_into(casebook_);
+    std::vector<std::string> notices;
+    const auto dossiers = casebook_.dossiers(notices);
+    if (dossiers.empty())
+        throw Error("there are no NUnit tests in the inputs, and only the NUnit adapter is modelled");
+    const auto shares = shared_out(changes, dossiers);
+    std::vector<nunit::Study> all;
+    for (std::size_t i = 0; i < dossiers.size(); ++i) {
+        if (!shares[i].selected || !shares[i].selected->empty())
+            all.push_back(nunit::study(dossiers[i], shares[i], notices));
+    }
+    for (const std::string& notice : notices) tell(notice);
+    return all;
+}
+
+std::vector<std::string_view> tests_meant(std::string_view query, const std::vector<std::string_view>& names,
+                                          std::size_t most) {
+    auto meant = names_meant(query, names);
+    if (meant.empty()) {
+        const auto near = names_near(query, names);
+        throw Error(
+            fmt::format("no test has {} in its name{}", query,
+                        near.empty() ? "" : fmt::format(". Did you mean {}?", fmt::join(near, " or "))));
+    }
+    if (meant.size() <= most) return meant;
+    const std::size_t count = meant.size();
+    meant.resize(std::min<std::size_t>(count, 4));
+    throw Error(fmt::format("{} is in {} names, such as {}. Give more of the name", query, grouped(count),
+                            fmt::join(meant, " and ")));
+}
+
+}  // namespace testtape::cli

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "engine/support/text.hpp"
+#include "replay/nunit/filters/translation.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view property = "FullyQualifiedName";
+
+/// The first of `characters` from `at` that no backslash protects.
+std::size_t find_unescaped(std::string_view text, std::string_view characters, std::size_t at = 0) {
+    for (; at < text.size(); ++at) {
+        if (text[at] == '\\') {
+            ++at;
+        } else if (characters.find(text[at]) != npos) {
+            return at;
+        }
+    }
+    return npos;
+}
+
+bool is_one_group(std::string_view text) {
+    if (!text.starts_with('(')) return false;
+    std::size_t at = 0;
+    for (int depth = 1; depth > 0; depth += text[at] == '(' ? 1 : -1) {
+        at = find_unescaped(text, "()", at + 1);
+        if (at == npos) return false;
+    }
+    return at + 1 == text.size();
+}
+
+/// The adapter looks for this anywhere, inside values too.
+bool mentions_other_property(std::string_view text) {
+    for (const std::string_view other : {"TestCategory", "Priority", "Name"}) {
+        for (auto at = text.find(other); at != npos; at = text.find(other, at + 1)) {
+            const auto before = at == 0 ? npos : text.find_last_not_of(blanks, at - 1);
+            const auto after = text.find_first_not_of(blanks, at + other.size());
+            if ((before == npos || contains("|&!(", text.substr(before, 1))) && after != npos &&
+                contains("=!~", text.substr(after, 1))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// The adapter decodes HTML entities first, so that a name which holds the text of one is changed.
+std::string without_entities(std::string_view value) {
+    static constexpr std::array<std::pair<std::string_view, char>, 5> entities = {
+        {{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}}};
+    std::string text;
+    while (!value.empty()) {
+        const auto* known =
+            std::ranges::find_if(entities, [&](const auto& e) { return value.starts_with(e.first); });
+        if (known == entities.end() && value.starts_with('&')) {
+            const auto end = std::find_if_not(value.begin() + 1, value.end(), [](unsigned char c) {
+                return c == '#' || std::isalnum(c) != 0;
+            });
+            if (end > value.begin() + 1 && end != value.end() && *end == ';') {
+                throw Unpredictable(
+                    "a real run: the adapter may take a part of a selected name for an HTML entity");
+            }
+        }
+        text += known != entities.end() ? known->second : value.front();
+        value.remove_prefix(known != entities.end() ? known->first.size() : 1);
+    }
+    return text;
+}
+
+std::string name_in(std::string_view filter, std::string_view value, const Release& adapter) {
+    const auto begin = static_cast<std::size_t>(value.data() - filter.data());
+    if (const auto bar = value.find('|'); bar != npos && !adapter.has(Trait::keeps_escaped_bars)) {
+        throw SyntaxError(
+            "it cuts the name at this escaped bar, and then fails on the backslash that is left",
+            {begin + bar - 1, begin + bar + 1});
+    }
+    const std::string text = without_entities(value);
+    std::string name;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '\\' && at + 1 < text.size()) ++at;
+        name += text[at];
+    }
+    return replaced(replaced(name, "\\(", "("), "\\)", ")");
+}
+
+}  // namespace
+
+std::optional<std::vector<std::string>> names_in_filter(std::string_view filter, const Release& adapter) {
+    std::string_view list = trim(filter);
+    for (std::size_t depth = 1; is_one_group(list); ++depth) {
+        check_filter_depth(depth);
+        list = trim(list.substr(1, list.size() - 2));
+    }
+    if (find_unescaped(list, "&") != npos || mentions_other_property(list)) return std::nullopt;
+    std::vector<std::string_view> values;
+    for (std::size_t start = 0; start <= list.size();) {
+        const std::size_t end = std::min(find_unescaped(list, "|", start), list.size());
+        const std::string_view clause = trim(list.substr(start, end - start));
+        const std::string_view rest = trim(clause.substr(std::min(property.size(), clause.size())));
+        if (!clause.starts_with(property) || !rest.starts_with('=') || rest.size() == 1) return std::nullopt;
+        values.push_back(trim(rest.substr(1)));
+        start = end + 1;
+    }
+    std::vector<std::string> names;
+    names.reserve(values.size());
+    for (const std::string_view value : values) names.push_back(name_in(filter, value, adapter));
+    return names;
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,203 @@
+#include "replay/nunit/rederivation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+/// No setting, but varied like one.
+constexpr std::string_view numbers = "the type of a property";
+
+constexpr std::size_t most_changes = 3;
+
+/// A search that finds nothing stops after it has put this many nodes through the model.
+constexpr std::size_t node_budget = 3'000'000;
+
+/// The first value is the default. An empty one removes the setting.
+struct Dimension {
+    std::string_view path;
+    std::vector<std::string> values;
+};
+
+std::vector<Dimension> dimensions_of(const AdapterRun& run, const Tree& tree) {
+    std::set<std::size_t> limits = {0, std::max(tree.cases(), run.trace->requested.size())};
+    if (const auto& picks = run.filters.converted) limits.insert(picks->names.size());
+    Dimension limit{setting::select_limit, {std::to_string(default_select_limit)}};
+    for (const std::size_t value : limits) limit.values.push_back(std::to_string(value));
+    return {std::move(limit),
+            {setting::explicit_mode, {"Strict", "Relaxed", "None"}},
+            {setting::discovery_method, {"Current", "Legacy"}},
+            {setting::use_nunit_filter, {"true", "false"}},
+            {setting::design_mode, {"false", "true"}},
+            {setting::parent_names, {"false", "true"}},
+            {setting::skip_when_empty, {"false", "true"}},
+            {setting::prefilter, {"false", "true"}},
+            {setting::display_name, {"Name", "FullName", "FullNameSep"}},
+            {setting::where, {""}},
+            {setting::filter_string, {""}},
+            {numbers, {"", "number"}}};
+}
+
+Request with(Request request, std::string_view path, std::string_view value) {
+    if (path == numbers) {
+        request.numbers = value.empty() ? Numbers::are_text : Numbers::are_numbers;
+    } else {
+        request.settings.values.set(path, value);
+    }
+    return request;
+}
+
+bool is_current(const Request& request, const Dimension& dimension, std::string_view value) {
+    if (dimension.path == setting::design_mode) return request.design_mode() == (value == "true");
+    const Stated* stated = request.settings.values.find(dimension.path);
+    return equal_ignoring_case(value, stated != nullptr ? stated->text : dimension.values.front());
+}
+
+bool is_unpredictable(const Prediction& prediction) {
+    return prediction.stop && prediction.stop->kind == stop::unpredictable;
+}
+
+/// One release for each behaviour in the range, newest first.
+std::vector<const Release*> adapters_in(const VersionRange& range) {
+    std::vector<const Release*> adapters;
+    for (auto release = releases().rbegin(); release != releases().rend(); ++release) {
+        const bool inside = release->version >= range.oldest && release->version <= range.newest;
+        if (inside && (adapters.empty() || adapters.back()->traits != release->traits))
+            adapters.push_back(&*release);
+    }
+    return adapters;
+}
+
+class Search {
+public:
+    Search(const AdapterRun& run, const KnownTree& known)
+        : run_(&run),
+          dimensions_(dimensions_of(run, *known.tree)),
+          adapters_(adapters_in(run.adapter)),
+          best_{.known = known} {}
+
+    Derivation find() && {
+        const Request given = request_of(*run_);
+        for (std::size_t changes = 0; changes <= most_changes && !vary(given, 0, changes); ++changes) {
+            if (changes == 0) as_given_ = best_.divergence;
+        }
+        // The platform sets DesignMode, and no setting states a type, so neither contradicts a file.
+        std::erase_if(best_.assumed,
+                      [](const Field& f) { return f.name == numbers || f.name == setting::design_mode; });
+        if (!best_.divergence && !best_.assumed.empty() && run_->settings != nullptr)
+            best_.divergence_as_given = as_given_;
+        return std::move(best_);
+    }
+
+private:
+    /// Tries each way to change `changes` of the dimensions from `first` on. True when the search is over.
+    bool vary(const Request& request, std::size_t first, std::size_t changes) {
+        if (changes == 0)
+            return std::ranges::any_of(adapters_,
+                                       [&](const Release* adapter) { return attempt(request, adapter); });
+        for (std::size_t i = first; i < dimensions_.size(); ++i) {
+            const Dimension& dimension = dimensions_[i];
+            for (const std::string& value : dimension.values) {
+                if (is_current(request, dimension, value)) continue;
+                changed_.push_back({std::string(dimension.path), value});
+                if (vary(with(request, dimension.path, value), i + 1, changes - 1)) return true;
+                changed_.pop_back();
+            }
+        }
+        return false;
+    }
+
+    bool attempt(Request request, const Release* adapter) {
+        request.adapter = adapter;
+        Prediction prediction = predict(best_.tree(), request, best_.extent());
+        const bool first = attempts_++ == 0;
+        if (is_unpredictable(prediction) && !first) return false;
+        auto divergence = is_unpredictable(prediction)
+                              ? std::nullopt
+                              : first_divergence(*run_, best_.tree(), best_.extent(), prediction);
+        const bool fits = !divergence;
+        if (first || fits || divergence->stage > best_.divergence->stage) {
+            best_ = {best_.known,           std::move(request), std::move(prediction),
+                     std::move(divergence), std::nullopt,       changed_};
+        }
+        return fits ||
+               (attempts_ > 4 * dimensions_.size() && attempts_ * best_.tree().nodes().size() > node_budget);
+    }
+
+    const AdapterRun* run_;
+    std::vector<Dimension> dimensions_;
+    std::vector<const Release*> adapters_;
+    std::vector<Field> changed_;
+    std::size_t attempts_ = 0;
+    std::optional<Divergence> as_given_;
+    Derivation best_;
+};
+
+/// A limit fits over one stretch of values, since each count is either above it or not.
+std::string limits_that_fit(std::size_t fitting, std::size_t most, const auto& fits) {
+    const auto edge = [&](std::size_t inside, std::size_t outside) {
+        while (std::max(inside, outside) - std::min(inside, outside) > 1) {
+            const std::size_t middle = (inside + outside) / 2;
+            (fits(middle) ? inside : outside) = middle;
+        }
+        return inside;
+    };
+    fitting = std::min(fitting, most);
+    const std::size_t low = fits(0) ? 0 : edge(fitting, 0);
+    if (fits(most)) return low == 0 ? "" : fmt::format("{} or more", grouped(low));
+    const std::size_t high = edge(fitting, most);
+    return low == 0 ? fmt::format("{} or less", grouped(high))
+                    : fmt::format("{} to {}", grouped(low), grouped(high));
+}
+
+}  // namespace
+
+bool Derivation::holds() const { return !divergence && !is_unpredictable(prediction); }
+
+std::optional<Derivation> rederive(const AdapterRun& run) {
+    if (!obstacle_to_replay(run).empty()) return std::nullopt;
+    return Search(run, known_tree(run)).find();
+}
+
+std::vector<Field> values_that_fit(const AdapterRun& run, const Derivation& derivation) {
+    const Tree& tree = derivation.tree();
+    const auto fits = [&](const Request& request) {
+        const Prediction prediction = predict(tree, request, derivation.extent());
+        return !is_unpredictable(prediction) && !first_divergence(run, tree, derivation.extent(), prediction);
+    };
+    VersionRange adapters = run.adapter;
+    std::swap(adapters.oldest, adapters.newest);
+    for (Request request = derivation.request; const Release& release : releases()) {
+        request.adapter = &release;
+        if (release.version < run.adapter.oldest || release.version > run.adapter.newest || !fits(request))
+            continue;
+        adapters.oldest = std::min(adapters.oldest, release.version);
+        adapters.newest = std::max(adapters.newest, release.version);
+    }
+    std::vector<Field> all = {{"adapter", adapters.text().value_or("any")}};
+    for (const auto& [path, values] : dimensions_of(run, tree)) {
+        if (path == numbers || path == setting::where || path == setting::filter_string) continue;
+        const auto fits_with = [&, path = path](const auto& value) {
+            return fits(with(derivation.request, path, fmt::to_string(value)));
+        };
+        std::vector<std::string> fitting;
+        if (path == setting::select_limit) {
+            const std::size_t most = std::max(tree.cases(), run.trace->requested.size());
+            fitting = {
+                limits_that_fit(derivation.request.settings.select_limit().value_or(0), most, fits_with)};
+        } else {
+            std::ranges::copy_if(values, std::back_inserter(fitting), fits_with);
+        }
+        const std::string text = fmt::to_string(fmt::join(fitting, " or "));
+        if (fitting.size() < values.size() && !text.empty()) all.push_back({std::string(path), text});
+    }
+    return all;
+}
+
+}  // namespace testtape::nunit
