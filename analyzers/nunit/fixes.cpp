@@ -111,7 +111,9 @@ private:
 
     [[nodiscard]] std::vector<Change> other_readers() const {
         std::vector<Field> readers = {set(setting::discovery_method, "Legacy")};
-        if (request_->filter_string()) readers.push_back(set(setting::use_nunit_filter, "false"));
+        // From 4.2 this runs every test, whatever the filter matches.
+        if (request_->filter_string() && !request_->adapter->has(Trait::checks_every_filter))
+            readers.push_back(set(setting::use_nunit_filter, "false"));
         return with_limits(readers);
     }
 

@@ -47,7 +47,7 @@ void check_against_model(const AdapterRun& run, const Derivation& derivation, Ve
                      .tests = parted->tests,
                      .evidence = {run.trace->at(parted->line, std::string(parted->what()))},
                      .step = std::string(parted->step()),
-                     .follows = verdicts.first_broken({"run-complete"})});
+                     .follows = verdicts.first_broken({"run-complete", "input-found"})});
 }
 
 }  // namespace testtape::nunit

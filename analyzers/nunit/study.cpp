@@ -104,8 +104,7 @@ Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::ve
     }
     const Tree& tree = derivation->tree();
     derivation->request = changes.applied_to(base_request(recorded, changes, notices));
-    if (derivation->request.settings.source.name.empty())
-        derivation->request.settings.source.name = "the default settings";
+    
     derivation->prediction = predict(tree, derivation->request);
 
     const auto fold = std::make_shared<TraceFold>();

@@ -43,6 +43,13 @@ std::string in_words(const std::vector<ClauseVerdict>& verdicts, const Node& tes
     return fmt::to_string(fmt::join(parts, "; "));
 }
 
+std::string_view words_for(Fate fate) {
+    if (fate == Fate::ignored) return "is marked Ignore";
+    if (fate == Fate::unbound)
+        return "is an explicit case of a generic method, whose type arguments NUnit never works out";
+    return fate == Fate::skipped ? "does not apply here" : "cannot run as it is written";
+}
+
 /// Follows one test through a prediction, up to the stage that settles it.
 class Follower {
 public:
@@ -212,12 +219,7 @@ private:
                    fmt::format("{} is marked Explicit{}, and the filter does not ask for it directly", who,
                                note));
         } else {
-            settle("engine", false,
-                   fmt::format("{} {}{}", who,
-                               fate == Fate::ignored   ? "is marked Ignore"
-                               : fate == Fate::skipped ? "does not apply here"
-                                                       : "cannot run as it is written",
-                               note));
+            settle("engine", false, fmt::format("{} {}{}", who, words_for(fate), note));
         }
         const bool found = prediction_->finds(index_);
         tell("report", found,

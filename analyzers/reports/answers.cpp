@@ -98,7 +98,7 @@ std::string as_text(const FilterReport& report) {
     if (!report.parse.empty()) parts.push_back(table_of(report));
     if (report.translation)
         parts.push_back(
-            fmt::format("{} gives NUnit\n  {}\n", report.translator, printable(*report.translation)));
+            fmt::format("{} turns it into\n  {}\n", report.translator, printable(*report.translation)));
     return fmt::to_string(fmt::join(parts, "\n"));
 }
 

@@ -67,6 +67,11 @@ Report report_of(const std::vector<nunit::Study>& studies) {
     return report;
 }
 
+std::string filters_of(const nunit::Study& study) {
+    const nunit::Prediction& prediction = study.derivation->prediction;
+    return fmt::format("{} {} {}", prediction.stop.has_value(), prediction.initial.value_or(nunit::Filter()).xml, prediction.final ? prediction.final->xml : "");
+}
+
 CaseVerdict verdict_of(std::string difference) {
     return {.kind = difference.empty() ? agrees : differs, .text = std::move(difference)};
 }
@@ -113,19 +118,24 @@ private:
         CaseRuns runs(held);
         if (!live_ && other_ == nullptr) return hold(held, runs.as_held());
         std::vector<nunit::Study> own;
-        Report changed;
+        std::vector<nunit::Study> changed;
         try {
             own = runs.predicted(nullptr);
-            if (!live_) changed = report_of(runs.predicted(other_));
+            if (!live_) changed = runs.predicted(other_);
         } catch (const Error& error) {
             return {.kind = skipped, .text = printable(error.what())};
         }
         if (live_) return live_cases_.judge(held, own, adapter_);
+        // On a part of the tree, all that can be said is whether the filters stay the same.
+        if (!std::ranges::all_of(own, [](const nunit::Study& study) { return study.derivation->known.whole; })) {
+            if (std::ranges::equal(own, changed, {}, filters_of, filters_of)) return {};
+            return {.kind = skipped, .text = "its filters would change, and it takes the D_ dump to say what would run"};
+        }
         // A prediction is held against a prediction, since no tree shows a set-up that fails.
         nunit::Expectation expected = nunit::outcome_of(report_of(own));
         expected.findings.reset();
         if (!expected.executed) return {.kind = skipped, .text = "its run cannot be predicted"};
-        return verdict_of(nunit::first_difference(expected, changed));
+        return verdict_of(nunit::first_difference(expected, report_of(changed)));
     }
 
     [[nodiscard]] CaseVerdict hold(const CaseFile& held, const Report& report) const {

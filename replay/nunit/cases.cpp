@@ -3,6 +3,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "engine/support/text.hpp"
 #include "replay/nunit/parts.hpp"
 #include "schemas/nunit.hpp"
 
@@ -13,6 +14,8 @@ namespace {
 /// each test below a set-up that failed. Before framework 4.6, the result does not tell SetUp from the body.
 bool body_ran(const Finish& finish) {
     if (finish.site == "Parent" || finish.site == "SetUp") return false;
+    // NUnit does not work out the type arguments of an explicit case.
+    if (contains(finish.message, unbound_message) && finish.state == RunState::on_request) return false;
     if (finish.label == "Explicit" || finish.label == "Invalid") return false;
     return finish.state != RunState::ignored && finish.state != RunState::skipped &&
            finish.state != RunState::invalid;

@@ -58,7 +58,7 @@ std::string FilterShape::brief() const {
     if (is(Kind::none)) return "no filter";
     if (is(Kind::blank)) return "an empty list";
     if (is(Kind::no_tests)) return "no test";
-    if (is(Kind::list)) return "a list of " + counted(names.size(), "name");
+    if (names.size() > 1) return "a list of " + counted(names.size(), "name");
     if (!text.starts_with(root_start) || !text.ends_with(root_end)) return text;
     return text.substr(root_start.size(), text.size() - root_start.size() - root_end.size());
 }

@@ -54,7 +54,6 @@ Request with(Request request, std::string_view path, std::string_view value) {
 }
 
 bool is_current(const Request& request, const Dimension& dimension, std::string_view value) {
-    if (dimension.path == setting::design_mode) return request.design_mode() == (value == "true");
     const Stated* stated = request.settings.values.find(dimension.path);
     return equal_ignoring_case(value, stated != nullptr ? stated->text : dimension.values.front());
 }
@@ -84,12 +83,13 @@ public:
 
     Derivation find() && {
         const Request given = request_of(*run_);
-        for (std::size_t changes = 0; changes <= most_changes && !vary(given, 0, changes); ++changes) {
+        // The platform sets DesignMode, so either value is as good as given.
+        const Request other = with(given, setting::design_mode, given.design_mode() ? "false" : "true");
+        for (std::size_t changes = 0; changes <= most_changes; ++changes) {
+            if (vary(given, 0, changes) || vary(other, 0, changes)) break;
             if (changes == 0) as_given_ = best_.divergence;
         }
-        // The platform sets DesignMode, and no setting states a type, so neither contradicts a file.
-        std::erase_if(best_.assumed,
-                      [](const Field& f) { return f.name == numbers || f.name == setting::design_mode; });
+        std::erase_if(best_.assumed, [](const Field& field) { return field.name == numbers; });
         if (!best_.divergence && !best_.assumed.empty() && run_->settings != nullptr)
             best_.divergence_as_given = as_given_;
         return std::move(best_);
@@ -104,7 +104,7 @@ private:
         for (std::size_t i = first; i < dimensions_.size(); ++i) {
             const Dimension& dimension = dimensions_[i];
             for (const std::string& value : dimension.values) {
-                if (is_current(request, dimension, value)) continue;
+                if (dimension.path == setting::design_mode || is_current(request, dimension, value)) continue;
                 changed_.push_back({std::string(dimension.path), value});
                 if (vary(with(request, dimension.path, value), i + 1, changes - 1)) return true;
                 changed_.pop_back();

@@ -53,6 +53,12 @@ public:
         return static_cast<std::size_t>(&node - nodes_.data());
     }
 
+    /// Whether it is a case of a generic method that is itself marked explicit. Its body cannot be called.
+    [[nodiscard]] bool is_unbound(const Node& node) const {
+        return node.state == RunState::on_request && node.parent &&
+               nodes_[*node.parent].type == "GenericMethod";
+    }
+
 private:
     std::vector<Node> nodes_;
     std::vector<std::uint32_t> open_suites_;

@@ -58,6 +58,8 @@ std::optional<std::string> VersionRange::text() const {
     if (open_below) return edge_text(newest, true) + " or older";
     if (open_above) return edge_text(oldest, false) + " or later";
     if (oldest == newest) return oldest.text();
+    if (oldest.major == newest.major && oldest.minor == newest.minor)
+        return fmt::format("{} to {}", oldest.text(), newest.text());
     return fmt::format("{} to {}", edge_text(oldest, false), edge_text(newest, true));
 }
 

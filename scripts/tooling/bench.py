@@ -1,4 +1,4 @@
-"""Measures `testtape import` against xmllint and zstd. Exits with 1 if a target is missed."""
+"""Measures `testtape import` against xmllint and zstd, and `replay` against a real run."""
 
 import argparse
 import shutil
@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
+from . import REPOSITORY, ToolingError, bench_replay, find_testtape, large_suite, measure
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
@@ -72,9 +72,7 @@ def compare(testtape: str, dump: Path, rounds: int, scratch: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--dump", type=Path, metavar="FILE", help="an uncompressed dump; default: a generated 20,000-test run"
-    )
+    parser.add_argument("--dump", type=Path, metavar="FILE", help="measure only the import of this dump")
     parser.add_argument("--rounds", type=int, default=11, metavar="N", help="default: %(default)s")
     options = parser.parse_args()
     if options.rounds < 1:
@@ -84,7 +82,11 @@ def main() -> int:
         testtape = find_testtape()
         dump = (options.dump or generated_dump()).resolve()
         with tempfile.TemporaryDirectory() as scratch:
-            return 0 if compare(testtape, dump, options.rounds, Path(scratch)) else 1
+            met = compare(testtape, dump, options.rounds, Path(scratch))
+            if options.dump is None:
+                workspace = CACHED_DUMP.parent / "atlas"
+                met &= bench_replay.compare(testtape, workspace, options.rounds, Path(scratch))
+            return 0 if met else 1
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2

@@ -7,7 +7,7 @@ from pathlib import Path
 from . import ToolingError
 from .runsettings import Settings
 
-MODES = ("vstest", "list", "mtp", "driver-sources", "driver-tests")
+MODES = ("vstest", "list", "mtp", "design", "driver-sources", "driver-tests")
 
 
 @dataclass(frozen=True)

@@ -88,10 +88,12 @@ def environment(variables: dict[str, str]) -> dict[str, str]:
     }
 
 
-def run(arguments: list[str], folder: Path, variables: dict[str, str] | None = None) -> Finished:
+def run(
+    arguments: list[str], folder: Path, variables: dict[str, str] | None = None, program: str = "dotnet"
+) -> Finished:
     """Runs `dotnet ARGUMENTS` in `folder`, with standard output and error merged."""
     with subprocess.Popen(
-        ["dotnet", *arguments],
+        [program, *arguments],
         cwd=folder,
         env=environment(variables or {}),
         stdin=subprocess.DEVNULL,

@@ -23,14 +23,18 @@ def fixture_source(number: int) -> str:
     return "\n".join([*lines, "}}", ""])
 
 
+def build(folder: Path) -> Path:
+    source = "using NUnit.Framework;\n" + "".join(map(fixture_source, range(FIXTURES)))
+    return dotnet.build(PROJECT, {"Atlas.cs": source}, folder)
+
+
 def record(destination: Path) -> None:
     """Runs the suite unfiltered and writes its execution dump to `destination`."""
     dotnet.require_sdk()
-    source = "using NUnit.Framework;\n" + "".join(map(fixture_source, range(FIXTURES)))
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary).resolve()
         folder = root / "atlas"
-        assembly = dotnet.build(PROJECT, {"Atlas.cs": source}, folder)
+        assembly = build(folder)
         (folder / runsettings.FILE_NAME).write_text(runsettings.render({}), encoding="utf-8")
         finished = dotnet.run(["vstest", str(assembly), f"--Settings:{runsettings.FILE_NAME}"], folder)
         if finished.exit_code != 0:

@@ -6,7 +6,7 @@ import tempfile
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from . import CORPORA, ToolingError, cases, dotnet
+from . import CORPORA, ToolingError, case_file, cases, dotnet
 from .recording import record
 
 
@@ -26,12 +26,17 @@ def select(patterns: list[str]) -> list[cases.Case]:
 
 
 def store(files: dict[str, bytes], folder: Path) -> None:
-    """Replaces an earlier recording, and leaves other files such as expected.json alone."""
+    """Replaces an earlier recording, and leaves other files such as case.toml alone."""
     folder.mkdir(parents=True, exist_ok=True)
     for dump in folder.glob("*.dump"):
         dump.unlink()
     for name, content in files.items():
         (folder / name).write_bytes(content)
+
+
+def start_case_file(case: cases.Case, folder: Path) -> None:
+    if any(folder.glob("*.dump")) and not (folder / "case.toml").exists():
+        (folder / "case.toml").write_text(case_file.render(case), encoding="utf-8")
 
 
 def main() -> int:
@@ -54,6 +59,7 @@ def main() -> int:
             for number, case in enumerate(selected, start=1):
                 print(f"[{number}/{len(selected)}] {case.folder}", file=sys.stderr)
                 store(record(case, workspace), options.into / case.folder)
+                start_case_file(case, options.into / case.folder)
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2

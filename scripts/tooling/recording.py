@@ -14,6 +14,8 @@ from .cases import Case
 RESULTS = Path("TestResults")
 TRX = RESULTS / "results.trx"
 DRIVER_RESULTS = RESULTS / "results.jsonl"
+SELECTION = RESULTS / "selected.txt"
+BIN = CORPORA.parent / "build" / "release" / "bin"
 BODY_LOG = RESULTS / "bodies.jsonl"
 
 
@@ -35,8 +37,11 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
         targets.insert(0, os.path.relpath(_build_driver(case, root), folder))
     commands = [_arguments(replace(case, filter=None), "list", targets)] if case.list_first else []
     commands.append(_arguments(case, case.mode, targets))
+    if case.mode == "design":
+        (folder / SELECTION).write_text(_selection(case, assemblies[0]), encoding="utf-8")
     variables = {"BODY_LOG": str(folder / BODY_LOG), **dotnet.SMALL_HEAP}
-    runs = [dotnet.run(command, folder, variables) for command in commands]
+    program = str(BIN / "run_selected") if case.mode == "design" else "dotnet"
+    runs = [dotnet.run(command, folder, variables, program=program) for command in commands]
     if case.mode.startswith("driver-") and not (folder / DRIVER_RESULTS).exists():
         raise ToolingError(f"{case.folder}: the driver failed:\n{runs[-1].console.decode(errors='replace')}")
 
@@ -54,7 +59,7 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
     }
     files = {
         runsettings.FILE_NAME: settings.encode(),
-        "command.txt": "".join(f"dotnet {shlex.join(command)}\n" for command in commands).encode(),
+        "command.txt": "".join(f"{shlex.join([Path(program).name, *line])}\n" for line in commands).encode(),
         "console.txt": runs[-1].console,
         "executed.txt": outcomes.json_lines(outcomes.executed_names(folder / BODY_LOG)),
         "reported.txt": outcomes.json_lines(sorted(reported)),
@@ -79,11 +84,19 @@ def _read_sources(folder: Path) -> dict[str, str]:
     return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix == ".cs"}
 
 
+def _selection(case: Case, assembly: Path) -> str:
+    listed = dotnet.run(["discover", str(assembly)], assembly.parent, program=str(BIN / "testtape"))
+    names = [name for name in listed.console.decode().splitlines() if not name.startswith("testtape: ")]
+    return "".join(f"{name}\n" for name in names if any(part in name for part in case.tests))
+
+
 def _arguments(case: Case, mode: str, targets: list[str]) -> list[str]:
     if mode.startswith("driver-"):
         driver, *assemblies = targets
         entry = mode.removeprefix("driver-") + (f"={','.join(case.tests)}" if case.tests else "")
         return [driver, entry, runsettings.FILE_NAME, str(DRIVER_RESULTS), *assemblies]
+    if mode == "design":
+        return [*targets, runsettings.FILE_NAME, str(SELECTION), str(DRIVER_RESULTS)]
     if mode == "mtp":
         return [
             *targets,

@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("harness", "edits")
+pytest.register_assert_rewrite("harness", "edits", "truth")
 
 
 def pytest_sessionstart():

@@ -76,7 +76,7 @@ def test_no_file_crosses_a_boundary():
         ("engine/a.cpp", '#include "engine/b.cpp"', "compiles a source file twice"),
         ("analyzers/a.cpp", '#include "replay/nunit/tree.hpp"', "makes neutral code depend on a provider"),
         ("engine/contracts/a.hpp", "#include <nlohmann/json.hpp>", "makes the contracts depend on more"),
-        ("engine/contracts/a.hpp", '#include "engine/support/files.hpp"', "makes the contracts depend on more"),
+        ("engine/contracts/a.hpp", '#include "engine/support/a.hpp"', "makes the contracts depend on more"),
         ("engine/contracts/a.hpp", 'constexpr auto id = "NUnit";', "names a framework"),
         ("analyzers/reports/a.cpp", "// as xUnit does", "names a framework"),
     ],

@@ -1,35 +1,42 @@
-"""Every run of corpora/runs, against what really happened in it."""
+"""Every recorded run of corpora/, against what really happened in it."""
 
 import json
+import tomllib
 
 import pytest
 
-from harness import RUNS, runs_of
-from truth import assert_true_to
+from harness import ROOT, RUNS, output_of, runs_of
+from truth import assert_true_to, lines_of, without_stopped_by_setup
 
-FOLDERS = sorted({dump.parent for dump in RUNS.glob("*/*/*.dump")})
-each_run = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
+CORPORA = ROOT / "corpora"
 
 
-@each_run
+def each_folder_with(pattern):
+    folders = sorted({path.parent for path in CORPORA.rglob(pattern)})
+    return pytest.mark.parametrize("folder", folders, ids=lambda folder: str(folder.relative_to(CORPORA)))
+
+
+@each_folder_with("*.dump")
 def test_the_dumps_alone_give_what_ran_and_what_was_reported(folder):
-    assert_true_to(folder, runs_of("explain", *sorted(folder.glob("*.dump"))))
+    assert_true_to(folder, runs_of(*sorted(folder.glob("*.dump"))))
 
 
-@each_run
-def test_the_findings_are_the_expected_ones(folder):
-    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    assert expected == [
-        {
-            "scenario": run["scenario"],
-            "complete": run["complete"],
-            "findings": sorted(finding["code"] for finding in run["findings"]),
-        }
-        for run in runs_of("explain", folder)
-    ]
+@each_folder_with("*.dump")
+def test_a_case_expects_what_the_bodies_logged(folder):
+    expect = tomllib.loads((folder / "case.toml").read_text(encoding="utf-8"))["expect"]
+    assert "findings" in expect
+    if "executed" in expect and folder.name != "list":
+        logged = lines_of(folder / "executed.txt")
+        assert without_stopped_by_setup(expect["executed"]) == sorted(logged)
+
+
+def test_every_case_agrees():
+    count = len(list(CORPORA.rglob("case.toml")))
+    assert output_of("regress", CORPORA) == f"{count} of {count} cases agree\n"
 
 
 @pytest.mark.parametrize("adapter", ["3.17.0", "4.0.0", "4.2.1", "5.2.0", "6.2.0", "6.3.1"])
 def test_the_corpus_has_all_four_scenarios(adapter):
     recorded = [json.loads(path.read_text(encoding="utf-8")) for path in RUNS.glob(f"{adapter}/*/run.json")]
     assert {run["scenario"] for run in recorded} >= set("ABCD")
+    assert {run["scenario"] for run in recorded if run["mode"] == "design"} == set("CD")

@@ -30,7 +30,7 @@ FIRING = [
     ("never-blank", "6.3.1/B-explicit-none", "error", [], [FINAL]),
     ("filter-survives", "6.3.1/B-limit", "error", [], ["<AssemblySelectLimit>3"]),
     ("filter-survives", "5.2.0/D-limit", "error", [], [FINAL]),
-    ("filter-survives", "6.3.1/B-limit-legacy", "warning", [], ["<AssemblySelectLimit>3"]),
+    ("filter-survives", "6.3.1/B-limit-legacy", "error", [], ["<AssemblySelectLimit>3"]),
     ("filter-string-used", "5.2.0/B-vstest-filter", "error", OTHERS, [FINAL]),
     ("filter-string-used", "6.3.1/B-vstest-filter", "error", OTHERS, ["test-case", "ReadsThermostat"]),
     ("explicit-not-incidental", "3.17.0/C", "warning", [EXPLICIT], [EXPLICIT, "Passed"]),
@@ -95,7 +95,6 @@ def test_holds(code, case):
 
 @pytest.mark.parametrize("code, case, needs", [
     ("filter-string-used", "6.3.1/S-filter", "design mode"),
-    ("filter-string-used", "6.3.1/B-limit-legacy", "AssemblySelectLimit"),
     ("input-found", "3.17.0/D", "4.0"),
     ("result-reportable", "6.3.1/A-crash", "end"),
     ("no-widening", "6.2.0/D", "6.3"),
@@ -104,6 +103,10 @@ def test_missing_evidence_is_undetermined_and_says_what_would_supply_it(code, ca
     run = run_of(*inputs_of(case))
     assert findings_of(run, code) == []
     assert [needs in entry["needs"] for entry in run["undetermined"] if entry["code"] == code] == [True]
+
+
+def test_a_filter_that_was_dropped_before_it_was_logged_is_evaluated():
+    assert len(finding_of(run_of(*inputs_of("6.3.1/B-limit-legacy")), "filter-string-used")["tests"]) == 7
 
 
 def test_none_means_none_needs_the_settings():

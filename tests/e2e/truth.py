@@ -21,6 +21,10 @@ def as_dumped(name):
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", lambda found: f"\\u{ord(found[0]):04x}", name)
 
 
+def without_stopped_by_setup(tests):
+    return [name for name in tests if not STOPPED_BY_SETUP.fullmatch(name)]
+
+
 def names(runs, member, value=True):
     return Counter(test["name"] for run in runs for test in run["tests"] if test[member] is value)
 
@@ -32,7 +36,7 @@ def assert_true_to(folder, runs):
     reported = Counter(name for name, _ in lines_of(folder / "reported.txt") if not name.endswith(".dll"))
     said_executed = names(runs, "executed")
     if version(recorded["framework"]) < (4, 6):
-        said_executed = Counter({n: c for n, c in said_executed.items() if not STOPPED_BY_SETUP.fullmatch(n)})
+        said_executed = Counter(without_stopped_by_setup(said_executed.elements()))
 
     if all(run["complete"] for run in runs):
         assert said_executed == executed

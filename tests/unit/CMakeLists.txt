@@ -1,15 +1,19 @@
 find_package(Catch2 2 REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
     cut_dump_test.cpp
     dump_reader_test.cpp
+    generators.cpp
     main.cpp
+    model_test.cpp
+    parser_test.cpp
     support.cpp
     support_test.cpp
     tape_test.cpp)
 testtape_options(unit_tests)
-target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::recorder Catch2::Catch2)
+target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
-foreach(subject dump support tape)
+foreach(subject dump filters model support tape)
     add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

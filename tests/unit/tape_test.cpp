@@ -3,6 +3,8 @@
 #include <random>
 
 #include "engine/contracts/error.hpp"
+#include "engine/tape/block_decoder.hpp"
+#include "engine/tape/block_encoder.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"
 #include "tests/unit/support.hpp"
@@ -125,6 +127,20 @@ TEST_CASE("Odd ids, names and times survive across blocks", "[tape]") {
         events.push_back({{1, static_cast<RunId>(i % 2), static_cast<std::uint32_t>(random())}, finished});
     }
     CHECK(round_trip(events) == events);
+}
+
+TEST_CASE("An event of a kind from a newer writer is skipped and counted", "[tape]") {
+    const std::vector<Event> events = {
+        {{1, 0, 1}, Log{"first", ""}}, {{1, 0, 2}, Totals{}}, {{1, 0, 3}, Log{"last", ""}}};
+    tape::BlockEncoder encoder;
+    for (const Event& event : events) encoder.add(event);
+    std::string block(encoder.finish());
+    const auto* kinds = reinterpret_cast<const char*>(schema::GetBlock(block.data())->kinds()->data());
+    block.at(static_cast<std::size_t>(kinds - block.data()) + 1) = 99;
+
+    std::vector<Event> read;
+    CHECK(tape::decode_block(block, [&](Event& event) { read.push_back(event); }) == 1);
+    CHECK(read == std::vector{events[0], events[2]});
 }
 
 TEST_CASE("A tape that is cut or has a flipped bit gives the same events or an error", "[tape]") {

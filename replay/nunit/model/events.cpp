@@ -14,6 +14,11 @@ Result result_of(Fate fate) {
         case Fate::ignored: return {.outcome = Outcome::skipped, .status = "Skipped", .label = "Ignored"};
         case Fate::skipped: return {.outcome = Outcome::skipped, .status = "Skipped"};
         case Fate::invalid: return {.outcome = Outcome::failed, .status = "Failed", .label = "Invalid"};
+        case Fate::unbound:
+            return {.outcome = Outcome::failed,
+                    .status = "Failed",
+                    .label = "Error",
+                    .message = std::string(unbound_message)};
         case Fate::runs:
         case Fate::left_out: break;
     }

@@ -130,6 +130,7 @@ std::vector<Verdict> run(const Tree& tree, const NodeSet& loaded, const Evaluato
         const bool held_back = parent && verdicts[*parent].fate != Fate::runs;
         verdicts[i] = held_back ? verdicts[*parent]
                                 : Verdict{fate_by_state(nodes[i], i, filter), static_cast<std::uint32_t>(i)};
+        if (verdicts[i].fate == Fate::runs && tree.is_unbound(nodes[i])) verdicts[i].fate = Fate::unbound;
     }
     return verdicts;
 }

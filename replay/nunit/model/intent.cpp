@@ -75,7 +75,7 @@ bool can_run(const Tree& tree, const Node& test) {
             node->state == RunState::invalid)
             return false;
     }
-    return true;
+    return !tree.is_unbound(test);
 }
 
 }  // namespace

@@ -11,7 +11,16 @@
 namespace testtape::nunit {
 
 /// What the engine does with a test case.
-enum class Fate : std::uint8_t { left_out, runs, not_asked_by_name, ignored, skipped, invalid };
+enum class Fate : std::uint8_t {
+    left_out,
+    runs,
+    not_asked_by_name,
+    ignored,
+    skipped,
+    invalid,
+    unbound,  ///< An explicit case of a generic method. NUnit never works out its type arguments, and fails
+              ///< it.
+};
 
 struct Verdict {
     Fate fate = Fate::left_out;

@@ -14,6 +14,7 @@ from .store import Run, Store
 
 TIME_LIMIT_SECONDS = 60
 NAMES_SHOWN = 5
+NUMBER_DOUBT = "If it is a number, NUnit throws and no test runs"
 
 
 class Verdict(Enum):
@@ -90,6 +91,8 @@ def _judge(run: Run, command: list[str], aliases: dict[str, str]) -> tuple[Verdi
         tests = predictions[0]["tests"]
         if any(test["executed"] is None for test in tests):
             return Verdict.UNDETERMINED, []
+        if _threw_on_number(run) and any(NUMBER_DOUBT in u["needs"] for u in predictions[0]["undetermined"]):
+            return Verdict.UNDETERMINED, ["a property is a number, which the prediction left open"]
         executed = [test["name"] for test in tests if test["executed"]]
         reported = [aliases.get(test["name"], test["name"]) for test in tests if test["reported"]]
     except (ValueError, KeyError, TypeError) as error:
@@ -97,6 +100,11 @@ def _judge(run: Run, command: list[str], aliases: dict[str, str]) -> tuple[Verdi
     differences = _differences("executed", executed, run.executed)
     differences += _differences("reported", reported, [aliases.get(name, name) for name in run.reported])
     return Verdict.MISS if differences else Verdict.HIT, differences
+
+
+def _threw_on_number(run: Run) -> bool:
+    """No tree tells 1 from "1". A prediction that says so has two outcomes, and this is the second."""
+    return not run.executed and "Unable to cast object of type" in (run.error or "")
 
 
 def _differences(member: str, prediction: list[str], truth: list[str]) -> list[str]:
