@@ -74,7 +74,12 @@ nunit::Changes Question::changes() const {
     if (test_sdk_) changes.test_sdk = nunit::version_named(*test_sdk_);
     if (platform_) changes.testing_platform = nunit::is_testing_platform(*platform_);
     if (settings_) changes.settings = settings_in(*settings_);
-    for (const std::string& value : values_) changes.values.push_back(nunit::setting_named(value));
+    for (const std::string& value : values_) {
+        const std::string& path = changes.values.emplace_back(nunit::setting_named(value)).name;
+        if (nunit::known_setting(path).empty())
+            tell(fmt::format("the model has no setting {}, and takes the tests as they are in the input",
+                             path));
+    }
     if (select_from_) changes.selected = read_lines(*select_from_);
     if (select_from_ && changes.selected->empty())
         throw Error(fmt::format("{}: it names no test", *select_from_));

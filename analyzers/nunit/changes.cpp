@@ -17,10 +17,12 @@ Request Changes::applied_to(Request request) const {
             request.settings.values.set(setting::design_mode, "");
         request.filter = filter;
         request.selected = selected;
+        request.selected_by_platform = false;
         request.picked.reset();
         request.initial_xml.reset();
     }
     if (adapter != nullptr) request.adapter = adapter;
+    if (framework && *framework < Version{3}) throw Error("this adapter is for NUnit 3 and later");
     if (framework) request.framework = {*framework};
     if (test_sdk) request.dialect = {*test_sdk < Version{18, 8}, *test_sdk >= Version{18, 8}};
     if (testing_platform) request.testing_platform = *testing_platform;

@@ -75,7 +75,9 @@ Breakdown breakdown_of(const AdapterRun& run) {
             return {
                 "the run ended while the adapter was reading the filter",
                 "its parser failed or hung on the filter or on Where. Look for a blank in a value, or for a "
-                "bracket or a quote that is not closed",
+                "bracket or a quote that is not closed. For the place and a fix, give the filter and the "
+                "project to "
+                "testtape replay --filter",
                 "the dump ends before the Filter entry"};
         case Ending::ends_in_explore:
             return {"the run ended before the tests were found",

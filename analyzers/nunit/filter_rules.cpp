@@ -19,7 +19,7 @@ void filter_lost(const AdapterRun& run, Verdicts& verdicts, std::string_view cod
         .step = std::string(run.rewrite.step),
         .follows = verdicts.first_broken({"no-widening", "input-respected", "filter-string-used"})};
     if (finding.follows.empty()) {
-        const bool harmless = run.results_known() && run.count([](const Case& test) {
+        const bool harmless = !run.in_part && run.results_known() && run.count([](const Case& test) {
             return test.ran() && test.asked != true;
         }) == 0;
         finding.severity = harmless ? Severity::note : Severity::warning;

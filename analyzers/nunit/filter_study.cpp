@@ -141,8 +141,11 @@ NodeSet nodes_named(const std::vector<std::string>& full_names, const Tree& tree
     return wanted;
 }
 
-std::string written(const NodeSet& wanted, const Request& request, const Tree& tree) {
-    if (auto filter = write_filter(wanted, request, tree)) return std::move(*filter);
+/// Parts of a name stand for it only if the tree has all of its rivals.
+std::string written(const NodeSet& wanted, const Request& request, const Tree& tree, bool whole_tree) {
+    auto filter = whole_tree ? write_filter(wanted, request, tree, Writing::for_msbuild) : std::nullopt;
+    if (!filter) filter = write_filter(wanted, request, tree, Writing::by_full_names);
+    if (filter) return std::move(*filter);
     throw Error(fmt::format("no filter runs exactly these tests: {}{}", why_none(wanted, request, tree),
                             other_way(wanted, request, tree)));
 }
@@ -157,6 +160,10 @@ FilterReport explain_filter(const std::string& filter, const Request& request, c
                         .translator = "adapter " + request.adapter->version.text()};
     for (const auto& [severity, where, text] : readings.remarks)
         report.remarks.push_back({severity, where, text});
+    if (const std::string advice = msbuild_advice(filter); !advice.empty() && readings.parsed) {
+        const std::size_t at = filter.find_first_of("\",;%");
+        report.remarks.push_back({Severity::note, {at, at + 1}, advice});
+    }
     if (readings.parsed) add_rows(readings.parsed->root(), 0, readings, tree, report);
     if (readings.translation) report.translation = readings.translation->xml;
     return report;
@@ -184,7 +191,7 @@ std::string filter_for(const std::vector<std::string>& full_names, const std::ve
         const Derivation& derivation = *study.derivation;
         const NodeSet wanted = nodes_named(full_names, derivation.tree());
         if (size_of(wanted) == 0) continue;
-        std::string part = written(wanted, derivation.request, derivation.tree());
+        std::string part = written(wanted, derivation.request, derivation.tree(), derivation.known.whole);
         if (std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
     }
     std::string filter = fmt::to_string(fmt::join(parts, "|"));
@@ -203,7 +210,28 @@ std::string filter_for(const std::vector<std::string>& full_names, const std::ve
 
 std::string filter_for(const std::vector<std::string>& full_names, const Request& request) {
     const Tree tree = tree_of(full_names);
-    return written(nodes_named(full_names, tree), request, tree);
+    return written(nodes_named(full_names, tree), request, tree, false);
+}
+
+std::string msbuild_advice(const std::string& filter) {
+    if (survives_msbuild(filter)) return {};
+    return fmt::format("MSBuild drops a quote and cuts at , and ; so for dotnet test on a project, write {}",
+                       shell_quoted(for_msbuild(filter)));
+}
+
+std::vector<std::string> tests_in_group(std::string_view name, const std::vector<Study>& studies) {
+    std::vector<std::string> tests;
+    for (const Study& study : studies) {
+        const Tree& tree = study.derivation->tree();
+        NodeSet inside(tree.nodes().size());
+        for (const Node& node : tree.nodes()) {
+            const bool below = node.parent && inside[*node.parent];
+            inside[tree.index_of(node)] =
+                below || (node.suite && (node.full_name == name || node.name == name));
+            if (below && !node.suite && !node.is_explicit) tests.push_back(node.full_name);
+        }
+    }
+    return tests;
 }
 
 }  // namespace testtape::nunit

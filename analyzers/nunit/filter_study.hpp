@@ -22,4 +22,10 @@ std::string filter_for(const std::vector<std::string>& full_names, const std::ve
 /// The same without a tree: it is tried on one that has only these tests.
 std::string filter_for(const std::vector<std::string>& full_names, const Request& request);
 
+/// How to get this filter through `dotnet test` on a project; empty if it gets through as it is.
+std::string msbuild_advice(const std::string& filter);
+
+/// The ordinary tests of each namespace, fixture or method that has this name or full name.
+std::vector<std::string> tests_in_group(std::string_view name, const std::vector<Study>& studies);
+
 }  // namespace testtape::nunit

@@ -123,8 +123,12 @@ private:
         const std::string mended = respelt(old, read_both_ways(old, *request_, tree_), *tree_);
         std::vector<std::string> texts = {
             mended, (contains(mended, "|") ? fmt::format("({})", mended) : mended) + "&TestCategory!=Unused"};
-        if (size_of(intent_.must_run) * 20 < longest_filter)
-            texts.push_back(write_filter(intent_.must_run, *request_, *tree_).value_or(""));
+        for (const Writing writing : {Writing::for_msbuild, Writing::by_full_names}) {
+            if (size_of(intent_.must_run) * 20 < longest_filter)
+                texts.push_back(write_filter(intent_.must_run, *request_, *tree_, writing).value_or(""));
+        }
+        // One that can be pasted into any command comes first.
+        std::ranges::stable_partition(texts, survives_msbuild);
         std::vector<Change> changes;
         for (const std::string& text : texts) {
             if (!text.empty() && text != old && text.size() <= std::max(longest_filter, old.size() + 40))
@@ -162,6 +166,10 @@ private:
         if (running > 0)
             fix.proof = running == 1 ? "replayed: exactly the 1 test runs"
                                      : fmt::format("replayed: exactly the {} tests run", grouped(running));
+        if (change.front().name == "filter" && !survives_msbuild(change.front().value)) {
+            fix.proof += "; for dotnet test on a project, write " +
+                         printable(shell_quoted(for_msbuild(change.front().value)));
+        }
         if (fix.proven) return fix;
         const auto lets_all_through = [](const std::optional<Filter>& filter) {
             return !filter || filter->is_none() || filter->xml == "<filter></filter>";

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
@@ -55,29 +56,71 @@ void take_reasons(AdapterRun& run, const Derivation& derivation) {
     }
 }
 
-/// What was asked for, as far as it is known. A setting that the search only assumed stays, as the dump needs
-/// it.
-Request base_request(const AdapterRun& run, const Changes& changes, std::vector<std::string>& notices) {
+/// What was asked for, as far as it is known.
+struct Base {
+    Request request;
+    std::optional<LimitRange>
+        limits;  ///< If the dump needs another limit than was given, and only bounds it.
+};
+
+Base base_of(const AdapterRun& run, const Changes& changes, std::vector<std::string>& notices) {
     const auto derivation = rederive(run);
     const bool fitted = derivation && derivation->holds();
-    Request request = fitted ? derivation->request : request_of(run);
-    request.numbers = Numbers::are_text;
-    const std::string_view name = file_name(run.trace->path());
-    if (fitted && !changes.settings) {
-        for (const auto& [path, value] : derivation->assumed) {
-            if (std::ranges::find(changes.values, path, &Field::name) != changes.values.end()) continue;
-            notices.push_back(fmt::format("{}: taking {}={}, which fits the dump. Change it with --set", name,
-                                          path, value));
+    Base base{fitted ? derivation->request : request_of(run)};
+    base.request.numbers = Numbers::are_text;
+    for (auto [path, value] : fitted && !changes.settings ? derivation->assumed : std::vector<Field>()) {
+        if (std::ranges::find(changes.values, path, &Field::name) != changes.values.end()) continue;
+        if (path == setting::select_limit) {
+            base.limits = limits_that_fit(run, *derivation);
+            value = std::to_string(base.limits->high.value_or(base.limits->low));
+            base.request.settings.values.set(path, value);
         }
+        notices.push_back(fmt::format("{}: taking {}={}, which fits the dump. Change it with --set",
+                                      file_name(run.trace->path()), path, value));
     }
     const bool shows_request =
-        fitted ? !request.picked : run.scenario.entry == Entry::discovery || run.filters.initial;
+        fitted ? !base.request.picked : run.scenario.entry == Entry::discovery || run.filters.initial;
     if (!shows_request && !changes.filter && !changes.selected) {
         throw Error(fmt::format(
             "{}: this dump does not show which tests were asked for. Add --filter or --select-from",
             run.trace->call->source.name));
     }
-    return request;
+    return base;
+}
+
+/// The prediction, if it is the same at both ends of the range.
+Prediction predict_within(const Tree& tree, const Request& request, const std::optional<LimitRange>& limits) {
+    Prediction prediction = predict(tree, request);
+    if (!limits) return prediction;
+    Request other = request;
+    other.settings.values.set(setting::select_limit,
+                              std::to_string(limits->high ? limits->low : tree.cases()));
+    const auto final_of = [](const Prediction& p) { return p.final ? p.final->xml : ""; };
+    if (final_of(predict(tree, other)) == final_of(prediction)) return prediction;
+    prediction.final.reset();
+    prediction.verdicts.clear();
+    prediction.stop = {
+        stop::unpredictable,
+        fmt::format(
+            "the value of AssemblySelectLimit, which the dump only shows to be {}: give it with --set",
+            limits->text())};
+    return prediction;
+}
+
+/// An editor sends test cases, and never a suite.
+void check_selection(const Request& request, const Tree& tree) {
+    if (!request.selected || request.selected_by_platform) return;
+    std::unordered_set<std::string_view> names(request.selected->begin(), request.selected->end());
+    for (const Node& node : tree.nodes()) {
+        if (!node.suite || (node.is_method_suite() && request.settings.is_on(setting::parent_names)))
+            names.erase(node.full_name);
+    }
+    for (const Node& node : tree.nodes()) {
+        if (names.contains(node.full_name))
+            throw Error(fmt::format(
+                "{} is a group of tests. Select its tests one by one, as testtape discover lists them",
+                node.full_name));
+    }
 }
 
 }  // namespace
@@ -103,9 +146,10 @@ Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::ve
             "{}: it has no whole tree of tests to predict from. Add the D_ dump, or name the project", file));
     }
     const Tree& tree = derivation->tree();
-    derivation->request = changes.applied_to(base_request(recorded, changes, notices));
-    
-    derivation->prediction = predict(tree, derivation->request);
+    const Base base = base_of(recorded, changes, notices);
+    derivation->request = changes.applied_to(base.request);
+    check_selection(derivation->request, tree);
+    derivation->prediction = predict_within(tree, derivation->request, base.limits);
 
     const auto fold = std::make_shared<TraceFold>();
     FoldSink sink(*fold);
@@ -113,6 +157,7 @@ Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::ve
     const Dossier own{
         .trace = fold->traces().front(), .settings = &derivation->request.settings, .whole_tree = &tree};
     Study study{reconstruct(own), derivation, fold};
+    study.run.in_part = !derivation->known.whole;
     mark_asked_by_filter_string(study.run, *derivation);
     return study;
 }

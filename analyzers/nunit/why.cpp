@@ -64,6 +64,7 @@ public:
     void follow() const {
         tell_request();
         if (!prediction_->found) return stopped("filter");
+        tell_ignored_where();
         if (!prediction_->loaded[index_])
             return settle("loading", false,
                           "PreFilter loads tests by the names of their methods, and does not load this one");
@@ -122,6 +123,15 @@ private:
         }
     }
 
+    void tell_ignored_where() const {
+        const Stated* where = request_->settings.where();
+        const bool translated =
+            prediction_->filter_string && !prediction_->initial->is_none() &&
+            (!prediction_->converted || prediction_->converted->xml == prediction_->initial->xml);
+        if (where != nullptr && (request_->by_tests() || translated))
+            tell("Where", {}, where->text + " is ignored beside a filter or a selection");
+    }
+
     void tell_explore() const {
         const bool found = prediction_->finds(index_);
         if (prediction_->initial->is_none()) {
@@ -143,7 +153,10 @@ private:
         const bool by_vstest = readings.parsed->matches(
             [&](std::size_t clause) -> bool { return readings.clauses[clause].by_vstest[index_]; });
         for (const Remark& remark : readings.remarks) {
-            if (remark.severity > Severity::note && (by_vstest != found || !found))
+            const bool on_property = std::ranges::any_of(readings.clauses, [&](const ClauseReadings& c) {
+                return c.condition.property_text == remark.where;
+            });
+            if (remark.severity > Severity::note && (by_vstest != found || (on_property && !found)))
                 return fmt::format(" ({})", remark.text);
         }
         return {};
@@ -180,16 +193,17 @@ private:
         const bool listed = final.sources.empty() && final.xml != before.xml;
         if (!evaluator_of(final).filters()) {
             if (!prediction_->initial->is_none() || prediction_->converted)
-                tell("adapter", true, "it drops the filter, so that every test is selected: " + reason);
+                tell("adapter", true, "the adapter drops the filter, so every test is selected: " + reason);
         } else if (listed) {
             const bool in = evaluator_of(final).passes(index_);
             const bool found = prediction_->finds(index_);
             if (in && !found)
-                return tell("adapter", true,
-                            "it turns the filter into names, and a test that matched has the same name");
+                return tell(
+                    "adapter", true,
+                    "the adapter turns the filter into names, and a test that matched has the same name");
             if (in || !found)
                 return tell("adapter", in,
-                            fmt::format("it turns the filter into a list of names, {} this one{}{}",
+                            fmt::format("the adapter turns the filter into a list of names, {} this one{}{}",
                                         in ? "with" : "without", in && !reason.empty() ? ": " : "",
                                         in ? reason : ""));
             settle("adapter", false,
@@ -257,6 +271,13 @@ std::string why_not_followed(const Study& study, const Case& test) {
     return "the dump does not describe this test. Add the D_ dump, or name the project";
 }
 
+std::string why_cut_short(const AdapterRun& run) {
+    const bool on_error =
+        run.end.how == Ending::stopped && run.settings != nullptr && run.settings->stop_on_error();
+    return on_error ? "StopOnError ended the run at its first failure"
+                    : "it was due to run, but the run broke off";
+}
+
 TestStory story_of(const Study& study, const Case& test, std::size_t twin) {
     const AdapterRun& run = study.run;
     TestStory story{.name = std::string(test.name),
@@ -282,7 +303,7 @@ TestStory story_of(const Study& study, const Case& test, std::size_t twin) {
         story.stages.resize(story.stages.size() - 2);
         story.reason = test.finish != nullptr
                            ? fmt::format("a set-up stopped it: {}", trim(test.finish->message))
-                           : "it was due to run, but the run broke off";
+                           : why_cut_short(run);
         story.stages.push_back({"engine", test.executed, story.reason});
     }
     if (story.executed == true && test.asked == false)

@@ -46,7 +46,7 @@ std::string table_of(const FilterReport& report) {
     const std::string title = report.reader + " reads it as";
     const bool counted =
         std::ranges::any_of(report.parse, [](const auto& row) { return !row.matches.empty(); });
-    std::size_t width = title.size() + sizeof "tests matched:";
+    std::size_t width = title.size() + std::string_view("    tests matched:").size();
     for (const auto& row : report.parse)
         width = std::max(width, std::min<std::size_t>(length_in_characters(cell(row)), 90));
     const auto padded = [&](const std::string& text) {

@@ -32,6 +32,8 @@ public:
     Exit run() override {
         if (names_.empty() && words_.empty())
             throw Error("give a filter, or --for and the names of tests. See testtape filter --help");
+        if (where_ && !names_.empty())
+            throw Error("--for writes a filter string, so it does not go with --where");
         names_.empty() ? explain() : write();
         return Exit::done;
     }
@@ -74,7 +76,8 @@ private:
         // Inputs and names run together after --for, and only the first name cannot be a file.
         const auto is_input = [](const std::string& word) {
             std::error_code ignored;
-            return word == "-" || std::filesystem::exists(word, ignored);
+            return word == "-" || dotnet::is_target(word) || word.ends_with(".dump") ||
+                   word.ends_with(".tape") || std::filesystem::exists(word, ignored);
         };
         const auto inputs = std::stable_partition(names_.begin() + 1, names_.end(), std::not_fn(is_input));
         words_.insert(words_.end(), inputs, names_.end());
@@ -86,6 +89,7 @@ private:
                                                   : write_for(question_.studies(changes));
         if (words_.empty())
             tell("no tests were given, so this was tried on these names alone. Add the project to prove it");
+        if (const std::string advice = nunit::msbuild_advice(filter); !advice.empty()) tell(advice);
         print(json_ ? as_json(read(filter, request_without_tree(changes), nullptr), {})
                     : (prints_to_terminal() ? printable(filter) : filter) + "\n");
     }
@@ -95,8 +99,13 @@ private:
         for (const nunit::Study& study : studies)
             std::ranges::copy(nunit::test_names(study), std::back_inserter(known));
         std::vector<std::string> wanted;
-        wanted.reserve(names_.size());
-        for (const std::string& name : names_) wanted.emplace_back(tests_meant(name, known, 1).front());
+
+        for (const std::string& name : names_) {
+            const bool exact = std::ranges::count(known, name) > 0;
+            const auto group = exact ? std::vector<std::string>() : nunit::tests_in_group(name, studies);
+            wanted.insert(wanted.end(), group.begin(), group.end());
+            if (group.empty()) wanted.emplace_back(tests_meant(name, known, 1).front());
+        }
         if (!std::ranges::all_of(studies,
                                  [](const nunit::Study& study) { return study.derivation->known.whole; })) {
             tell(

@@ -43,6 +43,23 @@ public:
         return report;
     }
 
+    /// Beside a recording, a request only says what the dump may not, so it must lead to the same filters.
+    bool request_fits_recording() {
+        const nunit::Changes& request = case_->request;
+        if (!request.filter && !request.selected && request.values.empty()) return true;
+        return std::ranges::all_of(dossiers_, [&](const nunit::Dossier& dossier) {
+            const auto recorded = nunit::study_as_recorded(dossier).derivation;
+            if (!recorded || !recorded->holds()) return true;
+            const auto stated =
+                nunit::predict(recorded->tree(), request.applied_to(recorded->request), recorded->extent());
+            const auto xml = [](const std::optional<nunit::Filter>& filter) {
+                return filter ? filter->xml : "";
+            };
+            return xml(stated.initial) == xml(recorded->prediction.initial) &&
+                   xml(stated.final) == xml(recorded->prediction.final);
+        });
+    }
+
     /// Null for the case's own adapter. Throws Error if the case shows too little.
     std::vector<nunit::Study> predicted(const nunit::Release* adapter) {
         nunit::Changes changes = case_->request;
@@ -69,7 +86,9 @@ Report report_of(const std::vector<nunit::Study>& studies) {
 
 std::string filters_of(const nunit::Study& study) {
     const nunit::Prediction& prediction = study.derivation->prediction;
-    return fmt::format("{} {} {}", prediction.stop.has_value(), prediction.initial.value_or(nunit::Filter()).xml, prediction.final ? prediction.final->xml : "");
+    return fmt::format("{} {} {}", prediction.stop.has_value(),
+                       prediction.initial.value_or(nunit::Filter()).xml,
+                       prediction.final ? prediction.final->xml : "");
 }
 
 CaseVerdict verdict_of(std::string difference) {
@@ -116,6 +135,10 @@ private:
 
     CaseVerdict judge(const CaseFile& held) {
         CaseRuns runs(held);
+        if (!runs.request_fits_recording())
+            return verdict_of(
+                "its filter, selection or settings are not those of its recording. To predict, leave the E_ "
+                "dump out of its inputs");
         if (!live_ && other_ == nullptr) return hold(held, runs.as_held());
         std::vector<nunit::Study> own;
         std::vector<nunit::Study> changed;
@@ -127,9 +150,11 @@ private:
         }
         if (live_) return live_cases_.judge(held, own, adapter_);
         // On a part of the tree, all that can be said is whether the filters stay the same.
-        if (!std::ranges::all_of(own, [](const nunit::Study& study) { return study.derivation->known.whole; })) {
+        if (!std::ranges::all_of(own,
+                                 [](const nunit::Study& study) { return study.derivation->known.whole; })) {
             if (std::ranges::equal(own, changed, {}, filters_of, filters_of)) return {};
-            return {.kind = skipped, .text = "its filters would change, and it takes the D_ dump to say what would run"};
+            return {.kind = skipped,
+                    .text = "its filters would change, and it takes the D_ dump to say what would run"};
         }
         // A prediction is held against a prediction, since no tree shows a set-up that fails.
         nunit::Expectation expected = nunit::outcome_of(report_of(own));

@@ -1,5 +1,6 @@
 #include "engine/tape/columns.hpp"
 
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -134,12 +135,15 @@ std::size_t ColumnReader::get_count(Col column) {
 void ColumnReader::text(Col column, std::string& value) {
     const auto number = static_cast<std::size_t>(get(column, Numbers::deltas));
     if (number >= strings_->size()) throw Error("a column names a string that is not there");
-    value = (*strings_)[number];
+    if (number != 0) value.append((*strings_)[number]);
 }
 
 void ColumnReader::numbered(Col stem, Col number, std::string& value, Numbers coding) {
     text(stem, value);
-    if (const auto stored = get(number, coding); stored != no_number) value += std::to_string(stored);
+    if (const auto stored = get(number, coding); stored != no_number) {
+        const fmt::format_int digits(stored);
+        value.append(digits.data(), digits.size());
+    }
 }
 
 void ColumnReader::ending_in(Col flag, Col head, std::string& value, std::string_view tail) {

@@ -129,7 +129,7 @@ private:
     std::array<Column, column_count> columns_;
 };
 
-/// Throws Error where the columns do not hold what is asked of them.
+/// Fills in values that are fresh. Throws Error where the columns do not hold what is asked of them.
 class ColumnReader {
 public:
     /// `columns` may be null. Both arguments must outlive the reader.

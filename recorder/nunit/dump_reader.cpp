@@ -30,14 +30,26 @@ bool starts_line(std::string_view text, std::size_t at) {
     return before == npos || text[before] == '\n';
 }
 
-/// A paste may lack the header, and a wiped dump has only its last line. Other files hold these tags too, as
-/// a test's output or in source code, but not at the start of a line.
+/// Not counting blank ones and code fences.
+std::size_t lines_of_text(std::string_view text) {
+    std::size_t lines = 0;
+    for (auto at = text.find_first_not_of(" \t\r\n"); at != npos;
+         at = text.find_first_not_of(" \t\r\n", text.find('\n', at))) {
+        if (!text.substr(at).starts_with("```")) ++lines;
+    }
+    return lines;
+}
+
+/// A paste may lack the header, and a wiped dump has only its last line. Source code holds these tags too,
+/// but not at the start of a line; and a console may show the closing tag, but among other lines.
 bool recognises(std::string_view head) {
     for (const std::string_view tag : {root_start, std::string_view("<RunningBy>"), event_start, root_end}) {
         for (auto at = head.find(tag); at != npos; at = head.find(tag, at + 1)) {
-            const bool alone = tag != root_end || (trim(head.substr(at + tag.size())).size() < longest_tag &&
-                                                   !contains(head.substr(0, at), "<?xml"));
-            if (alone && (starts_line(head, at) || head.substr(0, at).ends_with("?>"))) return true;
+            if (!starts_line(head, at) && !head.substr(0, at).ends_with("?>")) continue;
+            if (tag != root_end) return true;
+            const std::string_view before = head.substr(0, at);
+            return !contains(before, "<?xml") && lines_of_text(before) <= 2 &&
+                   lines_of_text(head.substr(at + tag.size())) <= 1;
         }
     }
     return false;

@@ -43,7 +43,7 @@ bool SeenResults::contains(std::string_view xml) {
     if (sorted_ < digests_.size()) {
         const auto middle = digests_.begin() + static_cast<std::ptrdiff_t>(sorted_);
         std::sort(middle, digests_.end());
-        std::inplace_merge(digests_.begin(), middle, digests_.end());
+        std::ranges::inplace_merge(digests_, middle);
         sorted_ = digests_.size();
     }
     return std::ranges::binary_search(digests_, digest_of(xml));

@@ -144,6 +144,7 @@ struct AdapterRun {
     Scenario scenario;
     std::vector<Case> cases;
     Rewrite rewrite;
+    bool in_part = false;        ///< It was predicted from a part of the tree.
     std::string explore_reason;  ///< Why Explore's answer may surprise, where the model knows.
 
     /// Whether the evidence settles, for every test, if it has a result.

@@ -27,6 +27,9 @@ public:
     explicit CaseTable(const AdapterRun& run) : run_(&run), trace_(run.trace) {}
 
     std::vector<Case> take() && {
+        const Tree* listed = run_->listing_check.tree;
+        cases_.reserve(std::max(trace_->tree.cases(), listed != nullptr ? listed->cases() : 0));
+        by_id_.reserve(trace_->tree.cases());
         add_found();
         if (!run_->integrity.foreign_results) add_results();
         add_listed();
@@ -80,12 +83,13 @@ private:
     void add_listed() {
         const Tree* listed = run_->listing_check.tree;
         if (listed == nullptr) return;
-        std::unordered_map<std::string_view, std::size_t> unmatched;
+        std::unordered_map<std::string_view, std::size_t> unmatched(cases_.size());
         for (const Case& test : cases_) ++unmatched[test.name];
         for (const Node& node : listed->nodes()) {
             if (node.suite) continue;
-            if (auto& known = unmatched[node.full_name]; known > 0) {
-                --known;
+            if (const auto known = unmatched.find(node.full_name);
+                known != unmatched.end() && known->second > 0) {
+                --known->second;
             } else {
                 const std::string_view id = by_id_.contains(node.id) ? std::string_view() : node.id;
                 cases_.push_back({.id = id, .name = node.full_name, .is_explicit = node.is_explicit});

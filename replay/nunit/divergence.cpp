@@ -122,10 +122,21 @@ private:
                               run_->end.line};
         }
         if (!run_->end.normal()) return std::nullopt;
+        // Explore's answer lacks some of what a filter looks at, such as the class of a set-up fixture.
+        const auto& final = run_->filters.final;
+        if (extent_ == Extent::explored && final && final->is(FilterShape::Kind::expression))
+            return std::nullopt;
         const auto finished = [&](std::size_t i) { return prediction_->fate_of(i) != Fate::left_out; };
         if (auto parted = compare_names(
                 predicted(finished), recorded([](const Case& t) { return t.finish != nullptr; }), "result")) {
             return at(Stage::results, run_->end.line, parted);
+        }
+        if (const Stated* count = run_->trace->facts.find(group::run_start, "count");
+            count != nullptr && extent_ == Extent::assembly) {
+            const std::string expected = std::to_string(predicted(finished).size());
+            if (count->text != expected)
+                return Divergence{
+                    Stage::results, "a count of " + expected + " at the start", count->text, {}, count->line};
         }
         // A set-up that fails gives its own result to an explicit test below it.
         const auto passed_over = [](const Case& t) {

@@ -49,6 +49,7 @@ Request request_of(const AdapterRun& run) {
         if (adapter && release_at(*adapter) != nullptr) request.adapter = release_at(*adapter);
         return request;
     }
+    request.selected_by_platform = true;
     if (run.prefiltered()) request.settings.values.set(setting::prefilter, "true");
     if (run.bare_dump()) {
         take_input_of_bare_dump(run, request);
@@ -57,7 +58,7 @@ Request request_of(const AdapterRun& run) {
         for (const Mention& test : run.trace->requested) names.push_back(test.full_name);
     } else {
         request.testing_platform = run.scenario.is("M");
-        if (run.scenario.is("M") || run.scenario.is("S"))
+        if ((run.scenario.is("M") || run.scenario.is("S")) && !request.design_mode())
             request.settings.values.set(setting::design_mode, "true");
         if (const Stated* filter = run.filters.request) {
             // The platform has joined the two by now.

@@ -26,7 +26,8 @@ struct Dimension {
 };
 
 std::vector<Dimension> dimensions_of(const AdapterRun& run, const Tree& tree) {
-    std::set<std::size_t> limits = {0, std::max(tree.cases(), run.trace->requested.size())};
+    std::set<std::size_t> limits = {0, run.trace->requested.size(),
+                                    std::max(tree.cases(), run.trace->requested.size())};
     if (const auto& picks = run.filters.converted) limits.insert(picks->names.size());
     Dimension limit{setting::select_limit, {std::to_string(default_select_limit)}};
     for (const std::size_t value : limits) limit.values.push_back(std::to_string(value));
@@ -65,11 +66,12 @@ bool is_unpredictable(const Prediction& prediction) {
 /// One release for each behaviour in the range, newest first.
 std::vector<const Release*> adapters_in(const VersionRange& range) {
     std::vector<const Release*> adapters;
-    for (auto release = releases().rbegin(); release != releases().rend(); ++release) {
-        const bool inside = release->version >= range.oldest && release->version <= range.newest;
-        if (inside && (adapters.empty() || adapters.back()->traits != release->traits))
-            adapters.push_back(&*release);
+    for (const Release& release : releases()) {
+        if (release.version < range.oldest || release.version > range.newest) continue;
+        if (!adapters.empty() && adapters.back()->traits == release.traits) adapters.pop_back();
+        adapters.push_back(&release);
     }
+    std::ranges::reverse(adapters);
     return adapters;
 }
 
@@ -139,24 +141,37 @@ private:
     Derivation best_;
 };
 
-/// A limit fits over one stretch of values, since each count is either above it or not.
-std::string limits_that_fit(std::size_t fitting, std::size_t most, const auto& fits) {
-    const auto edge = [&](std::size_t inside, std::size_t outside) {
-        while (std::max(inside, outside) - std::min(inside, outside) > 1) {
-            const std::size_t middle = (inside + outside) / 2;
-            (fits(middle) ? inside : outside) = middle;
-        }
-        return inside;
-    };
-    fitting = std::min(fitting, most);
-    const std::size_t low = fits(0) ? 0 : edge(fitting, 0);
-    if (fits(most)) return low == 0 ? "" : fmt::format("{} or more", grouped(low));
-    const std::size_t high = edge(fitting, most);
-    return low == 0 ? fmt::format("{} or less", grouped(high))
-                    : fmt::format("{} to {}", grouped(low), grouped(high));
+bool fits(const AdapterRun& run, const Derivation& derivation, const Request& request) {
+    const Prediction prediction = predict(derivation.tree(), request, derivation.extent());
+    return !is_unpredictable(prediction) &&
+           !first_divergence(run, derivation.tree(), derivation.extent(), prediction);
 }
 
 }  // namespace
+
+std::string LimitRange::text() const {
+    if (!high) return low == 0 ? "" : fmt::format("{} or more", grouped(low));
+    if (low == *high) return grouped(low);
+    return low == 0 ? fmt::format("{} or less", grouped(*high))
+                    : fmt::format("{} to {}", grouped(low), grouped(*high));
+}
+
+LimitRange limits_that_fit(const AdapterRun& run, const Derivation& derivation) {
+    const auto limit_fits = [&](std::size_t limit) {
+        return fits(run, derivation, with(derivation.request, setting::select_limit, std::to_string(limit)));
+    };
+    const auto edge = [&](std::size_t inside, std::size_t outside) {
+        while (std::max(inside, outside) - std::min(inside, outside) > 1) {
+            const std::size_t middle = (inside + outside) / 2;
+            (limit_fits(middle) ? inside : outside) = middle;
+        }
+        return inside;
+    };
+    const std::size_t most = std::max(derivation.tree().cases(), run.trace->requested.size());
+    const std::size_t fitting = std::min(derivation.request.settings.select_limit().value_or(0), most);
+    return {limit_fits(0) ? 0 : edge(fitting, 0),
+            limit_fits(most) ? std::nullopt : std::optional(edge(fitting, most))};
+}
 
 bool Derivation::holds() const { return !divergence && !is_unpredictable(prediction); }
 
@@ -166,31 +181,26 @@ std::optional<Derivation> rederive(const AdapterRun& run) {
 }
 
 std::vector<Field> values_that_fit(const AdapterRun& run, const Derivation& derivation) {
-    const Tree& tree = derivation.tree();
-    const auto fits = [&](const Request& request) {
-        const Prediction prediction = predict(tree, request, derivation.extent());
-        return !is_unpredictable(prediction) && !first_divergence(run, tree, derivation.extent(), prediction);
-    };
     VersionRange adapters = run.adapter;
     std::swap(adapters.oldest, adapters.newest);
     for (Request request = derivation.request; const Release& release : releases()) {
         request.adapter = &release;
-        if (release.version < run.adapter.oldest || release.version > run.adapter.newest || !fits(request))
+        if (release.version < run.adapter.oldest || release.version > run.adapter.newest ||
+            !fits(run, derivation, request))
             continue;
         adapters.oldest = std::min(adapters.oldest, release.version);
         adapters.newest = std::max(adapters.newest, release.version);
     }
     std::vector<Field> all = {{"adapter", adapters.text().value_or("any")}};
-    for (const auto& [path, values] : dimensions_of(run, tree)) {
+    for (const Dimension& dimension : dimensions_of(run, derivation.tree())) {
+        const auto& [path, values] = dimension;
         if (path == numbers || path == setting::where || path == setting::filter_string) continue;
-        const auto fits_with = [&, path = path](const auto& value) {
-            return fits(with(derivation.request, path, fmt::to_string(value)));
+        const auto fits_with = [&](const auto& value) {
+            return fits(run, derivation, with(derivation.request, dimension.path, value));
         };
         std::vector<std::string> fitting;
         if (path == setting::select_limit) {
-            const std::size_t most = std::max(tree.cases(), run.trace->requested.size());
-            fitting = {
-                limits_that_fit(derivation.request.settings.select_limit().value_or(0), most, fits_with)};
+            fitting = {limits_that_fit(run, derivation).text()};
         } else {
             std::ranges::copy_if(values, std::back_inserter(fitting), fits_with);
         }

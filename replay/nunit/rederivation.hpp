@@ -38,6 +38,18 @@ std::string obstacle_to_replay(const AdapterRun& run);
 /// Nothing if there is an obstacle.
 std::optional<Derivation> rederive(const AdapterRun& run);
 
+/// The values of AssemblySelectLimit that fit. They are one stretch, since each count is either above it or
+/// not.
+struct LimitRange {
+    std::size_t low = 0;
+    std::optional<std::size_t> high;
+
+    /// Empty if any value fits.
+    [[nodiscard]] std::string text() const;
+};
+
+LimitRange limits_that_fit(const AdapterRun& run, const Derivation& derivation);
+
 /// For each setting that the evidence narrows down, and for the adapter, the values that fit while the others
 /// stay.
 std::vector<Field> values_that_fit(const AdapterRun& run, const Derivation& derivation);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
 #include "schemas/vstest.hpp"
 
@@ -58,6 +59,11 @@ public:
     void operator()(const Subject& event) const { trace_->subjects.add(event.role, event.name, line()); }
 
     void operator()(const Fact& event) const {
+        if (event.group == group::tree && event.name == "testcasecount") {
+            constexpr std::int64_t most_believed = 50'000;
+            trace_->tree.expect(static_cast<std::size_t>(
+                std::clamp<std::int64_t>(parse_integer(event.value).value_or(0), 0, most_believed)));
+        }
         (event.group == group::shape ? call_ : notes_)
             ->facts.add(event.group, event.name, event.value, line());
     }

@@ -38,6 +38,9 @@ public:
     /// Parents come before their children.
     void add(const Test& test, std::uint32_t line);
 
+    /// Makes room for about this many test cases and their suites.
+    void expect(std::size_t cases) { nodes_.reserve(cases + (cases / 4)); }
+
     [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
     [[nodiscard]] bool empty() const { return nodes_.empty(); }
     [[nodiscard]] std::size_t cases() const { return cases_; }

@@ -12,7 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build" / "sanitize"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "testtape" / "tidy"
-TIDY = ["clang-tidy-19", "--quiet", "-p", str(BUILD), "--extra-arg=-Wno-unknown-warning-option"]
+# The compiler's warnings are the build's business, and clang has others for g++'s own headers.
+TIDY = ["clang-tidy-19", "--quiet", "-p", str(BUILD), "--extra-arg=-w"]
 
 
 def output_of(*command: str) -> str:
@@ -57,7 +58,7 @@ def main() -> int:
     for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8")):
         source = Path(entry["file"]).resolve()
         command = entry["command"].replace(str(ROOT), "")
-        content = [version, command, *map(digest_of, settings + included[source])]
+        content = [version, TIDY[-1], command, *map(digest_of, settings + included[source])]
         keys[source] = hashlib.sha256("\n".join(content).encode()).hexdigest()
     stale = {source: key for source, key in keys.items() if not (PASSED / key).exists()}
     print(f"clang-tidy: {len(stale)} of {len(keys)} files to check", flush=True)

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from harness import ROOT, RUNS, output_of, runs_of
-from truth import assert_true_to, lines_of, without_stopped_by_setup
+from truth import as_dumped, assert_true_to, lines_of, without_stopped_by_setup
 
 CORPORA = ROOT / "corpora"
 
@@ -27,7 +27,7 @@ def test_a_case_expects_what_the_bodies_logged(folder):
     assert "findings" in expect
     if "executed" in expect and folder.name != "list":
         logged = lines_of(folder / "executed.txt")
-        assert without_stopped_by_setup(expect["executed"]) == sorted(logged)
+        assert without_stopped_by_setup(expect["executed"]) == sorted(map(as_dumped, logged))
 
 
 def test_every_case_agrees():

@@ -46,7 +46,9 @@ def assert_true_to(folder, runs):
         assert not names(runs, "executed", False) & executed
 
     for run in runs:
-        assert run["scenario"] in (recorded["scenario"], None)
+        # Before 6.2, the dump of a run by assemblies in design mode is the same as that of A.
+        alike = "A" if recorded["scenario"] == "S" and version(recorded["adapter"]) < (6, 2) else None
+        assert run["scenario"] in (recorded["scenario"], alike, None)
         if run["details"]["adapter"]:
             assert covers(run["details"]["adapter"]["value"], version(recorded["adapter"]))
 

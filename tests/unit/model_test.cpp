@@ -118,7 +118,7 @@ TEST_CASE("A filter that is written for some tests runs those, whatever the limi
         RC_PRE(size_of(wanted) > 0U);
         Request request{.framework = framework};
         request.settings.values.set(setting::select_limit, std::to_string(between(0, 12)));
-        request.filter = write_filter(wanted, request, tree).value();
+        request.filter = write_filter(wanted, request, tree, Writing::by_full_names).value();
         RC_ASSERT(executed(tree, request) == wanted);
     }));
 }

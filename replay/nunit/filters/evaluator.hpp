@@ -64,12 +64,12 @@ private:
     };
 
     std::unique_ptr<Term> compile(const Expression& expression);
-    const Hits& hits(const Term& leaf, std::size_t node) const;
+    [[nodiscard]] const Hits& hits(const Term& leaf, std::size_t node) const;
     static bool holds(const Term& leaf, std::initializer_list<ClauseMatcher::Match> matches);
-    bool passes(const Term& term, std::size_t node, bool negated) const;
-    bool passes_negation_in_3_12(const Term& operand, std::size_t node) const;
-    bool matches(const Term& term, std::size_t node) const;
-    bool names(const Term& term, std::size_t node) const;
+    [[nodiscard]] bool passes(const Term& term, std::size_t node, bool negated) const;
+    [[nodiscard]] bool passes_negation_in_3_12(const Term& operand, std::size_t node) const;
+    [[nodiscard]] bool matches(const Term& term, std::size_t node) const;
+    [[nodiscard]] bool names(const Term& term, std::size_t node) const;
     void gather(const Term& term, std::size_t node, bool negated, std::vector<ClauseVerdict>& verdicts) const;
     [[nodiscard]] std::string text_of(const Term& leaf) const;
 

@@ -79,7 +79,7 @@ private:
         const bool after_value = !content.empty() && !contains("=~&|(", content.substr(content.size() - 1));
         if (token.kind != end && after_value) {
             if (content.size() < begin)
-                return {"a blank ends a value to it, unless it is inside brackets", {content.size(), begin}};
+                return {"a blank ends a value there, unless it is inside brackets", {content.size(), begin}};
             return {"after a closing bracket, a name may go on only with . or +", token.range};
         }
         if (token.kind == compound)

@@ -1,5 +1,7 @@
 #include "replay/nunit/filters/where.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -97,7 +99,9 @@ Expression parse_where(std::string_view where, const Release& adapter) {
 }
 
 std::string quoted_for_where(std::string_view value) {
-    return '\'' + replaced(replaced(value, "\\", "\\\\"), "'", "\\'") + '\'';
+    const std::string_view quote = contains(value, "/") ? "'" : "/";  // A slash needs no care in a shell.
+    return fmt::format("{0}{1}{0}", quote,
+                       replaced(replaced(value, "\\", "\\\\"), quote, fmt::format("\\{}", quote)));
 }
 
 }  // namespace testtape::nunit

@@ -130,7 +130,8 @@ private:
     Filter filter_of_selection() {
         if (has(run_types)) out_.run_type = "Ide";
         out_.input = *request_->selected;
-        if (request_->settings.is_on(setting::parent_names)) name_input_by_methods();
+        if (request_->settings.is_on(setting::parent_names) && !request_->selected_by_platform)
+            name_input_by_methods();
         if (request_->settings.is_on(setting::prefilter) && extent_ == Extent::assembly &&
             !out_.input.empty()) {
             out_.loaded = load_only(*tree_, out_.input, request_->framework);

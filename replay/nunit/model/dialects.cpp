@@ -144,6 +144,19 @@ private:
         return false;
     }
 
+    [[nodiscard]] std::string_view why_missed(const Condition& condition, std::size_t node) const {
+        const auto values = discovery_->values_of(node, upper_cased(condition.property));
+        if (values.empty())
+            return "to VSTest None means that a test has no such value, and to NUnit it is a value like any "
+                   "other";
+        const Node& test = tree_->nodes()[node];
+        if (condition.property == "Name" && values.front() != upper_cased(test.name))
+            return "NUnit does not look at the display name";
+        if (contains(test.full_name, "\\u00") && contains(condition.value, "\\"))
+            return "NUnit sees a control character where VSTest sees \\uXXXX";
+        return "letter case counts for NUnit, and not for VSTest";
+    }
+
     void check_matches(const ClauseReadings& clause, const Filter& filter) {
         const Condition& condition = clause.condition;
         if (std::ranges::find(vstest_properties, condition.property) == vstest_properties.end()) return;
@@ -153,13 +166,8 @@ private:
         };
         if (const auto node = first_only_in(clause.by_vstest, clause.by_nunit);
             node != discovery_->all().end()) {
-            const bool shown_otherwise = condition.property == "Name" &&
-                                         !request_->settings.is(setting::display_name, "Name") &&
-                                         request_->settings.values.find(setting::display_name) != nullptr;
             remark(Severity::warning, condition.value_text,
-                   fmt::format("{}, so it misses {}",
-                               shown_otherwise ? "NUnit does not look at the display name"
-                                               : "letter case counts for NUnit, and not for VSTest",
+                   fmt::format("{}, so it misses {}", why_missed(condition, *node),
                                tree_->nodes()[*node].full_name));
         }
         const auto node = first_only_in(clause.by_nunit, clause.by_vstest);

@@ -33,7 +33,7 @@ std::optional<std::string> condition(std::string_view mark, std::string_view val
 std::vector<std::string_view> pieces_of(std::string_view name) {
     std::vector<std::string_view> pieces;
     for (std::size_t start = 0; start < name.size();) {
-        const std::size_t end = std::min(name.find_first_of("\\()&|=!~ \t\r\n", start), name.size());
+        const std::size_t end = std::min(name.find_first_of("\\()&|=!~ \t\r\n\",;%", start), name.size());
         if (end > start) pieces.push_back(name.substr(start, end - start));
         start = end + 1;
     }
@@ -47,8 +47,9 @@ std::vector<std::string_view> pieces_of(std::string_view name) {
 /// Narrows down to one name by parts of it, and then by parts that only its rivals have.
 class Narrowing {
 public:
-    Narrowing(std::string_view name, const NodeSet& wanted, const Request& request, const Tree& tree)
-        : name_(name), request_(&request) {
+    Narrowing(std::string_view name, const NodeSet& wanted, const Request& request, const Tree& tree,
+              bool for_msbuild)
+        : name_(name), request_(&request), for_msbuild_(for_msbuild) {
         for (const Node& node : tree.nodes()) {
             if (!node.suite && !wanted[tree.index_of(node)]) rivals_.push_back(node.full_name);
         }
@@ -69,7 +70,7 @@ private:
         const auto text = parts_.empty() || std::ranges::any_of(rivals_, rules_out)
                               ? condition(mark, value, *request_)
                               : std::nullopt;
-        if (!text) return false;
+        if (!text || (for_msbuild_ && !survives_msbuild(*text))) return false;
         parts_.push_back(*text);
         std::erase_if(rivals_, rules_out);
         return true;
@@ -87,6 +88,7 @@ private:
 
     std::string_view name_;
     const Request* request_;
+    bool for_msbuild_;
     std::vector<std::string_view> rivals_;
     std::vector<std::string> parts_;
 };
@@ -105,6 +107,7 @@ std::vector<std::string_view> names_of(const NodeSet& wanted, const Tree& tree) 
 std::string meant_value(const ClauseReadings& clause, std::string_view property, const Tree& tree) {
     const std::string wanted = upper_cased(clause.condition.value);
     std::set<std::string> values;
+    std::set<std::string_view> seen;
     const auto consider = [&](const std::string& value) {
         const std::string upper = upper_cased(value);
         const auto at =
@@ -113,10 +116,11 @@ std::string meant_value(const ClauseReadings& clause, std::string_view property,
         values.insert(property == "TestCategory" ? value : value.substr(at, wanted.size()));
     };
     for (const Node& node : tree.nodes()) {
-        if (property != "TestCategory" && !node.suite)
+        if (property != "TestCategory" && clause.by_vstest[tree.index_of(node)])
             consider(property == "Name" ? node.name : node.full_name);
         for (const auto& [name, value] : node.properties) {
-            if (property == "TestCategory" && name == "Category") consider(value);
+            if (property == "TestCategory" && name == "Category" && seen.insert(value).second)
+                consider(value);
         }
     }
     return values.size() == 1 ? *values.begin() : "";
@@ -159,11 +163,30 @@ bool runs_exactly(const NodeSet& wanted, const Request& request, const Tree& tre
     });
 }
 
-std::optional<std::string> write_filter(const NodeSet& wanted, const Request& request, const Tree& tree) {
+bool survives_msbuild(std::string_view filter) { return for_msbuild(filter) == filter; }
+
+std::string for_msbuild(std::string_view filter) {
+    std::string text;
+    for (std::size_t at = 0; at < filter.size(); ++at) {
+        const std::string_view next = filter.substr(at + 1, 2);
+        const bool escape = filter[at] == '%' && next.size() == 2 &&
+                            next.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+        text += escape || contains("\",;", filter.substr(at, 1)) ? fmt::format("%{:02X}", filter[at])
+                                                                 : std::string(1, filter[at]);
+    }
+    return text;
+}
+
+std::optional<std::string> write_filter(const NodeSet& wanted, const Request& request, const Tree& tree,
+                                        Writing writing) {
     std::vector<std::string> clauses;
     for (const std::string_view name : names_of(wanted, tree)) {
         auto clause = condition("=", name, request);
-        if (!clause) clause = Narrowing(name, wanted, request, tree).write();
+        if (writing == Writing::for_msbuild && !(clause && survives_msbuild(*clause))) {
+            clause = Narrowing(name, wanted, request, tree, true).write();
+        } else if (!clause) {
+            clause = Narrowing(name, wanted, request, tree, false).write();
+        }
         if (!clause) return std::nullopt;
         if (std::ranges::find(clauses, *clause) == clauses.end()) clauses.push_back(std::move(*clause));
     }

@@ -69,6 +69,12 @@ std::optional<NodeSet> matched_by_request(const Request& request, const Tree& tr
     return matched;
 }
 
+/// Every adapter runs the explicit tests of a partition.
+bool is_partitioned(const Request& request) {
+    const Stated* where = request.settings.where();
+    return contains(where != nullptr ? where->text : request.initial_xml.value_or(""), "partition");
+}
+
 bool can_run(const Tree& tree, const Node& test) {
     for (const Node* node = &test; node != nullptr; node = tree.parent_of(*node)) {
         if (node->state == RunState::ignored || node->state == RunState::skipped ||
@@ -104,7 +110,8 @@ std::optional<Intent> intent_of(const Request& request, const Tree& tree, bool e
     const bool allowed = narrowed && mode != ExplicitMode::none;
     const bool explicit_must = allowed && (only_explicit || explicit_wanted);
     const bool explicit_may =
-        explicit_must || (allowed && (request.selected || mode == ExplicitMode::relaxed));
+        explicit_must ||
+        (allowed && (request.selected || mode == ExplicitMode::relaxed || is_partitioned(request)));
 
     Intent intent{std::move(*matched), NodeSet(nodes.size()), NodeSet(nodes.size())};
     for (std::size_t i = 0; i < nodes.size(); ++i) {

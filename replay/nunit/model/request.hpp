@@ -20,6 +20,8 @@ struct Request {
     Settings settings;
     std::optional<std::string> filter;                 ///< `--filter`
     std::optional<std::vector<std::string>> selected;  ///< Full names of test cases.
+    bool selected_by_platform =
+        false;  ///< They are the names that discovery gave, which may be those of methods.
     Numbers numbers = Numbers::are_text;
 
     // A dump may show what became of a filter, and not the filter. These stand in for it.
