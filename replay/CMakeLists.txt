@@ -1,4 +1,5 @@
 testtape_module(replay
+    statements.cpp
     syntax.cpp
     nunit/adapter_run.cpp
     nunit/call_chain.cpp

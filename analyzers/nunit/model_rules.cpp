@@ -21,6 +21,7 @@ std::string what_would_fit(const AdapterRun& run, const Derivation& derivation) 
                    : "no adapter and no settings that testtape knows would do this";
     }
     std::vector<std::string> settings;
+    settings.reserve(derivation.assumed.size());
     for (const auto& [path, value] : derivation.assumed) {
         settings.push_back(path == setting::select_limit ? "another AssemblySelectLimit"
                            : value.empty()               ? "no " + path

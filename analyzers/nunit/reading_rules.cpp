@@ -175,10 +175,11 @@ private:
         Request other = *request_;
         other.settings.values.set(setting::filter_string, "");
         other.filter = text;
-        for (auto condition = parsed.conditions().rbegin(); condition != parsed.conditions().rend();
-             ++condition) {
-            if (condition->property == "Category")
-                other.filter->insert(condition->property_text.begin, "Test");
+        constexpr std::string_view prefix = "Test";
+        for (const vstest::Condition& condition : parsed.conditions()) {
+            const std::size_t grown = other.filter->size() - text.size();
+            if (condition.property == "Category")
+                other.filter->insert(condition.property_text.begin + grown, prefix);
         }
         if (other.filter == text || request_->selected) return;
         const Prediction respelt = predict(*tree_, other);

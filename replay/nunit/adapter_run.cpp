@@ -122,7 +122,8 @@ TestRun to_test_run(const AdapterRun& run) {
         neutral.files.push_back(source->call->source.name);
         if (source->id != 0) neutral.recorded_runs.push_back(source->id);
     }
-    if (run.settings != nullptr && !run.settings->source.name.empty()) neutral.files.push_back(run.settings->source.name);
+    if (run.settings != nullptr && !run.settings->source.name.empty())
+        neutral.files.push_back(run.settings->source.name);
     neutral.details = {{"adapter", run.adapter.text(), Known::inferred, run.adapter.evidence},
                        recorded_fact(trace, "engine", group::run_start, "engine-version"),
                        recorded_fact(trace, "framework", group::environment, "framework-version")};

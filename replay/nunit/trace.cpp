@@ -1,7 +1,5 @@
 #include "replay/nunit/trace.hpp"
 
-#include <fmt/format.h>
-
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
 
@@ -17,29 +15,6 @@ std::string_view assembly_in_name(std::string_view source) {
 }
 
 }  // namespace
-
-void Statements::add(std::string_view key, std::string_view text, std::uint32_t line) {
-    if (!by_key_.contains(key)) by_key_.emplace(key, Stated{std::string(text), line});
-}
-
-void Statements::add(std::string_view group, std::string_view name, std::string_view text,
-                     std::uint32_t line) {
-    add(fmt::format("{}/{}", group, name), text, line);
-}
-
-void Statements::set(std::string_view key, std::string_view text) {
-    by_key_.erase(std::string(key));
-    if (!text.empty()) add(key, text, 0);
-}
-
-const Stated* Statements::find(std::string_view key) const {
-    const auto found = by_key_.find(key);
-    return found != by_key_.end() ? &found->second : nullptr;
-}
-
-const Stated* Statements::find(std::string_view group, std::string_view name) const {
-    return find(fmt::format("{}/{}", group, name));
-}
 
 Span Notes::step(std::string_view name) const {
     const auto found = steps.find(name);

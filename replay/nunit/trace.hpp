@@ -10,38 +10,12 @@
 
 #include "engine/contracts/event.hpp"
 #include "replay/nunit/tree.hpp"
+#include "replay/statements.hpp"
 #include "replay/test_run.hpp"
 
 // A trace is one source's events about one run, sorted by subject. It draws no conclusion.
 
 namespace testtape::nunit {
-
-/// Something that a source states, and where.
-struct Stated {
-    std::string text;
-    std::uint32_t line = 0;
-};
-
-/// The first statement under each key.
-class Statements {
-public:
-    void add(std::string_view key, std::string_view text, std::uint32_t line);
-    void add(std::string_view group, std::string_view name, std::string_view text, std::uint32_t line);
-
-    /// Replaces a statement; an empty text removes it.
-    void set(std::string_view key, std::string_view text);
-
-    /// Null if there is none.
-    [[nodiscard]] const Stated* find(std::string_view key) const;
-    [[nodiscard]] const Stated* find(std::string_view group, std::string_view name) const;
-
-    [[nodiscard]] bool empty() const { return by_key_.empty(); }
-    [[nodiscard]] auto begin() const { return by_key_.begin(); }
-    [[nodiscard]] auto end() const { return by_key_.end(); }
-
-private:
-    std::map<std::string, Stated, std::less<>> by_key_;
-};
 
 /// One edge of a step: the line of its first witness, and the times of the first witnesses that have any.
 struct Mark {

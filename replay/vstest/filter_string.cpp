@@ -34,8 +34,9 @@ std::vector<TextRange> pieces_of(std::string_view text, TextRange range, std::st
 std::string unescaped(std::string_view text, TextRange range) {
     std::string value;
     for (std::size_t at = range.begin; at < range.end; ++at) {
-        if (text[at] == '\\' &&
-            (++at == range.end || special_characters.find(text[at]) == std::string_view::npos)) {
+        const bool escape = text[at] == '\\';
+        if (escape) ++at;
+        if (escape && (at == range.end || special_characters.find(text[at]) == std::string_view::npos)) {
             throw SyntaxError(R"(a backslash may stand only before one of \ ( ) & | = ! ~)",
                               {at - 1, std::min(at + 1, range.end)});
         }

@@ -134,7 +134,8 @@ std::optional<std::string> literal_of(std::string_view pattern) {
     std::string literal;
     for (std::size_t at = 0; at < pattern.size(); ++at) {
         const bool escape = pattern[at] == '\\';
-        if (escape && ++at == pattern.size()) return std::nullopt;
+        if (escape) ++at;
+        if (at == pattern.size()) return std::nullopt;
         if (escape != (regex_characters.find(pattern[at]) != std::string_view::npos)) return std::nullopt;
         literal += pattern[at];
     }

@@ -142,6 +142,9 @@ private:
     void name_input_by_methods() {
         const Discovery everything(*tree_, out_.loaded, false, *request_);
         std::unordered_map<std::string_view, std::string_view> names;
+        // A name that the platform knows stays as it is, even if it is another case's full name too.
+        for (const std::size_t node : everything.all())
+            names.emplace(everything.name_of(node), everything.name_of(node));
         for (const std::size_t node : everything.all())
             names.emplace(tree_->nodes()[node].full_name, everything.name_of(node));
         for (std::string& name : out_.input) {
