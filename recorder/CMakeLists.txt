@@ -27,6 +27,7 @@ testtape_module(recorder
     process/loopback.cpp
     process/temporary_folder.cpp
     vstest/client.cpp
+    vstest/phrases.cpp
     vstest/protocol.cpp
     vstest/run_settings.cpp
     vstest/runsettings_reader.cpp)
