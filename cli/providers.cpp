@@ -1,13 +1,16 @@
 #include "cli/providers.hpp"
 
 #include "analyzers/nunit/analyzer.hpp"
+#include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
 
-std::vector<Format> formats() { return {nunit::dump_format(), vstest::runsettings_format()}; }
+std::vector<Format> formats() {
+    return {nunit::dump_format(), mtp::log_format(), vstest::runsettings_format()};
+}
 
 std::vector<std::unique_ptr<Analyzer>> analyzers() {
     std::vector<std::unique_ptr<Analyzer>> all;

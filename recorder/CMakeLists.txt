@@ -12,6 +12,12 @@ testtape_module(recorder
     input/cursor.cpp
     input/lines.cpp
     input/text_stream.cpp
+    mtp/arguments.cpp
+    mtp/log_events.cpp
+    mtp/log_reader.cpp
+    mtp/log_record.cpp
+    mtp/node.cpp
+    mtp/node_text.cpp
     nunit/dump_events.cpp
     nunit/dump_reader.cpp
     nunit/engine_events.cpp
