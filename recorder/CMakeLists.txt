@@ -32,6 +32,12 @@ testtape_module(recorder
     process/interrupt.cpp
     process/loopback.cpp
     process/temporary_folder.cpp
+    results/elements.cpp
+    results/markup.cpp
+    results/records.cpp
+    results/report.cpp
+    results/trx.cpp
+    results/trx_tests.cpp
     vstest/client.cpp
     vstest/phrases.cpp
     vstest/protocol.cpp

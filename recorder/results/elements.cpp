@@ -1,0 +1,169 @@
+#include "recorder/results/elements.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/support/text.hpp"
+#include "engine/support/time.hpp"
+#include "recorder/nunit/test_nodes.hpp"
+#include "schemas/results.hpp"
+
+namespace testtape::results {
+namespace {
+
+using pugi::xml_node;
+
+constexpr auto npos = std::string_view::npos;
+
+bool is_empty(xml_node node) { return node.first_child().empty() && node.first_attribute().empty(); }
+
+/// Removes `element`, and those around it up to `top`, while they are empty.
+void prune_up(xml_node element, xml_node top) {
+    while (!element.empty() && element != top && is_empty(element)) {
+        xml_node parent = element.parent();
+        parent.remove_child(std::exchange(element, parent));
+    }
+}
+
+/// `2026-03-01T09:15:02.54+02:00`, also with `Z` or `+0200`, and with digits finer than a tick.
+std::optional<Instant> parse_zoned(std::string_view text) {
+    constexpr std::size_t to_seconds = 19;
+    constexpr std::size_t to_ticks = 27;
+    const auto zone_at = text.find_first_of("Z+-", to_seconds);
+    if (zone_at == npos) return std::nullopt;
+    const auto local = parse_instant(std::string(text.substr(0, std::min(zone_at, to_ticks))) + 'Z');
+    const std::string_view zone = text.substr(zone_at);
+    if (!local || zone == "Z") return local;
+    const std::string digits = replaced(zone.substr(1), ":", "");
+    const auto number = parse_integer(digits);
+    if (digits.size() != 4 || !number) return std::nullopt;
+    const auto offset = std::chrono::hours(*number / 100) + std::chrono::minutes(*number % 100);
+    return zone.front() == '-' ? *local + offset : *local - offset;
+}
+
+/// `01:02:03.5`, or `2.01:02:03.5` with days.
+std::optional<Ticks> parse_time_span(std::string_view text) {
+    const auto point = text.find('.');
+    if (point > text.find(':')) return parse_clock(text);
+    const auto days = parse_integer(text.substr(0, point));
+    const auto clock = parse_clock(text.substr(point + 1));
+    if (!days || *days < 0 || point > 4 || !clock) return std::nullopt;
+    return std::chrono::days(*days) + *clock;
+}
+
+/// Writers use their culture: `0,25` and `1,200.5`.
+std::optional<Ticks> parse_decimal_seconds(std::string_view text) {
+    constexpr double longest = 1e9;
+    const std::string plain = replaced(text, ",", contains(text, ".") ? "" : ".");
+    double seconds = 0;
+    const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), seconds);
+    if (error != std::errc{} || end != plain.data() + plain.size()) return std::nullopt;
+    if (!std::isfinite(seconds) || seconds < 0 || seconds > longest) return std::nullopt;
+    return std::chrono::round<Ticks>(std::chrono::duration<double>(seconds));
+}
+
+template <class Parse>
+auto take_parsed(xml_node node, const char* name, Parse parse) {
+    const auto attribute = node.attribute(name);
+    const auto value = parse(trim(attribute.value()));
+    if (value) node.remove_attribute(attribute);
+    return value;
+}
+
+}  // namespace
+
+std::string take(xml_node node, const char* attribute) {
+    const auto found = node.attribute(attribute);
+    std::string value = found.value();
+    node.remove_attribute(found);
+    return value;
+}
+
+std::string take_text(xml_node node, const char* path) {
+    xml_node element = node.first_element_by_path(path);
+    std::string text = nunit::text_of(element);
+    for (xml_node child = element.first_child(); !child.empty();) {
+        const xml_node part = std::exchange(child, child.next_sibling());
+        if (part.type() == pugi::node_pcdata || part.type() == pugi::node_cdata) element.remove_child(part);
+    }
+    prune_up(element, node);
+    return text;
+}
+
+void take_each(xml_node node, const char* path, const char* name,
+               const std::function<void(xml_node)>& take_item) {
+    xml_node list = node.first_element_by_path(path);
+    for (xml_node child = list.child(name); !child.empty();) {
+        const xml_node item = std::exchange(child, child.next_sibling(name));
+        take_item(item);
+        prune_up(item, list);
+    }
+    prune_up(list, node);
+}
+
+void take_fields(xml_node node, const char* path, const char* name, std::vector<Field>& fields) {
+    take_each(node, path, name, [&](xml_node item) {
+        fields.push_back({take(item, "name"),
+                          item.attribute("value").empty() ? take_text(item, "") : take(item, "value")});
+    });
+}
+
+void take_failure(xml_node node, Result& result) {
+    result.message = take_text(node, "failure/message");
+    result.stack_trace = take_text(node, "failure/stack-trace");
+    result.reason = take_text(node, "reason/message");
+    result.reason += take_text(node, "reason");
+}
+
+std::optional<Instant> take_instant(xml_node node, const char* attribute) {
+    return take_parsed(node, attribute, parse_zoned);
+}
+
+std::optional<Ticks> take_duration(xml_node node, const char* attribute) {
+    return take_parsed(node, attribute, [](std::string_view text) {
+        return contains(text, ":") ? parse_time_span(text) : parse_decimal_seconds(text);
+    });
+}
+
+Totals take_counts(xml_node node, std::initializer_list<const char*> names) {
+    Totals totals;
+    for (const char* name : names) {
+        if (const auto count = take_parsed(node, name, parse_integer))
+            totals.counts.push_back({name, *count});
+    }
+    return totals;
+}
+
+void prune(xml_node node, const char* path) { prune_up(node.first_element_by_path(path), node); }
+
+Payload rest_of(xml_node node) {
+    if (is_empty(node)) return {};
+    Payload rest{.type = std::string(payload::element), .version = 1};
+    for (const auto attribute : node.attributes())
+        rest.fields.push_back({attribute.name(), attribute.value()});
+    for (const xml_node child : node.children()) rest.data += nunit::xml_of(child);
+    return rest;
+}
+
+Payload named_rest_of(xml_node node) {
+    Payload rest = rest_of(node);
+    if (!rest.type.empty()) rest.fields.insert(rest.fields.begin(), {"", node.name()});
+    return rest;
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view one) { return equal_ignoring_case(word, one); });
+}
+
+bool names_assembly(std::string_view name) {
+    const auto point = name.rfind('.');
+    return point != npos && is_one_of(name.substr(point), {".dll", ".exe"});
+}
+
+void add_line(std::string& text, std::string_view part) {
+    if (!part.empty() && !text.empty() && !text.ends_with('\n')) text += '\n';
+    text += part;
+}
+
+}  // namespace testtape::results

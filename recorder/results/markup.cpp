@@ -1,0 +1,189 @@
+#include "recorder/results/markup.hpp"
+
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "engine/support/text.hpp"
+
+namespace testtape::results {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::size_t longest_name = 200;
+constexpr std::size_t longest_reference = 12;
+constexpr int longest_title = 10;  // Lines.
+constexpr std::string_view replacement = "\xEF\xBF\xBD";
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> verbatim_marks{
+    {{"<![CDATA[", "]]>"}, {"<!--", "-->"}, {"<?", "?>"}}};
+
+bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
+
+bool starts_name(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || !is_ascii(c);
+}
+
+/// The size of the tag at the cursor, and whether it has its end. A value may hold `>`, and careless writers
+/// leave `<` in it too. One that starts a line is the next tag, after a quote that was lost.
+std::pair<std::size_t, bool> measure_tag(Cursor& text) {
+    char quote = 0;
+    char last = 0;
+    bool line_start = false;
+    std::string_view seen;
+    for (std::size_t at = 1;; ++at) {
+        if (at >= seen.size()) seen = text.ahead(at + 1);
+        if (at >= seen.size()) return {at, false};
+        const char c = seen[at];
+        if (c == '<' && (quote == 0 || line_start)) return {at, false};
+        if (quote == 0 && c == '>') return {at + 1, true};
+        if (c == quote) {
+            quote = 0;
+        } else if (quote == 0 && last == '=' && (c == '"' || c == '\'')) {
+            quote = c;
+        }
+        line_start = c == '\n' || (line_start && is_blank(c));
+        if (!is_blank(c)) last = c;
+    }
+}
+
+/// Past the comment or declaration at `at`, or up to the internal subset of a document type.
+std::size_t end_of_declaration(std::string_view head, std::size_t at) {
+    for (const auto& [opener, closer] : verbatim_marks) {
+        if (!head.substr(at).starts_with(opener)) continue;
+        const auto end = head.find(closer, at + opener.size());
+        return end == npos ? npos : end + closer.size();
+    }
+    auto end = head.find_first_of("[>", at);
+    if (end != npos && head[end] == '[') end = head.find('>', head.find(']', end));
+    return end == npos ? npos : end + 1;
+}
+
+bool is_utf8(std::string_view text) {
+    if (std::ranges::all_of(text, is_ascii)) return true;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+    return status != U_INVALID_CHAR_FOUND;
+}
+
+bool is_forbidden_control(std::uint32_t code) {
+    return code < ' ' && code != '\t' && code != '\n' && code != '\r';
+}
+
+bool is_unholdable(std::uint32_t code) { return code == 0 || U_IS_SURROGATE(code) || code > 0x10FFFF; }
+
+struct Character {
+    std::uint32_t code = 0;
+    std::size_t size = 1;
+};
+
+/// Nothing for an `&` that starts no reference, or one to an entity of the file's own, which stays as text.
+std::optional<Character> reference_at(std::string_view text) {
+    const auto end = text.substr(0, longest_reference).find(';');
+    if (end == npos) return std::nullopt;
+    const std::string_view name = text.substr(1, end - 1);
+    Character found{'&', end + 1};
+    if (name == "quot" || name == "lt" || name == "gt" || name == "amp" || name == "apos") return found;
+    if (!name.starts_with('#')) return std::nullopt;
+    const bool hex = name.starts_with("#x");
+    const std::string_view digits = name.substr(hex ? 2 : 1);
+    const auto [stop, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), found.code, hex ? 16 : 10);
+    if (error != std::errc{} || stop != digits.data() + digits.size()) return std::nullopt;
+    return found;
+}
+
+}  // namespace
+
+Token take_token(Cursor& text) {
+    using Kind = Token::Kind;
+    const std::string_view start = text.ahead(longest_name).substr(0, longest_name);
+    if (start.front() != '<') return {.text = text.take(text.find("<"))};
+    for (const auto& [opener, closer] : verbatim_marks) {
+        if (!start.starts_with(opener)) continue;
+        const auto found = text.find(closer, opener.size());
+        return {.kind = Kind::verbatim, .text = text.take(found == npos ? npos : found + closer.size())};
+    }
+    if (tag_name(start).empty()) return {.kind = Kind::broken, .text = text.take(1)};
+
+    const auto [size, whole] = measure_tag(text);
+    Token tag{.kind = Kind::start, .text = text.take(size)};
+    tag.name = tag_name(tag.text);
+    if (tag.text.ends_with("/>")) tag.kind = Kind::empty;
+    if (tag.text.starts_with("</")) tag.kind = Kind::end;
+    if (!whole) tag.kind = Kind::broken;
+    return tag;
+}
+
+std::string_view tag_name(std::string_view text) {
+    if (!text.starts_with('<')) return {};
+    text.remove_prefix(text.starts_with("</") ? 2 : 1);
+    if (text.empty() || !starts_name(text.front())) return {};
+    const auto ends_name = [](char c) { return is_blank(c) || c == '/' || c == '>' || c == '<'; };
+    return {text.begin(), std::ranges::find_if(text, ends_name)};
+}
+
+std::string_view from_root(std::string_view head) {
+    int title = 0;
+    for (auto at = head.find_first_not_of(blanks); at != npos && title <= longest_title;
+         at = head.find_first_not_of(blanks, at)) {
+        const std::string_view rest = head.substr(at);
+        if (rest.starts_with("<?") || rest.starts_with("<!")) {
+            at = end_of_declaration(head, at);
+        } else if (!tag_name(rest).empty()) {
+            return rest.starts_with("</") ? std::string_view() : rest;
+        } else {
+            ++title;
+            at = head.find('\n', at);
+        }
+    }
+    return {};
+}
+
+std::string_view declared_encoding(std::string_view prolog) {
+    const auto start = prolog.find("<?xml");
+    if (start == npos) return {};
+    const std::string_view declaration = prolog.substr(start, prolog.find("?>", start) - start);
+    const auto quote = declaration.find_first_of("'\"", declaration.find("encoding"));
+    if (quote == npos) return {};
+    return declaration.substr(quote + 1, declaration.find(declaration[quote], quote + 1) - quote - 1);
+}
+
+bool decode(std::string& text, const std::string& encoding) {
+    // A file that was saved again, or had a byte-order mark, is UTF-8 by now, whatever it declares.
+    if (is_utf8(text)) return true;
+    const auto size = static_cast<std::int32_t>(text.size());
+    icu::UnicodeString wide;
+    const bool declared = !encoding.empty() && !equal_ignoring_case(encoding.substr(0, 3), "utf");
+    if (declared) wide = icu::UnicodeString(text.data(), size, encoding.c_str());
+    const bool decoded = wide.length() > 0;
+    if (!decoded) wide = icu::UnicodeString::fromUTF8({text.data(), size});
+    text.clear();
+    wide.toUTF8String(text);
+    return decoded && !contains(text, replacement);
+}
+
+std::size_t mend_characters(std::string& text, bool has_references) {
+    std::size_t first = npos;
+    std::string mended;
+    std::size_t copied = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        if (byte >= ' ' && (byte != '&' || !has_references)) continue;
+        const auto found = byte == '&' ? reference_at(std::string_view(text).substr(at)) : Character{byte};
+        if (found && !is_forbidden_control(found->code) && !is_unholdable(found->code)) continue;
+        first = std::min(first, at);
+        if (found && is_unholdable(found->code)) {
+            mended.append(text, copied, at - copied).append(replacement);
+            copied = at + found->size;
+        }
+    }
+    if (copied > 0) text = mended.append(text, copied);
+    return first;
+}
+
+}  // namespace testtape::results

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "recorder/results/records.hpp"
+
+// A TRX file has a test in two parts, in either order:
+//
+//   <UnitTestResult testId='5abf...' testName='Rounds(2)' outcome='Passed' duration='00:00:00.0001979' />
+//   <UnitTest id='5abf...' name='Rounds(2)' storage='/bin/tax.tests.dll'>
+//     <TestMethod codeBase='/bin/Tax.Tests.dll' className='Tax.Rates' name='Rounds(2)'
+//                 adapterTypeName='executor://nunit3testexecutor/' />
+//   </UnitTest>
+
+namespace testtape::results::trx {
+
+struct Definition {
+    Test test;
+    std::string assembly;
+    std::string adapter;
+    std::uint32_t line = 0;
+};
+
+Definition read_definition(const Record& record);
+
+TestFinished read_result(const Record& record);
+
+/// Adds to a result's test what only its definition has.
+void complete(Test& test, const Test& defined);
+
+/// A value of platform::fact::framework for an `adapterTypeName`, or empty.
+std::string_view framework_of(std::string_view adapter);
+
+}  // namespace testtape::results::trx
