@@ -4,13 +4,15 @@
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
 #include "recorder/results/formats.hpp"
+#include "recorder/vstest/log_reader.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
 
 std::vector<Format> formats() {
-    return {nunit::dump_format(), results::trx_format(), mtp::log_format(), vstest::runsettings_format()};
+    return {vstest::log_format(), nunit::dump_format(), results::trx_format(), mtp::log_format(),
+            vstest::runsettings_format()};
 }
 
 std::vector<std::unique_ptr<Analyzer>> analyzers() {

@@ -39,6 +39,11 @@ testtape_module(recorder
     results/trx.cpp
     results/trx_tests.cpp
     vstest/client.cpp
+    vstest/log_exchange.cpp
+    vstest/log_host.cpp
+    vstest/log_reader.cpp
+    vstest/log_record.cpp
+    vstest/log_runner.cpp
     vstest/phrases.cpp
     vstest/protocol.cpp
     vstest/run_settings.cpp

@@ -33,6 +33,9 @@ inline constexpr std::string_view assembly_role = "assembly";
 /// shows it, whether the run was aborted or not.
 inline constexpr std::string_view run_step = "run";
 
+/// Result::label of a result that a host took from its adapter and never sent on. Its outcome is unknown.
+inline constexpr std::string_view unsent_label = "unsent";
+
 /// Selection::stage and Selection::language of a filter string.
 inline constexpr std::string_view request_stage = "request";
 inline constexpr std::string_view filter_string = "vstest-filter";
@@ -49,6 +52,7 @@ inline constexpr std::string_view environment = "environment";  ///< Only variab
 namespace version {
 inline constexpr std::string_view sdk = "sdk";
 inline constexpr std::string_view platform = "platform";
+inline constexpr std::string_view host = "host";  ///< It comes with the project, and may be older.
 inline constexpr std::string_view adapter = "adapter";
 inline constexpr std::string_view framework = "framework";
 inline constexpr std::string_view target_framework = "target-framework";  ///< Such as net8.0.
@@ -64,6 +68,8 @@ inline constexpr std::string_view request = "request";    ///< `sources`, `tests
 inline constexpr std::string_view settings = "settings";  ///< `effective`: the source states them all.
 inline constexpr std::string_view command_line = "command-line";  ///< As one text.
 inline constexpr std::string_view folder = "folder";              ///< The command's.
+/// `2026-03-01T09:15:02.545`, by the machine's clock, from a log that does not show its zone.
+inline constexpr std::string_view local_start = "local-start";
 inline constexpr std::string_view runner_pid = "runner-pid";
 inline constexpr std::string_view host_pid = "host-pid";
 inline constexpr std::string_view exit_code = "exit-code";  ///< Of the command, or else of the runner.

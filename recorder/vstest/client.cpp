@@ -147,7 +147,7 @@ Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
     Reply reply;
     try {
         runner->send(request(runner->protocol(reply)));
-        if (runner->receive_until(last, reply).aborted) {
+        if (const Message end = runner->receive_until(last, reply); end.aborted || end.cancelled) {
             reply.end = Reply::End::aborted;
         } else {
             runner_ = std::move(runner);

@@ -9,14 +9,17 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "engine/support/time.hpp"
+#include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::vstest {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
 constexpr int depth_limit = 64;
+constexpr std::int64_t longest_test_in_days = 10'000;
 constexpr std::size_t longest_length = 5;
 constexpr unsigned bits_in_group = 7;
 constexpr unsigned more_follows = 0x80;
@@ -35,27 +38,58 @@ const Json::array_t& items_of(const Json& value) {
     return value.is_null() ? none : value.get_ref<const Json::array_t&>();
 }
 
+bool is(const Json& value, std::string_view text) {
+    return value.is_string() && value.get_ref<const std::string&>() == text;
+}
+
 const Json& property(const Json& object, std::string_view id) {
     for (const Json& entry : items_of(member(object, "Properties"))) {
-        if (member(member(entry, "Key"), "Id") == id) return member(entry, "Value");
+        if (is(member(member(entry, "Key"), "Id"), id)) return member(entry, "Value");
     }
     return member(Json(), id);
 }
 
 /// Protocols 0, 1 and 3 keep even the built-in fields among the properties.
 const Json& field(const Json& object, std::string_view type, std::string_view name) {
-    return object.contains(name) ? member(object, name) : property(object, fmt::format("{}.{}", type, name));
+    const auto found = object.find(name);
+    return found != object.end() ? *found : property(object, fmt::format("{}.{}", type, name));
 }
 
 /// An enum travels as its number or as its name.
 std::size_t index_in(std::span<const std::string_view> names, const Json& value) {
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (value == i || value == names[i]) return i;
+        if (value == i || is(value, names[i])) return i;
     }
     return 0;
 }
 
-Test test_of(const Json& json) {
+std::string text_if_any(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
+
+/// `2026-03-01T09:15:02.545+01:00`. The first year stands for no time.
+std::optional<Instant> instant_of(const Json& value) {
+    constexpr std::size_t offset_size = 6;
+    const std::string text = text_if_any(value);
+    if (text.size() <= offset_size || text.starts_with("0001")) return std::nullopt;
+    if (text.ends_with('Z')) return parse_instant(text);
+    const std::size_t sign = text.size() - offset_size;
+    const auto local = parse_instant(text.substr(0, sign) + 'Z');
+    const auto offset = parse_clock(text.substr(sign + 1) + ":00");
+    if (!local || !offset || (text[sign] != '+' && text[sign] != '-')) return std::nullopt;
+    return text[sign] == '+' ? *local - *offset : *local + *offset;
+}
+
+/// `[d.]hh:mm:ss[.fffffff]`.
+std::optional<Ticks> duration_of(const Json& value) {
+    const std::string text = text_if_any(value);
+    const auto point = text.find('.');
+    if (point >= text.find(':')) return parse_clock(text);
+    const auto days = parse_integer(text.substr(0, point));
+    const auto rest = parse_clock(text.substr(point + 1));
+    if (!days || !rest || *days < 0 || *days > longest_test_in_days) return std::nullopt;
+    return std::chrono::days(*days) + *rest;
+}
+
+TestCase case_of(const Json& json) {
     const auto text = [&](std::string_view name) { return text_of(field(json, "TestCase", name)); };
     Test test{.id = text("Id"), .name = text("DisplayName"), .full_name = text("FullyQualifiedName")};
     if (test.full_name.empty()) throw Error("a test case has no name");
@@ -68,53 +102,100 @@ Test test_of(const Json& json) {
     for (const Json& trait : items_of(property(json, "TestObject.Traits"))) {
         test.properties.push_back({text_of(member(trait, "Key")), text_of(member(trait, "Value"))});
     }
-    return test;
+    return {.test = std::move(test), .source = text("Source"), .executor = text("ExecutorUri")};
 }
 
-void take_tests(Message& message, const Json& tests, int protocol) {
+/// With a protocol, each case keeps its JSON.
+std::vector<TestCase> cases_of(const Json& tests, std::optional<int> protocol = std::nullopt) {
+    std::vector<TestCase> cases;
     for (const Json& json : items_of(tests)) {
-        message.tests.push_back({.test = test_of(json),
-                                 .source = text_of(field(json, "TestCase", "Source")),
-                                 .executor = text_of(field(json, "TestCase", "ExecutorUri")),
-                                 .json = json.dump(),
-                                 .protocol = protocol});
+        TestCase& added = cases.emplace_back(case_of(json));
+        if (!protocol) continue;
+        added.json = json.dump();
+        added.protocol = *protocol;
     }
+    return cases;
 }
 
-void take_results(Message& message, const Json& change) {
+TestResult result_of(const Json& json) {
     constexpr std::array<std::string_view, 5> words = {"None", "Passed", "Failed", "Skipped", "NotFound"};
     constexpr std::array outcomes = {Outcome::other, Outcome::passed, Outcome::failed, Outcome::skipped,
                                      Outcome::not_run};
-    for (const Json& json : items_of(member(change, "NewTestResults"))) {
-        const std::size_t outcome = index_in(words, field(json, "TestResult", "Outcome"));
-        Test test = test_of(member(json, "TestCase"));
-        message.results.push_back({std::move(test.id),
-                                   std::move(test.full_name),
-                                   {.outcome = outcomes.at(outcome),
-                                    .status = std::string(words.at(outcome)),
-                                    .message = text_of(field(json, "TestResult", "ErrorMessage")),
-                                    .stack_trace = text_of(field(json, "TestResult", "ErrorStackTrace"))}});
+    const auto own = [&](std::string_view name) -> const Json& { return field(json, "TestResult", name); };
+    const std::size_t outcome = index_in(words, own("Outcome"));
+    TestResult made{case_of(member(json, "TestCase")),
+                    {.outcome = outcomes.at(outcome),
+                     .status = std::string(words.at(outcome)),
+                     .start = instant_of(own("StartTime")),
+                     .end = instant_of(own("EndTime")),
+                     .duration = duration_of(own("Duration")),
+                     .stack_trace = text_of(own("ErrorStackTrace"))}};
+    Result& result = made.result;
+    (result.outcome == Outcome::failed ? result.message : result.reason) = text_of(own("ErrorMessage"));
+    if (std::string name = text_of(own("DisplayName")); !name.empty()) made.of.test.name = std::move(name);
+    for (const Json& written : items_of(member(json, "Messages"))) {
+        result.output += text_of(member(written, "Text"));
     }
+    for (const Json& set : items_of(member(json, "Attachments"))) {
+        for (const Json& file : items_of(member(set, "Attachments"))) {
+            result.attachments.push_back(
+                {.name = text_of(member(file, "Description")), .location = text_of(member(file, "Uri"))});
+        }
+    }
+    return made;
+}
+
+void take_progress(Message& message, const Json& change) {
+    for (const Json& json : items_of(member(change, "NewTestResults"))) {
+        message.results.push_back(result_of(json));
+    }
+    message.running = cases_of(member(change, "ActiveTests"));
+}
+
+void take_total(Message& message, std::string_view name, const Json& value) {
+    message.totals.push_back({std::string(name), value.is_null() ? 0 : value.get<std::int64_t>()});
 }
 
 void take_run_end(Message& message, const Json& payload) {
     const Json& end = member(payload, "TestRunCompleteArgs");
     message.kind = Message::Kind::run_end;
-    message.aborted = member(end, "IsAborted") == true || member(end, "IsCanceled") == true;
-    take_results(message, member(payload, "LastRunTests"));
+    message.aborted = member(end, "IsAborted") == true;
+    message.cancelled = member(end, "IsCanceled") == true;
+    take_progress(message, member(payload, "LastRunTests"));
     if (const Json& error = member(member(end, "Error"), "Message"); error.is_string()) {
         message.notices.push_back({Severity::error, text_of(error)});
     }
+    if (const Json& statistics = member(end, "TestRunStatistics"); statistics.is_object()) {
+        const Json& by_outcome = member(statistics, "Stats");
+        take_total(message, platform::count::total, member(statistics, "ExecutedTests"));
+        take_total(message, platform::count::passed, member(by_outcome, "Passed"));
+        take_total(message, platform::count::failed, member(by_outcome, "Failed"));
+        take_total(message, platform::count::skipped, member(by_outcome, "Skipped"));
+    }
 }
 
-Message message_of(const Json& json) {
-    using enum Message::Kind;
-    const std::string type = text_of(member(json, "MessageType"));
-    if (type.empty()) throw Error("it has no type");
-    const Json& payload = member(json, "Payload");
-    const int protocol = json.value("Version", 1);
+void take_paths(Message& message, const Json& paths) {
+    for (const Json& path : items_of(paths)) message.paths.push_back(text_of(path));
+}
 
-    Message message;
+void take_request(Message& message, Message::Kind kind, const Json& payload) {
+    message.kind = kind;
+    message.settings = text_of(member(payload, "RunSettings"));
+    const Json& context = member(payload, "TestExecutionContext");
+    message.filter = text_of(member(context.is_null() ? payload : context, "TestCaseFilter"));
+    for (const Json& paths : member(payload, "AdapterSourceMap")) take_paths(message, paths);
+    message.tests = cases_of(member(payload, "Tests"));
+}
+
+void take_notice(Message& message, const Json& level, const Json& text) {
+    constexpr std::array<std::string_view, 3> levels = {"Informational", "Warning", "Error"};
+    message.notices.push_back({static_cast<Severity>(index_in(levels, level)), text_of(text)});
+}
+
+Message message_of(const std::string& type, const Json& payload, std::optional<int> protocol) {
+    using enum Message::Kind;
+    if (type.empty()) throw Error("it has no type");
+    Message message{.type = type};
     if (type == "TestSession.Connected") {
         message.kind = connected;
     } else if (type == "ProtocolVersion") {
@@ -123,29 +204,51 @@ Message message_of(const Json& json) {
     } else if (type == "ProtocolError") {
         message.kind = refusal;
     } else if (type == "TestSession.Message") {
-        constexpr std::array<std::string_view, 3> levels = {"Informational", "Warning", "Error"};
-        message.notices.push_back({static_cast<Severity>(index_in(levels, member(payload, "MessageLevel"))),
-                                   text_of(member(payload, "Message"))});
+        take_notice(message, member(payload, "MessageLevel"), member(payload, "Message"));
+    } else if (type == "DataCollection.SendMessage") {
+        take_notice(message, member(payload, "Level"), member(payload, "Message"));
     } else if (type == "TestDiscovery.TestFound") {
-        take_tests(message, payload, protocol);
+        message.tests = cases_of(payload, protocol);
     } else if (type == "TestDiscovery.Completed") {
         message.kind = discovery_end;
         message.aborted = member(payload, "IsAborted") == true || member(payload, "TotalTests") == -1;
-        take_tests(message, member(payload, "LastDiscoveredTests"), protocol);
+        message.tests = cases_of(member(payload, "LastDiscoveredTests"), protocol);
     } else if (type == "TestExecution.StatsChange") {
-        take_results(message, payload);
+        take_progress(message, payload);
     } else if (type == "TestExecution.Completed") {
         take_run_end(message, payload);
+    } else if (type == "TestDiscovery.Initialize" || type == "TestExecution.Initialize") {
+        message.kind = adapters;
+        take_paths(message, payload);
+    } else if (type == "TestDiscovery.Start") {
+        take_request(message, discovery_request, payload);
+    } else if (type == "TestExecution.StartWithSources") {
+        take_request(message, sources_request, payload);
+    } else if (type == "TestExecution.StartWithTests") {
+        take_request(message, tests_request, payload);
+    } else if (type == "TestExecution.Cancel" || type == "TestExecution.Abort" ||
+               type == "TestDiscovery.Cancel") {
+        message.kind = stop_request;
     }
     return message;
 }
 
-std::string request(int protocol, std::string_view type, Json payload) {
-    Json message;
-    if (protocol > 1) message["Version"] = protocol;
-    message["MessageType"] = type;
-    message["Payload"] = std::move(payload);
-    return message.dump(-1, ' ', false, Json::error_handler_t::replace);
+template <class Decode>
+Message checked(const Decode& decode) {
+    try {
+        return decode();
+    } catch (const Json::parse_error&) {
+        throw Error("it is not JSON");
+    } catch (const Json::exception&) {
+        throw Error("it has a member of the wrong type");
+    }
+}
+
+/// The platform reads a message faster if its members are in this order.
+std::string request(int protocol, std::string_view type, const Json& payload) {
+    return fmt::format(R"({{{}"MessageType":"{}","Payload":{}}})",
+                       protocol > 1 ? fmt::format(R"("Version":{},)", protocol) : "", type,
+                       payload.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 Json payload_for(std::span<const std::filesystem::path> sources, std::string_view settings) {
@@ -188,13 +291,29 @@ Message decode(std::string_view text) {
         if (depth > depth_limit) throw Error("it is nested too deeply");
         return true;
     };
-    try {
-        return message_of(Json::parse(text, check_depth));
-    } catch (const Json::parse_error&) {
-        throw Error("it is not JSON");
-    } catch (const Json::exception&) {
-        throw Error("it has a member of the wrong type");
+    return checked([&] {
+        const Json json = Json::parse(text, check_depth);
+        const std::string type = text_of(member(json, "MessageType"));
+        return message_of(type, member(json, "Payload"), json.is_object() ? json.value("Version", 1) : 1);
+    });
+}
+
+Message decode_logged(std::string_view text) {
+    constexpr std::string_view arrow = ") -> ";
+    std::string type;
+    if (const auto end = text.starts_with('(') ? text.find(arrow) : std::string_view::npos;
+        end != std::string_view::npos) {
+        type = text.substr(1, end - 1);
+        text.remove_prefix(end + arrow.size());
+    } else if (text.starts_with('(') && text.ends_with(") ->")) {
+        type = text.substr(1, text.find(')') - 1);
+        text = "null";
     }
+    return checked([&] {
+        const Json json = Json::parse(text);
+        if (!json.contains("MessageType")) return message_of(type, json, std::nullopt);
+        return message_of(text_of(member(json, "MessageType")), member(json, "Payload"), std::nullopt);
+    });
 }
 
 std::string version_request() { return request(0, "ProtocolVersion", newest_protocol); }
@@ -208,7 +327,7 @@ std::string run_request(int protocol, std::span<const std::filesystem::path> sou
                         const std::optional<std::string>& filter, std::string_view settings) {
     Json payload = payload_for(sources, settings);
     if (filter) payload["TestPlatformOptions"]["TestCaseFilter"] = *filter;
-    return request(protocol, "TestExecution.RunAllWithDefaultHost", std::move(payload));
+    return request(protocol, "TestExecution.RunAllWithDefaultHost", payload);
 }
 
 std::string run_request(std::span<const TestCase> tests, std::string_view settings) {
@@ -216,7 +335,7 @@ std::string run_request(std::span<const TestCase> tests, std::string_view settin
     Json& cases = payload["TestCases"] = Json::array();
     for (const TestCase& test : tests) cases.push_back(Json::parse(test.json));
     return request(tests.empty() ? 0 : tests.front().protocol, "TestExecution.RunSelectedWithDefaultHost",
-                   std::move(payload));
+                   payload);
 }
 
 std::string terminate_request() { return request(0, "TestSession.Terminate", nullptr); }

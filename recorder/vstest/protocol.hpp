@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/contracts/test.hpp"
+#include "engine/contracts/event.hpp"
 #include "recorder/input/cursor.hpp"
 
-// The messages of VSTest's design mode, as values. No other file knows their JSON.
+// The messages between VSTest's processes, as values. No other file knows their JSON.
 
 namespace testtape::vstest {
 
@@ -29,8 +29,7 @@ struct TestCase {
 };
 
 struct TestResult {
-    std::string id;
-    std::string full_name;
+    TestCase of;    ///< Without its JSON. A result with a display name of its own gives it that.
     Result result;  ///< Its status is None, Passed, Failed, Skipped or NotFound.
 };
 
@@ -41,14 +40,39 @@ struct Notice {
 };
 
 struct Message {
-    enum class Kind : std::uint8_t { other, connected, version, refusal, discovery_end, run_end };
+    enum class Kind : std::uint8_t {
+        other,
+        connected,
+        version,
+        refusal,
+        discovery_end,
+        run_end,
+        // From a runner to a host:
+        adapters,
+        discovery_request,
+        sources_request,
+        tests_request,
+        stop_request,
+    };
 
     Kind kind = Kind::other;
-    int protocol = 0;      ///< Of Kind::version.
-    bool aborted = false;  ///< Of an end.
-    std::vector<TestCase> tests;
+    std::string type;
+    int protocol = 0;                ///< Of Kind::version.
+    bool aborted = false;            ///< Of an end,
+    bool cancelled = false;          ///< as is this,
+    std::vector<Count> totals;       ///< and this, in the words of platform::count.
+    std::vector<std::string> paths;  ///< Of the adapters, or of a request's assemblies.
+    std::string settings;            ///< Of a request,
+    std::string filter;              ///< as is this.
+    std::vector<TestCase> tests;     ///< Found, or requested.
+    std::vector<TestCase> running;   ///< Begun since the last message, and without a result.
     std::vector<TestResult> results;
     std::vector<Notice> notices;
+
+    [[nodiscard]] bool is_request() const {
+        return kind == Kind::discovery_request || kind == Kind::sources_request ||
+               kind == Kind::tests_request;
+    }
 };
 
 /// The text with its length before it.
@@ -60,6 +84,10 @@ std::optional<std::string_view> next_frame(Cursor& bytes);
 
 /// Throws Error for text that is no message. A message of an unknown type is Kind::other.
 Message decode(std::string_view text);
+
+/// As decode, for a message as a log prints it: it may have `(Type) -> ` before it, and then be the payload
+/// alone. TestCase::json stays empty.
+Message decode_logged(std::string_view text);
 
 std::string version_request();
 std::string discovery_request(int protocol, std::span<const std::filesystem::path> sources,

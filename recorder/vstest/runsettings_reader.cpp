@@ -48,6 +48,22 @@ private:
     std::uint32_t line_;
 };
 
+template <class PlaceOf>
+void state(std::string_view text, const pugi::xml_node root, const Place& place, const PlaceOf& place_of,
+           EventSink& sink) {
+    const Payload whole{.type = std::string(runsettings_payload), .version = 1, .data = std::string(text)};
+    sink.append({place, Opaque{whole}});
+    for (const pugi::xml_node section : root.children()) {
+        for (const pugi::xml_node setting : section.children()) {
+            const std::string_view value = trim(setting.text().get());
+            if (setting.type() != pugi::node_element || value.empty()) continue;
+            sink.append({place_of(setting),
+                         Fact{std::string(setting_group),
+                              fmt::format("{}.{}", section.name(), setting.name()), std::string(value)}});
+        }
+    }
+}
+
 void read_text(std::string_view text, std::uint32_t first_line, SourceId source, EventSink& sink) {
     Lines lines(text, first_line);
     pugi::xml_document document;
@@ -65,17 +81,10 @@ void read_text(std::string_view text, std::uint32_t first_line, SourceId source,
     }
 
     const SessionId session = sink.add_session({source, std::string(provider_id)});
-    const Payload whole{.type = std::string(runsettings_payload), .version = 1, .data = std::string(text)};
-    sink.append({{.session = session, .line = first_line}, Opaque{whole}});
-    for (const pugi::xml_node section : root.children()) {
-        for (const pugi::xml_node setting : section.children()) {
-            const std::string_view value = trim(setting.text().get());
-            if (setting.type() != pugi::node_element || value.empty()) continue;
-            sink.append({{.session = session, .line = lines.at(setting.offset_debug())},
-                         Fact{std::string(setting_group),
-                              fmt::format("{}.{}", section.name(), setting.name()), std::string(value)}});
-        }
-    }
+    const auto place_of = [&](pugi::xml_node node) {
+        return Place{.session = session, .line = lines.at(node.offset_debug())};
+    };
+    state(text, root, {.session = session, .line = first_line}, place_of, sink);
 }
 
 void read(Cursor& text, SourceId source, EventSink& sink) { read_text(text.rest(), 1, source, sink); }
@@ -83,6 +92,14 @@ void read(Cursor& text, SourceId source, EventSink& sink) { read_text(text.rest(
 }  // namespace
 
 Format runsettings_format() { return {runsettings_kind, recognises, read, false}; }
+
+bool state_runsettings(std::string_view text, const Place& place, EventSink& sink) {
+    pugi::xml_document document;
+    if (!document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8))
+        return false;
+    state(text, document.document_element(), place, [&](pugi::xml_node /*setting*/) { return place; }, sink);
+    return true;
+}
 
 void read_pasted_runsettings(std::string_view text, std::uint32_t line, SourceId source, EventSink& sink) {
     constexpr std::string_view end_tag = "</RunSettings>";

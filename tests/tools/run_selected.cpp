@@ -62,7 +62,7 @@ bool run_selected(const fs::path& assembly, const fs::path& settings_file, const
     std::string lines;
     bool passed = run.end == Reply::End::completed;
     for (const vstest::TestResult& test : run.results) {
-        lines += nlohmann::json::array({test.full_name, test.result.status}).dump() + "\n";
+        lines += nlohmann::json::array({test.of.test.full_name, test.result.status}).dump() + "\n";
         passed = passed && test.result.outcome != Outcome::failed;
     }
     write_atomically(results_file, lines);
