@@ -13,11 +13,13 @@ testtape_module(recorder
     input/lines.cpp
     input/text_stream.cpp
     mtp/arguments.cpp
+    mtp/client.cpp
     mtp/log_events.cpp
     mtp/log_reader.cpp
     mtp/log_record.cpp
     mtp/node.cpp
     mtp/node_text.cpp
+    mtp/protocol.cpp
     nunit/dump_events.cpp
     nunit/dump_reader.cpp
     nunit/engine_events.cpp
@@ -31,6 +33,7 @@ testtape_module(recorder
     process/excerpt.cpp
     process/interrupt.cpp
     process/loopback.cpp
+    process/peer.cpp
     process/temporary_folder.cpp
     results/elements.cpp
     results/markup.cpp

@@ -66,6 +66,7 @@ public:
 
 private:
     void take(RunId run, Test test) {
+        if (test.full_name.empty()) test.full_name = test.name;
         // NUnit's own notes, such as _PID, are no traits.
         std::erase_if(test.properties, [](const Field& field) { return field.name.starts_with('_'); });
         if (const auto parent = suites_.find({run, test.parent_id}); parent != suites_.end()) {
@@ -147,6 +148,8 @@ public:
         arguments.flag("--no-build", options_.no_build, "Use the assemblies of your last build");
         arguments.option("-c,--configuration", options_.configuration, "The configuration, such as Release");
         arguments.option("--target-framework", options_.framework, "Only this one, such as net8.0");
+        arguments.flag("--testing-platform", options_.testing_platform,
+                       "Ask Microsoft.Testing.Platform even if VSTest would do");
         arguments.option("--settings", settings_, "A runsettings file, in place of the project's own");
         arguments.option("--timeout", timeout_,
                          "Seconds for the discovery of each assembly; 300 unless given");

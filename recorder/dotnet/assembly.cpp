@@ -21,9 +21,8 @@ bool is_adapter(const fs::directory_entry& file) {
            equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
 }
 
-bool has_package_like(const Packages& packages, std::string_view start) {
-    return std::ranges::any_of(packages,
-                               [&](const auto& package) { return package.first.starts_with(start); });
+bool has_adapter(const fs::path& assembly) {
+    return std::ranges::any_of(fs::directory_iterator(assembly.parent_path()), is_adapter);
 }
 
 /// Whether it lies in the output folder of another assembly.
@@ -33,6 +32,11 @@ bool is_dependency(const fs::path& assembly) {
     };
     return !fs::exists(fs::path(assembly).replace_extension(".runtimeconfig.json")) &&
            std::ranges::any_of(fs::directory_iterator(assembly.parent_path()), is_configuration);
+}
+
+bool has_test_host(const fs::path& assembly) {
+    const Packages packages = packages_of(assembly);
+    return packages.empty() ? !is_dependency(assembly) : packages.contains("Microsoft.TestPlatform.TestHost");
 }
 
 void copy_folder(const fs::path& from, const fs::path& to, const fs::path& root) {
@@ -81,16 +85,16 @@ Packages packages_of(const fs::path& assembly) {
     return packages;
 }
 
+bool is_application(const fs::path& assembly) {
+    // An assembly holds the name of each type that it uses, and the platform cannot be started without this.
+    return fs::exists(fs::path(assembly).replace_extension(".runtimeconfig.json")) &&
+           contains(contents_of(assembly), "ITestApplicationBuilder");
+}
+
+bool suits_vstest(const fs::path& assembly) { return has_test_host(assembly) && has_adapter(assembly); }
+
 void require_test_host(const fs::path& assembly, std::string_view name) {
-    const Packages packages = packages_of(assembly);
-    if (packages.contains("Microsoft.TestPlatform.TestHost")) return;
-    if (packages.empty() && !is_dependency(assembly)) return;
-    if (has_package_like(packages, "Microsoft.Testing.Platform")) {
-        throw Error(fmt::format(
-            "{}: it runs only on Microsoft.Testing.Platform, and discovery needs VSTest. Add the package "
-            "Microsoft.NET.Test.Sdk to its project",
-            name));
-    }
+    if (has_test_host(assembly)) return;
     throw Error(
         fmt::format("{}: it is no test assembly. If it should be one, add the package Microsoft.NET.Test.Sdk "
                     "to its project",
@@ -98,7 +102,7 @@ void require_test_host(const fs::path& assembly, std::string_view name) {
 }
 
 void require_adapter(const fs::path& assembly, std::string_view name) {
-    if (std::ranges::any_of(fs::directory_iterator(assembly.parent_path()), is_adapter)) return;
+    if (has_adapter(assembly)) return;
     throw Error(fmt::format(
         "{}: it has no test adapter. Add the package NUnit3TestAdapter, xunit.runner.visualstudio or "
         "MSTest.TestAdapter to its project",

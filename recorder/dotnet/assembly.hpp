@@ -17,6 +17,12 @@ std::string contents_of(const std::filesystem::path& file);
 using Packages = TextMap<std::string>;
 Packages packages_of(const std::filesystem::path& assembly);
 
+/// Whether it starts Microsoft.Testing.Platform when it is run. Having the platform's packages is not enough.
+bool is_application(const std::filesystem::path& assembly);
+
+/// Whether it has both a test host and an adapter.
+bool suits_vstest(const std::filesystem::path& assembly);
+
 /// Throws Error, with what to do, unless VSTest can host the assembly. The message calls it `name`.
 void require_test_host(const std::filesystem::path& assembly, std::string_view name);
 

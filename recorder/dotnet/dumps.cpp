@@ -60,7 +60,7 @@ Dump::Dump(const fs::path& assembly, Kind kind, std::string text)
     const Packages packages = packages_of(assembly);
     for (const std::string_view name : {vstest::adapter_package, vstest::framework_package}) {
         if (const auto found = packages.find(name); found != packages.end()) {
-            packages_.push_back({std::string(vstest::package_group), found->first, found->second});
+            facts_.push_back({std::string(vstest::package_group), found->first, found->second});
         }
     }
 }
@@ -85,9 +85,9 @@ void Dump::move_to(const fs::path& folder) {
 bool Dump::has_tests() const { return contains(text_, "<test-case "); }
 
 void Dump::read_into(EventSink& sink) const {
-    WithFacts with_packages(packages_, sink);
+    WithFacts with_facts(facts_, sink);
     MemoryStream bytes(text_);
-    Intake({nunit::dump_format()}, with_packages)
+    Intake({nunit::dump_format()}, with_facts)
         .read(fmt::format("{} ({})", assembly_.generic_string(),
                           kind_ == Kind::discovery ? "discovery" : "run"),
               bytes);

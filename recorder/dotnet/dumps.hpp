@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/contracts/event.hpp"
@@ -24,7 +25,10 @@ public:
 
     [[nodiscard]] bool has_tests() const;
 
-    /// Each session begins with the versions of the NUnit packages, which no dump states.
+    /// Adds to what the dump does not state.
+    void add(Fact fact) { facts_.push_back(std::move(fact)); }
+
+    /// Each session begins with those facts, and with the versions of the NUnit packages.
     void read_into(EventSink& sink) const;
 
 private:
@@ -33,7 +37,7 @@ private:
     std::filesystem::path assembly_;
     Kind kind_;
     std::string text_;
-    std::vector<Fact> packages_;
+    std::vector<Fact> facts_;
 };
 
 /// The seed of the last discovery in the assembly's folder, which the adapter uses again in a run.

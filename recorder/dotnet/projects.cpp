@@ -154,7 +154,8 @@ std::vector<TestAssembly> test_assemblies(const fs::path& target, const Discover
     }
     if (frameworks.empty()) {
         throw Error(fmt::format(
-            "{}: there is no test project here. Name one that references the package Microsoft.NET.Test.Sdk",
+            "{}: there is no test project here. Name one that references the package Microsoft.NET.Test.Sdk, "
+            "or that runs on Microsoft.Testing.Platform",
             target.string()));
     }
     if (assemblies.empty()) {

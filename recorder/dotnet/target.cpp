@@ -13,17 +13,25 @@
 #include "recorder/dotnet/dumps.hpp"
 #include "recorder/dotnet/projects.hpp"
 #include "recorder/intake.hpp"
+#include "recorder/mtp/client.hpp"
 #include "recorder/process/excerpt.hpp"
 #include "recorder/vstest/client.hpp"
 #include "recorder/vstest/run_settings.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
+#include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::dotnet {
 namespace {
 
 namespace fs = std::filesystem;
-using vstest::Reply;
+
+/// What either platform says of an assembly.
+struct Listing : vstest::Answer {
+    bool by_application = false;
+    std::vector<Test> of_nunit;
+    std::vector<Test> others;
+};
 
 bool ends_in(const fs::path& path, std::initializer_list<std::string_view> extensions) {
     return std::ranges::any_of(extensions, [&](std::string_view extension) {
@@ -56,19 +64,46 @@ void restrict_to_listing(vstest::RunSettings& settings) {
     settings.set("NUnit.DumpXmlTestDiscovery", "true");
 }
 
-void emit_test_cases(const fs::path& assembly, std::span<const vstest::TestCase> tests, EventSink& sink) {
-    const SourceId source = sink.add_source(
-        {.name = assembly.generic_string() + " (discovery)", .kind = std::string(vstest::discovery_kind)});
-    Place place{.session = sink.add_session({source, std::string(vstest::provider_id)})};
+Listing listing_of(vstest::Reply reply) {
+    Listing listing{{reply}};
+    for (vstest::TestCase& found : reply.tests) {
+        found.test.payload = {.type = std::string(vstest::test_case_payload),
+                              .version = 1,
+                              .fields = {{std::string(vstest::executor_field), found.executor}}};
+        (is_of_nunit(found) ? listing.of_nunit : listing.others).push_back(std::move(found.test));
+    }
+    return listing;
+}
+
+/// An application has one framework.
+Listing listing_of(const mtp::Reply& reply, bool nunit) {
+    Listing listing{{reply}, true};
+    for (const mtp::Node& node : reply.nodes) {
+        (nunit ? listing.of_nunit : listing.others)
+            .push_back(mtp::test_of(node, nunit ? mtp::Naming::nunit : mtp::Naming::by_method));
+    }
+    return listing;
+}
+
+Fact on_testing_platform() {
+    return {std::string(platform::group::run), std::string(platform::fact::platform), "mtp"};
+}
+
+void emit_test_cases(const fs::path& assembly, std::span<const Test> tests, bool by_application,
+                     EventSink& sink) {
+    const std::string_view kind = by_application ? platform::kind::mtp_discovery : vstest::discovery_kind;
+    const std::string_view provider = by_application ? platform::provider_id : vstest::provider_id;
+    const SourceId source =
+        sink.add_source({.name = assembly.generic_string() + " (discovery)", .kind = std::string(kind)});
+    Place place{.session = sink.add_session({source, std::string(provider)})};
     place.run = sink.add_run({place.session});
     sink.append({place, Subject{std::string(vstest::assembly_role), assembly.string()}});
-    for (const vstest::TestCase& found : tests) {
-        Test test = found.test;
-        test.payload = {.type = std::string(vstest::test_case_payload),
-                        .version = 1,
-                        .fields = {{std::string(vstest::executor_field), found.executor}}};
-        sink.append({place, TestFound{std::move(test)}});
+    if (by_application) {
+        sink.append({place, on_testing_platform()});
+        sink.append({place, Fact{std::string(platform::group::run), std::string(platform::fact::request),
+                                 "discovery"}});
     }
+    for (const Test& test : tests) sink.append({place, TestFound{test}});
 }
 
 class Discovery {
@@ -84,7 +119,7 @@ public:
             const std::string name = name_of(assembly.path);
             say(options_->progress, "discovering " + name);
             const fs::path copy = copy_of(assembly, name);
-            const Reply reply = ask_platform(assembly, copy, name);
+            const Listing reply = ask_platform(assembly, copy, name);
             const bool has_tests = emit(assembly, copy, reply);
             found = found || has_tests;
             const std::string complaint = reply.complaint();
@@ -123,9 +158,11 @@ private:
         if (!fs::is_regular_file(original)) {
             throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build", name));
         }
-        require_test_host(original, name);
-        if (!settings_for(assembly)->get("RunConfiguration.TestAdaptersPaths"))
-            require_adapter(original, name);
+        if (!is_application(original)) {
+            require_test_host(original, name);
+            if (!settings_for(assembly)->get("RunConfiguration.TestAdaptersPaths"))
+                require_adapter(original, name);
+        }
         if (!assembly.built.empty()) return assembly.built;
         return stage(original, scratch_.make(fmt::format("copy-{}", ++copies_)));
     }
@@ -142,36 +179,59 @@ private:
         return settings;
     }
 
-    Reply ask_platform(const TestAssembly& assembly, const fs::path& copy, const std::string& name) {
+    Listing ask_vstest(const fs::path& copy, const vstest::RunSettings& settings) {
         // A runner of its own, since one keeps the adapters that it has met.
         vstest::Client client(sdk_.test_runner(fs::absolute(target_).parent_path()));
-        Reply reply = client.discover({&copy, 1}, settings_for(assembly)->xml(), options_->discovery_limit);
+        return listing_of(client.discover({&copy, 1}, settings.xml(), options_->discovery_limit));
+    }
+
+    Listing ask_application(const fs::path& copy, vstest::RunSettings& settings) {
+        const bool nunit = packages_of(copy).contains(vstest::adapter_package);
+        // The application would warn of settings that it has no use for.
+        settings.remove("RunConfiguration.TestAdaptersPaths");
+        settings.remove("RunConfiguration.ResultsDirectory");
+        if (!nunit) settings.remove("NUnit");
+        CommandLine command = sdk_.command(
+            {copy.string(), "--results-directory", scratch_.make("results").string()}, copy.parent_path());
+        command.variables["TESTINGPLATFORM_DIAGNOSTIC_OUTPUT_DIRECTORY"] = scratch_.make("results").string();
+        command.variables["TESTINGPLATFORM_TELEMETRY_OPTOUT"] = "1";
+        const mtp::Client client{.application = std::move(command), .settings = settings.xml()};
+        return listing_of(client.discover(options_->discovery_limit), nunit);
+    }
+
+    Listing ask_platform(const TestAssembly& assembly, const fs::path& copy, const std::string& name) {
+        const auto settings = settings_for(assembly);
+        const bool by_application =
+            (options_->testing_platform || !suits_vstest(copy)) && is_application(copy);
+        Listing reply = by_application ? ask_application(copy, *settings) : ask_vstest(copy, *settings);
         for (vstest::Notice& notice : reply.notices) {
             notice.text =
                 replaced(notice.text, copy.parent_path().string(), assembly.path.parent_path().string());
         }
-        if (reply.end == Reply::End::timed_out) {
+        if (reply.end == Listing::End::timed_out) {
             throw Error(
                 fmt::format("{}: discovery did not end {}. Look for a source of test cases that waits", name,
                             within(options_->discovery_limit)));
         }
-        if (reply.end == Reply::End::aborted) {
+        if (reply.end == Listing::End::aborted) {
             throw Error(fmt::format("{}: discovery broke off: {}", name, reply.complaint()));
         }
         return reply;
     }
 
     /// Whether there was a test.
-    bool emit(const TestAssembly& assembly, const fs::path& copy, const Reply& reply) {
-        std::vector<vstest::TestCase> others = reply.tests;
+    bool emit(const TestAssembly& assembly, const fs::path& copy, const Listing& reply) {
+        std::vector<Test> others = reply.others;
         std::optional<Dump> dump = Dump::of(copy, Dump::Kind::discovery);
         const bool has_tree = dump && dump->has_tests();
         if (has_tree) {
-            std::erase_if(others, is_of_nunit);
+            if (reply.by_application) dump->add(on_testing_platform());
             dump->move_to(assembly.path.parent_path());
             dump->read_into(*sink_);
+        } else {
+            others.insert(others.end(), reply.of_nunit.begin(), reply.of_nunit.end());
         }
-        if (!others.empty()) emit_test_cases(assembly.path, others, *sink_);
+        if (!others.empty()) emit_test_cases(assembly.path, others, reply.by_application, *sink_);
         if (options_->settings_file.empty() && !assembly.settings.empty() &&
             settings_read_.insert(assembly.settings).second) {
             Intake({vstest::runsettings_format()}, *sink_).read(assembly.settings.string());

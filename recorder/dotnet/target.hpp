@@ -19,6 +19,8 @@ struct DiscoverOptions {
     std::string configuration;  ///< Empty for the project's default.
     std::string framework;      ///< A target framework such as net8.0; empty for all.
     bool no_build = false;      ///< Use what the user's own build has made.
+    /// Ask an assembly on Microsoft.Testing.Platform even if VSTest would do.
+    bool testing_platform = false;
     /// Empty for the project's RunSettingsFilePath. Only that one is given to the sink.
     std::filesystem::path settings_file;
     std::vector<Field> settings;  ///< `Section.Key` values, laid over the file.
@@ -31,9 +33,10 @@ struct DiscoverOptions {
 /// By its name alone: a project, a solution or an assembly.
 bool is_target(const std::filesystem::path& path);
 
-/// Gives the sink the tests of each test assembly of the target: an NUnit discovery dump's session, or a
-/// vstest session for another framework. It runs no test, ignores the settings that select tests, and changes
-/// no file of the user's. Throws Error, with what to do, also if there is no test at all.
+/// Gives the sink the tests of each test assembly of the target: an NUnit discovery dump's session, or for
+/// another framework a session of VSTest's or Microsoft.Testing.Platform's test cases. It runs no test,
+/// ignores the settings that select tests, and changes no file of the user's. Throws Error, with what to do,
+/// also if there is no test at all.
 void discover(const std::filesystem::path& target, const DiscoverOptions& options, EventSink& sink);
 
 }  // namespace testtape::dotnet

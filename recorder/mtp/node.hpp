@@ -42,7 +42,7 @@ struct Node {
 /// How a framework makes the name that FullyQualifiedName means in a filter.
 enum class Naming : std::uint8_t {
     by_method,  ///< The type and the method.
-    nunit,      ///< Freely. The adapter uses it as the uid from 6.1 on.
+    nunit,      ///< Freely. The adapter uses it as the uid from 5.1 on.
 };
 
 Test test_of(const Node& node, Naming naming);

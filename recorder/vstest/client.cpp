@@ -9,16 +9,10 @@
 
 #include "recorder/process/excerpt.hpp"
 #include "recorder/process/interrupt.hpp"
-#include "recorder/process/loopback.hpp"
+#include "recorder/process/peer.hpp"
 
 namespace testtape::vstest {
 namespace {
-
-/// For a runner to exit once it has reason to, and for the last words of one that has exited to arrive.
-constexpr TimeLimit grace{1000};
-
-class TimeIsUp : public std::exception {};
-class RunnerGone : public std::exception {};
 
 template <class T>
 void move_onto(std::vector<T>& all, std::vector<T>& more) {
@@ -34,16 +28,17 @@ CommandLine in_design_mode(CommandLine command, std::uint16_t port) {
 }  // namespace
 
 /// The process, and the connection to it.
-class Client::Runner final : private ByteStream {
+class Client::Runner {
 public:
-    explicit Runner(const CommandLine& command) : child_(in_design_mode(command, link_.port())) {}
+    explicit Runner(const CommandLine& command)
+        : peer_([&](std::uint16_t port) { return in_design_mode(command, port); }, 2 * message_limit) {}
 
-    void allow(TimeLimit limit) { deadline_ = Deadline(limit); }
+    void allow(TimeLimit limit) { peer_.allow(limit); }
 
     /// Connects, the first time, and gives the version that both sides speak.
     int protocol(Reply& reply) {
         if (protocol_) return *protocol_;
-        link_.accept();
+        peer_.accept();
         receive_until(Message::Kind::connected, reply);
         send(version_request());
         const int offered = receive_until(Message::Kind::version, reply).protocol;
@@ -51,9 +46,7 @@ public:
         return protocol_.emplace(offered);
     }
 
-    void send(std::string_view request) {
-        if (!link_.write(framed(request))) throw RunnerGone();
-    }
+    void send(std::string_view request) { peer_.send(framed(request)); }
 
     Message receive_until(Message::Kind last, Reply& reply) {
         for (;;) {
@@ -67,18 +60,13 @@ public:
     }
 
     std::string last_words(const Reply& reply) {
-        const std::optional<int> exit_code = child_.wait(grace);
-        std::string words = reply.complaint();
-        if (words.empty()) words = excerpt(lines_of(child_.output()));
-        return fmt::format("the test platform {} before it was done{}{}",
-                           exit_code ? fmt::format("exited with code {}", *exit_code) : "hung up",
-                           words.empty() ? "" : ": ", words);
+        return "the test platform " + peer_.last_words(reply.complaint());
     }
 
     void leave() {
-        allow(grace);
+        allow(Peer::grace);
         send(terminate_request());
-        child_.wait(grace);
+        peer_.child().wait(Peer::grace);
     }
 
 private:
@@ -89,8 +77,8 @@ private:
 
     Message receive() {
         try {
-            const std::optional<std::string_view> text = next_frame(bytes_);
-            if (!text) throw RunnerGone();
+            const std::optional<std::string_view> text = next_frame(peer_.bytes());
+            if (!text) throw Peer::Gone();
             return decode(*text);
         } catch (const Interrupted&) {
             throw;
@@ -99,24 +87,11 @@ private:
         }
     }
 
-    std::size_t read(std::span<char> out) override { return link_.read(out); }
-
-    void watch() {
-        throw_if_interrupted();
-        if (child_.poll() && !after_exit_) after_exit_.emplace(grace);
-        if (after_exit_ && after_exit_->passed()) throw RunnerGone();
-        if (!after_exit_ && deadline_.passed()) throw TimeIsUp();
-    }
-
-    Deadline deadline_{TimeLimit::zero()};
-    std::optional<Deadline> after_exit_;
     std::optional<int> protocol_;
-    Loopback link_{[this] { watch(); }};
-    Cursor bytes_{*this, 2 * message_limit};
-    Child child_;
+    Peer peer_;
 };
 
-std::vector<std::string> Reply::said(Severity severity) const {
+std::vector<std::string> Answer::said(Severity severity) const {
     std::vector<std::string> texts;
     for (const Notice& notice : notices) {
         if (notice.severity == severity) texts.push_back(notice.text);
@@ -124,7 +99,7 @@ std::vector<std::string> Reply::said(Severity severity) const {
     return texts;
 }
 
-std::string Reply::complaint() const {
+std::string Answer::complaint() const {
     const std::string errors = excerpt(said(Severity::error));
     return errors.empty() ? excerpt(said(Severity::warning)) : errors;
 }
@@ -152,9 +127,9 @@ Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
         } else {
             runner_ = std::move(runner);
         }
-    } catch (const TimeIsUp&) {
+    } catch (const Peer::TimeIsUp&) {
         reply.end = Reply::End::timed_out;
-    } catch (const RunnerGone&) {
+    } catch (const Peer::Gone&) {
         throw Error(runner->last_words(reply));
     }
     return reply;

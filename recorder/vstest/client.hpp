@@ -13,13 +13,11 @@
 
 namespace testtape::vstest {
 
-/// All that came in answer to one request, even if it did not end well.
-struct Reply {
+/// How a request to a test platform ended, and what the platform had to say.
+struct Answer {
     enum class End : std::uint8_t { completed, aborted, timed_out };
 
     End end = End::completed;
-    std::vector<TestCase> tests;
-    std::vector<TestResult> results;
     std::vector<Notice> notices;
 
     /// The texts of the notices of this severity.
@@ -27,6 +25,12 @@ struct Reply {
 
     /// The first errors, or else the first warnings, on one line.
     [[nodiscard]] std::string complaint() const;
+};
+
+/// All that came in answer to one request, even if it did not end well.
+struct Reply : Answer {
+    std::vector<TestCase> tests;
+    std::vector<TestResult> results;
 };
 
 /// Drives one vstest.console in design mode, as an IDE does: one request at a time, from one thread at a

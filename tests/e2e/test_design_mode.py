@@ -164,7 +164,7 @@ def test_what_is_missing_is_named(mock, write, tmp_path, monkeypatch):
     assert "no such runsettings file" in failure_of(assembly, "--settings", tmp_path / "missing")
     assert "Add the package NUnit3TestAdapter" in failure_of(write("bare/Bare.dll", ""))
     write("bin/Mock.deps.json", '{"libraries": {"Microsoft.Testing.Platform/2.0.0": {}}}')
-    assert "only on Microsoft.Testing.Platform" in failure_of(assembly)
+    assert "no test assembly" in failure_of(assembly)
     write("sdk/dotnet", "#!/bin/sh\n")
     assert "has no SDK" in failure_of(assembly)
     monkeypatch.setenv("PATH", str(tmp_path / "bare"))

@@ -3,18 +3,25 @@
 // off.
 //
 // Usage: run_selected ASSEMBLY RUNSETTINGS NAMES RESULTS
+//        run_selected --mtp CLIENT ASSEMBLY RUNSETTINGS NAMES RESULTS [OPTION...]
 // NAMES has one full name a line. RESULTS gets one JSON array, [full name, outcome], for each result.
+//
+// With --mtp it uses the server mode of Microsoft.Testing.Platform under the client's name, for which `vs` is
+// Visual Studio's. NAMES may then be `-`, to send no selection. The run's process gets the options.
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "engine/support/files.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/sdk.hpp"
+#include "recorder/mtp/client.hpp"
 #include "recorder/vstest/client.hpp"
 #include "recorder/vstest/run_settings.hpp"
+#include "schemas/vstest.hpp"
 
 namespace {
 
@@ -36,7 +43,8 @@ std::vector<std::string> names_in(const fs::path& file) {
     return names;
 }
 
-Reply shown(Reply reply) {
+template <class Answer>
+Answer shown(Answer reply) {
     for (const vstest::Notice& notice : reply.notices) fmt::print("{}\n", notice.text);
     if (reply.end == Reply::End::timed_out)
         throw Error("the platform did not answer " + dotnet::within(time_limit));
@@ -69,11 +77,61 @@ bool run_selected(const fs::path& assembly, const fs::path& settings_file, const
     return passed;
 }
 
+/// NUnit's adapter 5.0 tells the full name to no client but Visual Studio.
+std::string name_of(const Test& test) { return test.full_name.empty() ? test.name : test.full_name; }
+
+std::vector<mtp::Node> pick(const mtp::Client& client, const fs::path& names_file, mtp::Naming naming) {
+    const std::vector<std::string> names = names_in(names_file);
+    const std::set<std::string> wanted(names.begin(), names.end());
+    std::set<std::string> unknown = wanted;
+    std::set<std::string> uids;
+    std::vector<mtp::Node> picked;
+    for (mtp::Node node : shown(client.discover(time_limit)).nodes) {
+        const std::string name = name_of(mtp::test_of(node, naming));
+        // Visual Studio names a test as VSTest does, if the server gives it that name.
+        if (!node.vstest_name.empty()) node.uid = node.vstest_name;
+        unknown.erase(name);
+        if (wanted.contains(name) && uids.insert(node.uid).second) picked.push_back(std::move(node));
+    }
+    if (!unknown.empty()) throw Error(fmt::format("there is no test {}", *unknown.begin()));
+    return picked;
+}
+
+bool run_on_testing_platform(std::span<const std::string> arguments) {
+    const fs::path assembly = fs::absolute(arguments[1]).lexically_normal();
+    const bool nunit = dotnet::packages_of(assembly).contains(vstest::adapter_package);
+    const mtp::Naming naming = nunit ? mtp::Naming::nunit : mtp::Naming::by_method;
+    TemporaryFolder scratch;
+    mtp::Client client{.application = dotnet::Sdk(scratch).command({assembly.string()}, {}),
+                       .name = arguments[0] == "vs" ? std::string(mtp::visual_studio) : arguments[0],
+                       .settings = vstest::RunSettings(arguments[2]).xml()};
+    const bool all = arguments[3] == "-";
+    const auto tests = all ? std::vector<mtp::Node>() : pick(client, arguments[3], naming);
+
+    std::string lines;
+    bool failed = false;
+    client.on_update = [&](const mtp::Node& node) {
+        const EventBody event = mtp::event_of(node, naming);
+        if (const auto* finished = std::get_if<TestFinished>(&event)) {
+            lines += nlohmann::json::array({name_of(finished->test), node.state}).dump() + "\n";
+            failed = failed || finished->result.outcome == Outcome::failed;
+        }
+    };
+    std::ranges::copy(arguments.subspan(5), std::back_inserter(client.application.arguments));
+    const mtp::Reply run = shown(all ? client.run_all(time_limit) : client.run(tests, time_limit));
+    write_atomically(arguments[4], lines);
+    return run.end == Reply::End::completed && !failed;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     try {
-        if (argc != 5) throw Error("usage: run_selected ASSEMBLY RUNSETTINGS NAMES RESULTS");
+        const std::vector<std::string> arguments(argv + 1, argv + argc);
+        if (argc >= 7 && arguments[0] == "--mtp") {
+            return run_on_testing_platform(std::span(arguments).subspan(1)) ? 0 : 1;
+        }
+        if (argc != 5) throw Error("usage: run_selected [--mtp CLIENT] ASSEMBLY RUNSETTINGS NAMES RESULTS");
         return run_selected(fs::absolute(argv[1]).lexically_normal(), argv[2], argv[3], argv[4]) ? 0 : 1;
     } catch (const std::exception& error) {
         static_cast<void>(std::fprintf(stderr, "run_selected: %s\n", error.what()));

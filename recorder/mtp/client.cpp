@@ -1,0 +1,123 @@
+#include "recorder/mtp/client.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "engine/support/text.hpp"
+#include "recorder/mtp/protocol.hpp"
+#include "recorder/process/excerpt.hpp"
+#include "recorder/process/interrupt.hpp"
+#include "recorder/process/peer.hpp"
+
+namespace testtape::mtp {
+namespace {
+
+/// For an application that has answered to finish its files.
+constexpr std::chrono::seconds exit_limit{10};
+
+CommandLine in_server_mode(const Client& client, std::uint16_t port) {
+    CommandLine command = client.application;
+    command.arguments.insert(command.arguments.end(),
+                             {"--server", "--client-host", "127.0.0.1", "--client-port", std::to_string(port),
+                              "--exit-on-process-exit", std::to_string(own_process_id())});
+    // An application without runsettings, such as one of xUnit, would refuse --settings.
+    if (!client.settings.empty()) {
+        command.variables["TESTINGPLATFORM_EXPERIMENTAL_VSTEST_RUNSETTINGS"] = client.settings;
+    }
+    return command;
+}
+
+/// One process, and its one request.
+class Exchange {
+public:
+    explicit Exchange(const Client& client)
+        : client_(&client),
+          peer_([&](std::uint16_t port) { return in_server_mode(client, port); }, 2 * message_limit) {}
+
+    Reply ask(std::string_view request, TimeLimit limit) && {
+        peer_.allow(limit);
+        try {
+            peer_.accept();
+            if (!call(initialize_request(client_->name, own_process_id())) || !call(request)) {
+                reply_.end = Reply::End::aborted;
+            }
+        } catch (const Peer::TimeIsUp&) {
+            reply_.end = Reply::End::timed_out;
+            return std::move(reply_);
+        } catch (const Peer::Gone&) {
+            reply_.end = Reply::End::aborted;
+            reply_.notices.push_back({Severity::error, "the test application " + peer_.last_words(reason())});
+            return std::move(reply_);
+        }
+        leave();
+        return std::move(reply_);
+    }
+
+private:
+    /// False if the application answers with an error.
+    bool call(std::string_view request) {
+        peer_.send(framed(request));
+        for (;;) {
+            Message message = receive();
+            if (client_->on_update) std::ranges::for_each(message.nodes, std::ref(client_->on_update));
+            std::ranges::move(message.nodes, std::back_inserter(reply_.nodes));
+            std::ranges::move(message.notices, std::back_inserter(reply_.notices));
+            if (message.answers) return !message.refuses;
+        }
+    }
+
+    Message receive() {
+        try {
+            const std::optional<std::string_view> text = next_frame(peer_.bytes());
+            if (!text) throw Peer::Gone();
+            return decode(*text);
+        } catch (const Interrupted&) {
+            throw;
+        } catch (const Error& error) {
+            throw Error(fmt::format("a message from the test application cannot be read: {}", error.what()));
+        }
+    }
+
+    /// Its output, without what it has also sent as notices.
+    std::string reason() {
+        peer_.child().wait(Peer::grace);
+        std::vector<std::string> lines = lines_of(peer_.child().output());
+        TextMap<bool> sent;
+        for (const vstest::Notice& notice : reply_.notices) {
+            for (std::string& line : lines_of(notice.text)) sent.emplace(std::move(line), true);
+        }
+        std::erase_if(lines, [&](const std::string& line) { return sent.contains(line); });
+        return excerpt(lines);
+    }
+
+    void leave() {
+        try {
+            peer_.allow(exit_limit);
+            peer_.send(framed(exit_notification()));
+            peer_.child().wait(exit_limit);
+        } catch (const Peer::Gone&) {      // NOLINT(bugprone-empty-catch): it has answered, and may go
+        } catch (const Peer::TimeIsUp&) {  // NOLINT(bugprone-empty-catch): it is ended with the peer
+        }
+    }
+
+    const Client* client_;
+    Peer peer_;
+    Reply reply_;
+};
+
+}  // namespace
+
+Reply Client::discover(TimeLimit limit) const { return Exchange(*this).ask(discovery_request(), limit); }
+
+Reply Client::run_all(TimeLimit limit) const { return Exchange(*this).ask(run_request(), limit); }
+
+Reply Client::run(std::span<const Node> tests, TimeLimit limit) const {
+    // Some releases take an empty list for no filter.
+    if (tests.empty()) return {};
+    return Exchange(*this).ask(run_request(tests), limit);
+}
+
+}  // namespace testtape::mtp

@@ -1,0 +1,32 @@
+#include "recorder/process/peer.hpp"
+
+#include <fmt/format.h>
+
+#include "recorder/process/excerpt.hpp"
+#include "recorder/process/interrupt.hpp"
+
+namespace testtape {
+
+Peer::Peer(const std::function<CommandLine(std::uint16_t port)>& command, std::size_t look_ahead)
+    : bytes_(*this, look_ahead), child_(command(link_.port())) {}
+
+void Peer::send(std::string_view bytes) {
+    if (!link_.write(bytes)) throw Gone();
+}
+
+std::string Peer::last_words(std::string reason) {
+    const std::optional<int> exit_code = child_.wait(grace);
+    if (reason.empty()) reason = excerpt(lines_of(child_.output()));
+    return fmt::format("{} before it was done{}{}",
+                       exit_code ? fmt::format("exited with code {}", *exit_code) : "hung up",
+                       reason.empty() ? "" : ": ", reason);
+}
+
+void Peer::watch() {
+    throw_if_interrupted();
+    if (child_.poll() && !after_exit_) after_exit_.emplace(grace);
+    if (after_exit_ && after_exit_->passed()) throw Gone();
+    if (!after_exit_ && deadline_.passed()) throw TimeIsUp();
+}
+
+}  // namespace testtape

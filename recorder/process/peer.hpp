@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "recorder/input/cursor.hpp"
+#include "recorder/process/child.hpp"
+#include "recorder/process/loopback.hpp"
+
+namespace testtape {
+
+/// A child that connects back to us, and the connection. Whatever waits for it throws TimeIsUp, Gone or
+/// Interrupted.
+class Peer final : private ByteStream {
+public:
+    class TimeIsUp : public std::exception {};
+    class Gone : public std::exception {};
+
+    /// For it to exit once it has reason to, and for the last words of one that has exited to arrive.
+    static constexpr TimeLimit grace{1000};
+
+    /// Starts the command that tells the child of a port. `look_ahead` is the limit of bytes().
+    Peer(const std::function<CommandLine(std::uint16_t port)>& command, std::size_t look_ahead);
+
+    /// For all that follows, from now.
+    void allow(TimeLimit limit) { deadline_ = Deadline(limit); }
+
+    void accept() { link_.accept(); }
+    void send(std::string_view bytes);
+
+    /// What it sends. They end when it hangs up.
+    Cursor& bytes() { return bytes_; }
+
+    Child& child() { return child_; }
+
+    /// How it left early, as the rest of a sentence about it. The reason is its output, if none is given.
+    std::string last_words(std::string reason);
+
+private:
+    std::size_t read(std::span<char> out) override { return link_.read(out); }
+    void watch();
+
+    Deadline deadline_{TimeLimit::zero()};
+    std::optional<Deadline> after_exit_;
+    Loopback link_{[this] { watch(); }};
+    Cursor bytes_;
+    Child child_;
+};
+
+}  // namespace testtape
