@@ -11,8 +11,10 @@ def render(case: Case) -> str:
         "framework": case.framework,
         "platform": "mtp" if case.mode == "mtp" else None,
         "filter": case.filter,
-        "sources": [f"../../../suites/{name}" for name in ("BodyLog.cs", *case.suites)],
     }
+    # `regress --live` cannot repeat what the platform's cases set up.
+    if not case.keeps_evidence:
+        values["sources"] = [f"../../../suites/{name}" for name in ("BodyLog.cs", *case.suites)]
     # A JSON string or list of strings is one in TOML too.
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items() if value]
     return "".join(lines)

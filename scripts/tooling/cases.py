@@ -12,7 +12,7 @@ MODES = ("vstest", "list", "mtp", "design", "driver-sources", "driver-tests")
 
 @dataclass(frozen=True)
 class Case:
-    """One run to record: a [[case]] table with one of its adapters."""
+    """One run to record: a [[case]] table with one of its adapters, or a [[platform]] table."""
 
     name: str
     shows: str
@@ -25,26 +25,37 @@ class Case:
     tests: list[str] = field(default_factory=list)
     settings: Settings = field(default_factory=dict)
     list_first: bool = False
+    list_after: bool = False
+    earlier_filter: str | None = None
+    arguments: list[str] = field(default_factory=list)
+    copies: list[str] = field(default_factory=list)
+    packages: dict[str, str] = field(default_factory=dict)
+    keeps_evidence: bool = False
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise ValueError(f"mode must be one of {', '.join(MODES)}")
+        if not self.adapter and not self.packages:
+            raise ValueError("it needs an adapter, or the packages of another framework")
 
     @property
     def folder(self) -> str:
-        return f"{self.adapter}/{self.name}"
+        return f"{'platform' if self.keeps_evidence else self.adapter}/{self.name}"
 
 
-def load(path: Path) -> list[Case]:
+def load(path: Path, kind: str = "case") -> list[Case]:
+    """The cases of the tables named `kind`, which is `case` or `platform`."""
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8"))
     except tomllib.TOMLDecodeError as error:
         raise ToolingError(f"{path}: {error}") from error
+    frameworks = {"": "", **document["frameworks"]}
     cases: dict[str, Case] = {}
-    for table in document["case"]:
+    for table in document.get(kind, []):
         try:
-            for adapter in table.pop("adapters"):
-                case = Case(adapter=adapter, **{"framework": document["frameworks"][adapter], **table})
+            for adapter in table.pop("adapters") if kind == "case" else [table.pop("adapter", "")]:
+                values = {"framework": frameworks[adapter], **table}
+                case = Case(adapter=adapter, keeps_evidence=kind == "platform", **values)
                 if cases.setdefault(case.folder, case) is not case:
                     raise ValueError(f"{case.folder} is listed twice")
         except KeyError as error:

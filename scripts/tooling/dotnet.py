@@ -22,7 +22,7 @@ PROJECT = """\
     <OutputType>Exe</OutputType>
     <GenerateProgramFile>{generate_main}</GenerateProgramFile>
     <EnableNUnitRunner>{mtp}</EnableNUnitRunner>
-    <UseAppHost>false</UseAppHost>
+    <UseAppHost>{app_host}</UseAppHost>
     <NuGetAudit>false</NuGetAudit>
     <SatelliteResourceLanguages>en</SatelliteResourceLanguages>
   </PropertyGroup>
@@ -45,20 +45,22 @@ class Project:
     framework: str
     mtp: bool = False
     has_main: bool = False
+    packages: tuple[tuple[str, str], ...] = ()  # With no adapter, they stand in for NUnit.
 
     def render(self) -> str:
-        packages = {
-            "Microsoft.NET.Test.Sdk": TEST_SDK_VERSION,
-            "NUnit": self.framework,
-            "NUnit3TestAdapter": self.adapter,
-        }
+        packages = {"Microsoft.NET.Test.Sdk": TEST_SDK_VERSION}
+        if self.adapter:
+            packages |= {"NUnit": self.framework, "NUnit3TestAdapter": self.adapter}
+        packages.update(self.packages)
         if self.mtp:
             if self.adapter not in TRX_REPORT_VERSIONS:
                 raise ToolingError(f"add adapter {self.adapter} to TRX_REPORT_VERSIONS in {__file__}")
             packages["Microsoft.Testing.Extensions.TrxReport"] = TRX_REPORT_VERSIONS[self.adapter]
+        starts_itself = "xunit.v3" in packages
         return PROJECT.format(
             assembly=self.assembly,
-            generate_main=not (self.mtp or self.has_main),
+            generate_main=not (self.mtp or self.has_main or starts_itself),
+            app_host=starts_itself,
             mtp=self.mtp,
             references="\n".join(
                 f'    <PackageReference Include="{name}" Version="[{version}]" />'

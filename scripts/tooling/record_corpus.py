@@ -11,7 +11,7 @@ from .recording import record
 
 
 def select(patterns: list[str]) -> list[cases.Case]:
-    every_case = cases.load(CORPORA / "cases.toml")
+    every_case = [*cases.load(CORPORA / "cases.toml"), *cases.load(CORPORA / "cases.toml", "platform")]
     selected: dict[str, cases.Case] = {}
     for pattern in patterns:
         matches = {
@@ -28,25 +28,24 @@ def select(patterns: list[str]) -> list[cases.Case]:
 def store(files: dict[str, bytes], folder: Path) -> None:
     """Replaces an earlier recording, and leaves other files such as case.toml alone."""
     folder.mkdir(parents=True, exist_ok=True)
-    for dump in folder.glob("*.dump"):
-        dump.unlink()
+    for earlier in [*folder.rglob("*.dump"), *folder.glob("diag/*")]:
+        earlier.unlink()
     for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
 
 
 def start_case_file(case: cases.Case, folder: Path) -> None:
-    if any(folder.glob("*.dump")) and not (folder / "case.toml").exists():
+    if (case.keeps_evidence or any(folder.glob("*.dump"))) and not (folder / "case.toml").exists():
         (folder / "case.toml").write_text(case_file.render(case), encoding="utf-8")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--only", action="append", metavar="PATTERN", help="a glob on CASE or ADAPTER/CASE; may be repeated"
+        "--only", action="append", metavar="PATTERN", help="a glob on CASE or FOLDER/CASE; may be repeated"
     )
-    parser.add_argument(
-        "--into", type=Path, default=CORPORA / "runs", metavar="DIR", help="default: corpora/runs"
-    )
+    parser.add_argument("--into", type=Path, metavar="DIR", help="record below this folder, not in corpora")
     parser.add_argument(
         "--workspace", type=Path, metavar="DIR", help="build here and keep the builds for the next call"
     )
@@ -58,8 +57,9 @@ def main() -> int:
             workspace = (options.workspace or Path(temporary)).resolve()
             for number, case in enumerate(selected, start=1):
                 print(f"[{number}/{len(selected)}] {case.folder}", file=sys.stderr)
-                store(record(case, workspace), options.into / case.folder)
-                start_case_file(case, options.into / case.folder)
+                folder = (options.into or CORPORA / ("" if case.keeps_evidence else "runs")) / case.folder
+                store(record(case, workspace), folder)
+                start_case_file(case, folder)
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2

@@ -9,11 +9,11 @@ FILE_NAME = "test.runsettings"
 DUMPS_ON: Section = {"DumpXmlTestDiscovery": True, "DumpXmlTestResults": True}
 
 
-def render(settings: Settings) -> str:
-    """The text of a runsettings file with both dumps and `settings`, which are keyed by section."""
-    nunit = DUMPS_ON | settings.get("NUnit", {})
+def render(settings: Settings, dumps: bool = True) -> str:
+    """The text of a runsettings file with NUnit's dumps and `settings`, which are keyed by section."""
+    nunit = {"NUnit": DUMPS_ON | settings.get("NUnit", {})} if dumps else {}
     root = ElementTree.Element("RunSettings")
-    for name, values in {**settings, "NUnit": nunit}.items():
+    for name, values in (settings | nunit).items():
         section = ElementTree.SubElement(root, name)
         for key, value in values.items():
             text = str(value)

@@ -12,7 +12,7 @@ CORPORA = ROOT / "corpora"
 
 
 def each_folder_with(pattern):
-    folders = sorted({path.parent for path in CORPORA.rglob(pattern)})
+    folders = sorted({path.parent for top in (RUNS, CORPORA / "misses") for path in top.rglob(pattern)})
     return pytest.mark.parametrize("folder", folders, ids=lambda folder: str(folder.relative_to(CORPORA)))
 
 

@@ -1,6 +1,6 @@
 // Runs selected tests in place, as an IDE does: it discovers them in design mode and sends them back as test
 // cases. The platform's messages go to standard output. It exits with 1 if a test failed or the run broke
-// off.
+// off. With `all` for NAMES it sends every test that it finds.
 //
 // Usage: run_selected ASSEMBLY RUNSETTINGS NAMES RESULTS
 //        run_selected --mtp CLIENT ASSEMBLY RUNSETTINGS NAMES RESULTS [OPTION...]
@@ -53,13 +53,13 @@ Answer shown(Answer reply) {
 
 bool run_selected(const fs::path& assembly, const fs::path& settings_file, const fs::path& names_file,
                   const fs::path& results_file) {
-    const std::vector<std::string> names = names_in(names_file);
     const std::string settings = vstest::RunSettings(settings_file).xml();
     TemporaryFolder scratch;
     vstest::Client client(dotnet::Sdk(scratch).test_runner({}));
 
-    const auto picked =
-        vstest::pick_by_name(shown(client.discover({&assembly, 1}, settings, time_limit)).tests, names);
+    auto found = shown(client.discover({&assembly, 1}, settings, time_limit)).tests;
+    const auto picked = names_file == "all" ? vstest::Picked{.tests = std::move(found)}
+                                            : vstest::pick_by_name(std::move(found), names_in(names_file));
     if (!picked.unknown.empty()) {
         throw Error(fmt::format("{} not found, such as {}",
                                 counted(picked.unknown.size(), "name was", "names were"),

@@ -1,0 +1,16 @@
+// The 14th of 20 cases ends the process, after the host has sent some results and while it holds others.
+using System;
+using NUnit.Framework;
+
+namespace Bridge;
+
+public class LoadTests
+{
+    [Test]
+    public void Bears([Range(11, 30)] int tons)
+    {
+        BodyLog.Enter();
+        if (tons == 24)
+            Environment.FailFast("The bridge gave way.");
+    }
+}
