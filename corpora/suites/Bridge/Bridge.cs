@@ -1,4 +1,4 @@
-// The 14th of 20 cases ends the process, after the host has sent some results and while it holds others.
+// The 14th of 20 cases ends the process, before the host has sent any result.
 using System;
 using NUnit.Framework;
 
