@@ -13,16 +13,24 @@ testtape_module(analyzers
     nunit/filter_rules.cpp
     nunit/filter_study.cpp
     nunit/fixes.cpp
+    nunit/messages.cpp
     nunit/model_rules.cpp
     nunit/reading_rules.cpp
     nunit/regress/case_file.cpp
     nunit/regress/verdict.cpp
     nunit/result_rules.cpp
     nunit/selection_rules.cpp
+    nunit/staleness_rules.cpp
     nunit/story.cpp
     nunit/study.cpp
     nunit/verdicts.cpp
     nunit/why.cpp
+    platform/diagnose.cpp
+    platform/end_rules.cpp
+    platform/file_rules.cpp
+    platform/stack.cpp
+    platform/story.cpp
+    platform/test_rules.cpp
     reports/answers.cpp
     reports/json.cpp
     reports/text.cpp

@@ -1,6 +1,13 @@
 #include "analyzers/diagnosis.hpp"
 
+#include <algorithm>
+
 namespace testtape {
+
+Finding* Diagnosis::find(std::string_view code) {
+    const auto found = std::ranges::find(findings, code, &Finding::code);
+    return found != findings.end() ? &*found : nullptr;
+}
 
 std::string_view name_of(Severity severity) {
     switch (severity) {

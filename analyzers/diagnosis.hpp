@@ -25,10 +25,11 @@ struct Finding {
     std::string cause;               ///< Empty if the evidence shows none.
     std::vector<std::string> tests;  ///< Full names, one for each test case.
     std::vector<Evidence> evidence;
-    std::string step;        ///< Where it went wrong; empty if no step did.
-    std::string follows;     ///< The code of a finding that already tells this story.
-    std::vector<Fix> fixes;  ///< The least intrusive first.
-    std::string no_fix;      ///< Why none could be tried, if that is so.
+    std::string step;             ///< Where it went wrong; empty if no step did.
+    std::string follows;          ///< The code of a finding that already tells this story.
+    std::vector<Fix> fixes;       ///< The least intrusive first.
+    std::string no_fix;           ///< Why none could be tried, if that is so.
+    bool cause_modelled = false;  ///< The cause is the model's, which says more than a message does.
 };
 
 /// An invariant that applies, and that the evidence can neither confirm nor refute.
@@ -71,6 +72,9 @@ struct Diagnosis {
     std::vector<Finding> findings;  ///< The gravest first.
     std::vector<Undetermined> undetermined;
     std::optional<Replay> replay;  ///< Only where it was asked for.
+
+    /// The first finding with this code; null if there is none.
+    [[nodiscard]] Finding* find(std::string_view code);
 };
 
 // The words of the JSON contract.

@@ -36,9 +36,9 @@ void refuse_to_replace(const std::string& input, const std::filesystem::path& ou
 }  // namespace
 
 void Inputs::declare(Arguments& arguments) {
-    arguments.required(
-        "INPUT", paths_,
-        "Dumps, runsettings, tapes, folders, or zip, gz and zst archives; - is standard input");
+    arguments.required("INPUT", paths_,
+                       "Tapes, dumps, console text, logs, result files, runsettings, folders, or zip, gz and "
+                       "zst archives; - is standard input");
 }
 
 void Inputs::declare_target_options(Arguments& arguments) {
@@ -78,7 +78,8 @@ std::size_t Inputs::read_into(Catalog& sink, const std::filesystem::path& output
         throw NoEvidence(what);
     }
     list_skipped(skipped);
-    if (!has_runs) throw NoEvidence(fmt::format("there is no dump or tape in {}", fmt::join(paths_, ", ")));
+    if (!has_runs)
+        throw NoEvidence(fmt::format("there is no evidence of a test run in {}", fmt::join(paths_, ", ")));
     return intake.unknown_events();
 }
 

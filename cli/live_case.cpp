@@ -43,7 +43,8 @@ CaseVerdict LiveCases::judge(const nunit::CaseFile& held, const std::vector<nuni
     const dotnet::LiveResult result = live_->run(live_request(derivation.request), casebook);
     Report report;
     bool wiped = false;
-    for (const nunit::Dossier& dossier : casebook.dossiers(report.notices)) {
+    const nunit::Binder& binder = casebook.bind(report.notices);
+    for (const nunit::Dossier& dossier : binder.dumps()) {
         if (dossier.trace->is_listing()) continue;
         const nunit::Study study = nunit::study_as_recorded(dossier);
         wiped |= study.run.integrity.wiped;

@@ -25,7 +25,10 @@ bool holds_runs(std::string_view kind) { return kind != vstest::runsettings_kind
 
 std::string_view how_to_get_evidence() {
     return R"(
-The NUnit adapter writes a dump only when it is told to.
+The easiest way to get evidence is to put  testtape record --  before your test command.
+
+Console text, --diag logs and result files also serve. Only the NUnit adapter's dump shows tests that ran and
+were never reported, and the adapter writes one only when it is told to.
 
   dotnet test     Add this at the end of the command:
                     -- NUnit.DumpXmlTestResults=true NUnit.DumpXmlTestDiscovery=true

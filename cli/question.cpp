@@ -19,7 +19,7 @@ nunit::Settings settings_in(const std::string& file) {
     Intake(formats(), casebook).read(file);
     if (casebook.settings().size() != 1) throw Error(fmt::format("{}: it is not one runsettings file", file));
     std::vector<std::string> notices;
-    static_cast<void>(casebook.dossiers(notices));
+    static_cast<void>(casebook.bind(notices));
     for (const std::string& notice : notices) tell(notice);
     return *casebook.settings().front();
 }
@@ -93,9 +93,13 @@ std::vector<nunit::Study> Question::studies(const nunit::Changes& changes) {
     inputs_.use_for_discovery(settings_.value_or(""), changes.values);
     inputs_.read_into(casebook_);
     std::vector<std::string> notices;
-    const auto dossiers = casebook_.dossiers(notices);
-    if (dossiers.empty())
-        throw Error("there are no NUnit tests in the inputs, and only the NUnit adapter is modelled");
+    const auto& dossiers = casebook_.bind(notices).dumps();
+    if (dossiers.empty()) {
+        throw Error(
+            "there is no tree of NUnit tests in the inputs, and only the NUnit adapter is modelled. For "
+            "NUnit, add "
+            "a dump or name the project");
+    }
     const auto shares = shared_out(changes, dossiers);
     std::vector<nunit::Study> all;
     for (std::size_t i = 0; i < dossiers.size(); ++i) {

@@ -2,6 +2,7 @@ testtape_module(replay
     statements.cpp
     syntax.cpp
     nunit/adapter_run.cpp
+    nunit/binder.cpp
     nunit/call_chain.cpp
     nunit/cases.cpp
     nunit/divergence.cpp
@@ -38,6 +39,18 @@ testtape_module(replay
     nunit/trace_fold.cpp
     nunit/tree.cpp
     nunit/version_range.cpp
+    platform/account.cpp
+    platform/announcements.cpp
+    platform/ending.cpp
+    platform/grouping.cpp
+    platform/junit_miscounts.cpp
+    platform/marks.cpp
+    platform/merging.cpp
+    platform/miscounts.cpp
+    platform/observed_run.cpp
+    platform/roster.cpp
+    platform/witness.cpp
+    platform/witness_fold.cpp
     vstest/filter_string.cpp)
 target_link_libraries(testtape_replay
     PUBLIC testtape::engine

@@ -24,6 +24,7 @@ inline constexpr std::string_view adapter = "adapter";  ///< As a TRX file names
 inline constexpr std::string_view command_line = "command-line";
 inline constexpr std::string_view engine_version = "engine-version";
 inline constexpr std::string_view test_framework = "test-framework";  ///< As an xUnit file names it.
+inline constexpr std::string_view title = "title";  ///< The name of a JUnit file's `testsuites`.
 /// `assertions`: the totals of a JUnit file count those, and not tests.
 inline constexpr std::string_view unit = "unit";
 }  // namespace fact

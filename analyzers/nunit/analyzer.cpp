@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "analyzers/nunit/fixes.hpp"
+#include "analyzers/nunit/messages.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "analyzers/nunit/story.hpp"
+#include "analyzers/platform/diagnose.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::nunit {
@@ -14,15 +16,20 @@ namespace {
 
 class DumpAnalyzer final : public Analyzer {
 public:
-    void take(const Event& event, const Catalog& catalog) override { fold_.take(event, catalog); }
+    void take(const Event& event, const Catalog& catalog) override {
+        dumps_.take(event, catalog);
+        others_.take(event, catalog);
+    }
 
     void add_to(Report& report) const override {
-        for (const Dossier& dossier : pair_up(fold_, report.notices))
-            report.runs.push_back(diagnose(study_as_recorded(dossier)));
+        add_runs(
+            Binder(dumps_, others_, report.notices),
+            [](const Dossier& dossier) { return diagnose(study_as_recorded(dossier)); }, report);
     }
 
 private:
-    TraceFold fold_;
+    TraceFold dumps_;
+    platform::WitnessFold others_;
 };
 
 /// What a prediction had to take on trust.
@@ -46,17 +53,32 @@ void add_doubts(const Derivation& derivation, Diagnosis& diagnosis) {
 
 std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<DumpAnalyzer>(); }
 
+void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&)>& diagnose_dump,
+              Report& report) {
+    const auto add_dumps = [&](bool stale) {
+        for (const Dossier& dossier : binder.dumps()) {
+            const bool lent = std::ranges::count(binder.others(), dossier.trace, &Dossier::listing) > 0;
+            if (!lent && (dossier.stale != nullptr) == stale) report.runs.push_back(diagnose_dump(dossier));
+        }
+    };
+    add_dumps(false);
+    for (const Dossier& dossier : binder.others()) report.runs.push_back(diagnose_without_dump(dossier));
+    add_dumps(true);
+}
+
 Diagnosis diagnose(const Study& study) {
     const AdapterRun& run = study.run;
     Diagnosis diagnosis{.run = to_test_run(run), .headline = headline_of(run), .story = story_of(run)};
     Verdicts verdicts(run, diagnosis);
     // A finding can follow only one that came before it.
+    check_freshness(run, verdicts);
     check_dump(run, verdicts);
     if (run.scenario.entry != Entry::discovery) {
         check_selection(run, verdicts);
         check_results(run, verdicts);
         check_filters(run, verdicts);
         check_explicit_tests(run, verdicts);
+        check_names(run, diagnosis);
     }
     const Derivation* derivation = study.derivation.get();
     if (derivation != nullptr) {
@@ -66,6 +88,10 @@ Diagnosis diagnose(const Study& study) {
     }
     std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
     if (derivation != nullptr && derivation->holds()) offer_fixes(*derivation, diagnosis.findings);
+    if (run.account != nullptr) {
+        platform::add_account(*run.account, diagnosis);
+        explain_exception({.settings = run.settings, .account = run.account}, run.adapter, diagnosis);
+    }
     return diagnosis;
 }
 

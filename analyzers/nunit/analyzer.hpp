@@ -1,13 +1,21 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "analyzers/analysis.hpp"
 #include "analyzers/nunit/study.hpp"
+#include "replay/nunit/binder.hpp"
 
 namespace testtape::nunit {
 
+/// For the adapter's dumps, and for the result files, logs and console text of any framework, since one may
+/// be about the same run as the other.
 std::unique_ptr<Analyzer> make_analyzer();
+
+/// `diagnose_dump` is asked for each dump, but for a listing that only gives another run its tree.
+void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&)>& diagnose_dump,
+              Report& report);
 
 Diagnosis diagnose(const Study& study);
 
@@ -17,16 +25,21 @@ Diagnosis diagnose_with_replay(const Study& study);
 /// Takes a recording for the commands that put questions to the model.
 class Casebook final : public Catalog {
 public:
-    void append(const Event& event) override { fold_.take(event, *this); }
-
-    /// They refer to this object.
-    [[nodiscard]] std::vector<Dossier> dossiers(std::vector<std::string>& notices) const {
-        return pair_up(fold_, notices);
+    void append(const Event& event) override {
+        dumps_.take(event, *this);
+        others_.take(event, *this);
     }
-    [[nodiscard]] std::vector<const Settings*> settings() const { return fold_.settings(); }
+
+    /// It refers to this object. No event may follow.
+    const Binder& bind(std::vector<std::string>& notices) {
+        return binder_.emplace(dumps_, others_, notices);
+    }
+    [[nodiscard]] std::vector<const Settings*> settings() const { return dumps_.settings(); }
 
 private:
-    TraceFold fold_;
+    TraceFold dumps_;
+    platform::WitnessFold others_;
+    std::optional<Binder> binder_;
 };
 
 }  // namespace testtape::nunit

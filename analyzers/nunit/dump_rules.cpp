@@ -10,8 +10,16 @@ namespace {
 void dump_intact(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::size_t most_cited = 20;
     const auto& faults = run.integrity.faults;
-    if (faults.empty()) return;
     Finding finding{.code = "dump-intact", .severity = Severity::warning};
+    if (run.outlived_dump()) {
+        finding.message = "the dump is a copy from before the run's end, so it shows only a part of the run";
+        if (!run.copies.empty() && run.copies.back()->call->shape(shape::wiped) != nullptr)
+            finding.cause =
+                "adapter 6.2.0 overwrites the dump at the end of a run of selected tests; 6.3.0 does not";
+        finding.evidence = {run.trace->at(run.trace->call->last_line, "the dump stops here")};
+        return verdicts.broken(std::move(finding));
+    }
+    if (faults.empty()) return;
     if (run.integrity.wiped) {
         finding.message = "the dump is empty, so it says nothing about the run";
         finding.cause =
@@ -108,7 +116,7 @@ void translation_total(const AdapterRun& run, Verdicts& verdicts) {
 void run_complete(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::string_view code = "run-complete";
     if (run.end.normal()) return;
-    if (run.end.how == Ending::unknown) return verdicts.lacks_evidence(code);
+    if (run.end.how == Ending::unknown || run.outlived_dump()) return verdicts.lacks_evidence(code);
     auto [message, cause, shows] = breakdown_of(run);
     if (!run.end.reason.empty()) cause = run.end.reason;
     const bool by_design = run.end.how == Ending::stopped && cause.starts_with("StopOnError");
@@ -118,7 +126,8 @@ void run_complete(const AdapterRun& run, Verdicts& verdicts) {
                     .cause = std::move(cause),
                     .evidence = {run.trace->at(run.end.line, std::string(shows))},
                     .step = std::string(run.end.step),
-                    .follows = verdicts.first_broken({"translation-total"})};
+                    .follows = verdicts.first_broken({"translation-total"}),
+                    .cause_modelled = !run.end.reason.empty() && !run.end.reason.starts_with("most likely")};
     if (by_design) finding.evidence.push_back(run.settings->evidence(setting::stop_on_error));
     for (const auto exception : {topic::assembly_exception, topic::null_reference}) {
         if (const Stated* logged = run.trace->logs.find(exception)) {

@@ -18,9 +18,9 @@ using Change = std::vector<Field>;
 constexpr std::size_t longest_filter = 300;
 
 /// These are about the files, or about nothing that a request can change.
-constexpr auto beyond_fixing =
-    std::to_array<std::string_view>({"dump-intact", "events-paired", "totals-agree", "path-consistent",
-                                     "pair-consistent", "names-unique", "result-reportable"});
+constexpr auto beyond_fixing = std::to_array<std::string_view>(
+    {"dump-intact", "events-paired", "totals-agree", "path-consistent", "pair-consistent", "names-unique",
+     "result-reportable", "dump-fresh", "names-stable"});
 
 Field set(std::string_view path, std::string value) { return {std::string(path), std::move(value)}; }
 

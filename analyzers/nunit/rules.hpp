@@ -10,6 +10,12 @@ namespace testtape::nunit {
 /// dump-intact, translation-total, run-complete, path-consistent, pair-consistent
 void check_dump(const AdapterRun& run, Verdicts& verdicts);
 
+/// dump-fresh
+void check_freshness(const AdapterRun& run, Verdicts& verdicts);
+
+/// names-stable
+void check_names(const AdapterRun& run, Diagnosis& diagnosis);
+
 /// no-widening, input-respected, filter-string-used, no-match-no-run, input-found, names-unique
 void check_selection(const AdapterRun& run, Verdicts& verdicts);
 

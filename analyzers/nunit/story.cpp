@@ -30,7 +30,7 @@ std::string brief(const std::optional<FilterShape>& filter) { return filter ? fi
 
 std::string request_of(const AdapterRun& run) {
     const Scenario& scenario = run.scenario;
-    if (run.filters.request != nullptr) return run.filters.request->text;
+    if (auto filter = run.filter_string()) return std::move(*filter);
     if (!run.trace->requested.empty()) {
         return (run.integrity.whole_input ? "" : "at least ") +
                counted(run.trace->requested.size(), "selected test");
@@ -134,7 +134,8 @@ std::vector<std::string> headline_of(const AdapterRun& run) {
                                       run.adapter.oldest.text(),
                                       run.trace->facts.find(group::environment, "framework-version")->text));
     } else if (const auto versions = run.adapter.text()) {
-        phrases.push_back(fmt::format("NUnit adapter {} (inferred)", *versions));
+        phrases.push_back(
+            fmt::format("NUnit adapter {}{}", *versions, run.adapter.exact ? "" : " (inferred)"));
     }
     return phrases;
 }

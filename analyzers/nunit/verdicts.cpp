@@ -39,7 +39,7 @@ void Verdicts::undetermined(std::string_view code, std::string needs) {
 void Verdicts::lacks_evidence(std::string_view code) {
     if (run_->trace->is_prediction()) {
         undetermined(code, run_->end.reason);
-    } else if (run_->integrity.wiped) {
+    } else if (run_->integrity.wiped || (run_->outlived_dump() && run_->adapter.before({6, 3}))) {
         undetermined(code, "a dump that is not wiped: run again with NUnit3TestAdapter 6.3.0 or later");
     } else if (!run_->integrity.faults.empty()) {
         undetermined(code, "the whole dump: copy the file itself from the Dump folder");

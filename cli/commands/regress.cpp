@@ -28,18 +28,24 @@ public:
         Intake intake(formats(), casebook_);
         for (const auto& input : held.inputs) intake.read(input.lexically_normal().string());
         if (!intake.unreadable().empty()) throw Error(intake.unreadable().front());
-        dossiers_ = casebook_.dossiers(notices_);
-        if (dossiers_.empty())
-            throw Error(fmt::format("{}: there is no dump or tape among its inputs", held.file.string()));
+        binder_ = &casebook_.bind(notices_);
+        dossiers_ = binder_->dumps();
+        if (dossiers_.empty() && binder_->others().empty())
+            throw Error(fmt::format("{}: there is no run among its inputs", held.file.string()));
     }
 
     /// A recording as it is, and a tree under the case's request.
     Report as_held() {
         Report report;
-        for (const nunit::Dossier& dossier : dossiers_) {
-            report.runs.push_back(nunit::diagnose_with_replay(nunit::study(
-                dossier, dossier.trace->is_listing() ? case_->request : nunit::Changes(), notices_)));
-        }
+        const auto diagnose = [&](const nunit::Dossier& dossier) {
+            // A listing beside a recording is one more of its files.
+            const bool is_tree =
+                dossier.trace->is_listing() && dossier.account == nullptr &&
+                std::ranges::all_of(dossiers_, [](const auto& d) { return d.trace->is_listing(); });
+            return nunit::diagnose_with_replay(is_tree ? nunit::study(dossier, case_->request, notices_)
+                                                       : nunit::study_as_recorded(dossier));
+        };
+        nunit::add_runs(*binder_, diagnose, report);
         return report;
     }
 
@@ -62,6 +68,7 @@ public:
 
     /// Null for the case's own adapter. Throws Error if the case shows too little.
     std::vector<nunit::Study> predicted(const nunit::Release* adapter) {
+        if (!binder_->others().empty()) throw Error("it has a run with no dump, which cannot be predicted");
         nunit::Changes changes = case_->request;
         if (adapter != nullptr) changes.adapter = adapter;
         std::vector<nunit::Study> studies;
@@ -75,6 +82,7 @@ private:
     const CaseFile* case_;
     nunit::Casebook casebook_;
     std::vector<std::string> notices_;
+    const nunit::Binder* binder_ = nullptr;
     std::vector<nunit::Dossier> dossiers_;
 };
 

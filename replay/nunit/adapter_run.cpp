@@ -4,6 +4,7 @@
 
 #include "engine/support/text.hpp"
 #include "replay/nunit/parts.hpp"
+#include "replay/platform/ending.hpp"
 #include "schemas/nunit.hpp"
 
 namespace testtape::nunit {
@@ -88,11 +89,26 @@ bool AdapterRun::explored_everything() const {
     return trace->is_listing() || count_in(*trace, group::run_end, "testcasecount") == trace->tree.cases();
 }
 
+bool AdapterRun::outlived_dump() const {
+    if (end.how < Ending::ends_in_filter || end.how > Ending::ends_in_engine) return false;
+    const auto is_wiped = [](const Trace* copy) { return copy->call->shape(shape::wiped) != nullptr; };
+    return std::ranges::any_of(copies, is_wiped) ||
+           (account != nullptr && platform::end_of(*account).how == platform::Ending::finished);
+}
+
+std::optional<std::string> AdapterRun::filter_string() const {
+    if (filters.request != nullptr) return filters.request->text;
+    const platform::Said said = account != nullptr ? account->whole_filter() : platform::Said();
+    return said ? std::optional(said.text()) : std::nullopt;
+}
+
 bool AdapterRun::prefiltered() const { return trace->facts.find(group::package, "LOAD") != nullptr; }
 
 AdapterRun reconstruct(const Dossier& dossier) {
-    AdapterRun run{.trace = dossier.trace, .listing = dossier.listing, .settings = dossier.settings};
+    AdapterRun run{dossier.trace,          dossier.listing, dossier.settings, dossier.copies,
+                   dossier.other_listings, dossier.account, dossier.stale};
     run.adapter = infer_version(*run.trace);
+    if (run.account != nullptr) narrow(run.adapter, *run.account);
     run.filters = read_filters(*run.trace);
     run.integrity = check_integrity(*run.trace, run.filters);
     run.end = find_end(run);
@@ -117,14 +133,18 @@ TestRun to_test_run(const AdapterRun& run) {
                     .scenario = run.scenario.label,
                     .complete = run.end.normal() && run.integrity.faults.empty(),
                     .steps = build_call_chain(run)};
-    for (const Trace* source : {run.trace, run.listing}) {
+    std::vector<const Trace*> sources = {run.trace, run.listing};
+    sources.insert(sources.end(), run.copies.begin(), run.copies.end());
+    for (const Trace* source : sources) {
         if (source == nullptr) continue;
-        neutral.files.push_back(source->call->source.name);
+        if (std::ranges::find(neutral.files, source->call->source.name) == neutral.files.end())
+            neutral.files.push_back(source->call->source.name);
         if (source->id != 0) neutral.recorded_runs.push_back(source->id);
     }
     if (run.settings != nullptr && !run.settings->source.name.empty())
         neutral.files.push_back(run.settings->source.name);
-    neutral.details = {{"adapter", run.adapter.text(), Known::inferred, run.adapter.evidence},
+    neutral.details = {{"adapter", run.adapter.text(), run.adapter.exact ? Known::recorded : Known::inferred,
+                        run.adapter.evidence},
                        recorded_fact(trace, "engine", group::run_start, "engine-version"),
                        recorded_fact(trace, "framework", group::environment, "framework-version")};
     for (Detail detail : {entry_point(run), run.scenario.run_type, run.scenario.execution_class}) {

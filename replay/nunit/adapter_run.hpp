@@ -134,6 +134,10 @@ struct AdapterRun {
     const Trace* trace = nullptr;
     const Trace* listing = nullptr;
     const Settings* settings = nullptr;
+    std::vector<const Trace*> copies;
+    std::vector<const Trace*> other_listings;
+    const platform::Account* account = nullptr;
+    const platform::Staleness* stale = nullptr;
 
     VersionRange adapter;
     Filters filters;
@@ -155,6 +159,12 @@ struct AdapterRun {
 
     /// Whether this is a dump of 3.17 or older, which has no input and no filter but the engine's echo.
     [[nodiscard]] bool bare_dump() const { return adapter.before({4}) && !trace->is_prediction(); }
+
+    /// Whether the run went on to its end after the dump's last entry.
+    [[nodiscard]] bool outlived_dump() const;
+
+    /// The filter string as the dump has it, or else as the platform was given it.
+    [[nodiscard]] std::optional<std::string> filter_string() const;
 
     /// Whether Explore was given no filter, and so gave all that was loaded.
     [[nodiscard]] bool explored_everything() const;

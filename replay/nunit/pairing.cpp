@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "engine/support/text.hpp"
+#include "replay/platform/grouping.hpp"
 #include "schemas/nunit.hpp"
 
 namespace testtape::nunit {
@@ -38,17 +39,34 @@ auto extent_of(const Trace& trace) {
     return std::tuple(trace.finished.size(), trace.steps.size(), trace.call->damage.empty());
 }
 
-std::vector<const Trace*> without_copies(const std::vector<const Trace*>& traces) {
-    std::vector<const Trace*> kept;
+/// 6.2.0 wipes the dump of selected tests at the end of the run. A copy that was taken before is all there
+/// is.
+bool was_wiped_to(const Trace& copy, const Trace& wiped) {
+    const Stated* entry = copy.call->facts.find(group::call, "RunningBy");
+    return entry != nullptr && entry->text == "TestCases" && copy.call->shape(shape::escaped) != nullptr &&
+           !copy.call->step(step::run_tests).end && file_name(copy.path()) == file_name(wiped.path()) &&
+           platform::closeness(copy.call->source, wiped.call->source).value_or(0) > 0;
+}
+
+std::vector<Dossier> without_copies(const std::vector<const Trace*>& traces) {
+    std::vector<Dossier> kept;
     std::map<std::string, std::size_t> places;
     for (const Trace* trace : traces) {
         const auto [place, is_new] = places.try_emplace(identity_of(*trace), kept.size());
-        if (is_new) {
-            kept.push_back(trace);
-        } else if (extent_of(*trace) > extent_of(*kept[place->second])) {
-            kept[place->second] = trace;
-        }
+        Dossier& run = is_new ? kept.emplace_back(Dossier{.trace = trace}) : kept[place->second];
+        if (is_new) continue;
+        if (extent_of(*trace) > extent_of(*run.trace)) std::swap(trace, run.trace);
+        run.copies.push_back(trace);
     }
+    for (Dossier& wiped : kept) {
+        if (wiped.trace->call->shape(shape::wiped) == nullptr) continue;
+        const auto is_its_copy = [&](const Dossier& d) {
+            return d.trace != nullptr && was_wiped_to(*d.trace, *wiped.trace);
+        };
+        if (std::ranges::count_if(kept, is_its_copy) == 1)
+            std::ranges::find_if(kept, is_its_copy)->copies.push_back(std::exchange(wiped.trace, nullptr));
+    }
+    std::erase_if(kept, [](const Dossier& dossier) { return dossier.trace == nullptr; });
     return kept;
 }
 
@@ -140,9 +158,8 @@ const Trace* listing_for(const Trace& run, const Whereabouts& places,
     });
 }
 
-const Settings* settings_for(const Trace& run, const Whereabouts& places,
+const Settings* settings_for(const Source& dump, const Whereabouts& places,
                              const std::vector<const Settings*>& all, std::vector<std::string>& notices) {
-    const Source& dump = run.call->source;
     const auto rank =
         [&](const Settings& settings) -> std::optional<std::tuple<bool, bool, bool, std::size_t, bool>> {
         const auto near = places.nearness(settings.source, dump);
@@ -173,7 +190,9 @@ std::vector<const Settings*> distinct_settings(const TraceFold& fold, std::vecto
 }  // namespace
 
 std::vector<Dossier> pair_up(const TraceFold& fold, std::vector<std::string>& notices) {
-    const auto traces = without_copies(fold.traces());
+    std::vector<Dossier> dossiers = without_copies(fold.traces());
+    std::vector<const Trace*> traces;
+    std::ranges::transform(dossiers, std::back_inserter(traces), &Dossier::trace);
     const auto settings = distinct_settings(fold, notices);
     std::map<std::string_view, std::vector<const Trace*>> listings;
     for (const Trace* trace : traces) {
@@ -181,18 +200,30 @@ std::vector<Dossier> pair_up(const TraceFold& fold, std::vector<std::string>& no
     }
 
     const Whereabouts places(traces);
-    std::vector<Dossier> dossiers;
     std::set<const Trace*> paired;
-    for (const Trace* trace : traces) {
-        Dossier& dossier = dossiers.emplace_back(Dossier{.trace = trace});
-        if (trace->is_listing() || trace->path().empty()) continue;
-        dossier.listing = listing_for(*trace, places, listings[file_name(trace->path())], notices);
+    for (Dossier& dossier : dossiers) {
+        const Trace& trace = *dossier.trace;
+        dossier.settings = settings_for(trace.call->source, places, settings, notices);
+        if (trace.is_listing() || trace.path().empty()) continue;
+        const auto& namesakes = listings[file_name(trace.path())];
+        dossier.listing = listing_for(trace, places, namesakes, notices);
+        // A copy that was put aside has the listing that lies beside the dump itself.
+        for (const Trace* copy : dossier.copies) {
+            if (dossier.listing == nullptr) dossier.listing = listing_for(*copy, places, namesakes, notices);
+        }
         paired.insert(dossier.listing);
+        std::ranges::copy_if(namesakes, std::back_inserter(dossier.other_listings), [&](const Trace* other) {
+            return other != dossier.listing && other->path() == trace.path() &&
+                   platform::closeness(other->call->source, trace.call->source);
+        });
     }
     std::erase_if(dossiers, [&](const Dossier& dossier) { return paired.contains(dossier.trace); });
-    for (Dossier& dossier : dossiers)
-        dossier.settings = settings_for(*dossier.trace, places, settings, notices);
     return dossiers;
+}
+
+const Settings* settings_beside(const Source& file, const TraceFold& fold) {
+    std::vector<std::string> untold;
+    return settings_for(file, Whereabouts({}), distinct_settings(fold, untold), untold);
 }
 
 }  // namespace testtape::nunit

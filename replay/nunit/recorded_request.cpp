@@ -60,10 +60,11 @@ Request request_of(const AdapterRun& run) {
         request.testing_platform = run.scenario.is("M");
         if ((run.scenario.is("M") || run.scenario.is("S")) && !request.design_mode())
             request.settings.values.set(setting::design_mode, "true");
-        if (const Stated* filter = run.filters.request) {
+        if (const auto filter = run.filter_string();
+            filter && (run.filters.request != nullptr || run.scenario.is("S"))) {
             // The platform has joined the two by now.
             request.settings.values.set(setting::filter_string, "");
-            request.filter = filter->text;
+            request.filter = filter;
         }
         const bool translated = request.filter && run.scenario.reader == Reader::nunit;
         if (run.filters.initial && !run.explored_everything() && !translated)

@@ -61,6 +61,8 @@ std::optional<std::size_t> Settings::select_limit() const {
 Evidence Settings::evidence(std::string_view path) const {
     const Stated* stated = values.find(path);
     if (stated == nullptr) return {source.name, 1, fmt::format("{} is left at its default", path)};
+    const Stated* other = overriding_files.find(path);
+    if (other != nullptr) return {other->text, other->line, fmt::format("{} is {}", path, stated->text)};
     return {source.name, stated->line, fmt::format("{} is {}", path, stated->text)};
 }
 

@@ -40,7 +40,8 @@ std::string_view known_setting(std::string_view path);
 /// explains what a dump shows, and never overrules it.
 struct Settings {
     Source source;
-    Statements values;  ///< By path, as in `NUnit.Where`.
+    Statements values;            ///< By path, as in `NUnit.Where`.
+    Statements overriding_files;  ///< By path: where a value is from, if not from `source`.
     /// Settings that the adapter passes over because their letter case is wrong, by their right paths.
     std::vector<Stated> miscased;
 

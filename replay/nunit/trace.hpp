@@ -79,6 +79,7 @@ struct Call : Notes {
     Source source;
     std::vector<Damage> damage;  ///< The first of it, in the order of the lines.
     std::optional<Ticks> first_clock;
+    std::optional<Ticks> last_clock;
     std::uint32_t last_line = 0;
     std::size_t runs = 0;
 
@@ -100,6 +101,7 @@ struct Trace : Notes {
     /// shows the whole assembly this way.
     std::vector<Test> ran;
     std::optional<Stated> ran_assembly;
+    std::optional<Instant> last_result;  ///< When the last of its tests and suites ended.
     std::vector<Count> totals;
     std::vector<std::uint32_t> unreadable;  ///< The lines of its parts that could not be read.
     std::uint32_t tree_end = 0;             ///< The line at which the tree ended well-formed.

@@ -36,6 +36,7 @@ public:
             trace_->ran.push_back(test);
             trace_->ran.back().payload = {};
         }
+        trace_->last_result = std::max(trace_->last_result, result.end);
         if (test.type == "Assembly") trace_->ran_assembly = {test.full_name, line()};
         if (test.suite) {
             trace_->finished_suites[test.id] = {test.parent_id, test.state};
@@ -134,6 +135,7 @@ void TraceFold::take(const Event& event, const Catalog& catalog) {
     auto& [call, without_run, runs] = entry->second;
     if (new_call) call.source = catalog.source_of(place.session);
     if (!call.first_clock) call.first_clock = place.clock;
+    if (place.clock) call.last_clock = place.clock;
     if (!std::holds_alternative<Opaque>(event.body)) call.last_line = std::max(call.last_line, place.line);
 
     Trace& trace = place.run != 0 ? runs[place.run] : without_run;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "schemas/nunit.hpp"
+#include "schemas/platform.hpp"
 
 namespace testtape::nunit {
 namespace {
@@ -36,6 +37,18 @@ constexpr auto clues = std::to_array<Clue>({
     {shape::matched_tag, {4, 1, 0}, any_newer, "NUnitDiscoveryInExecution has its own end tag, as from 4.1"},
     {shape::input_block, {4, 0, 0}, any_newer, "there is an input block, as from 4.0"},
     {shape::raw, any_older, {6, 1, 0}, "filters and events are not escaped, as up to 6.1"},
+});
+
+struct Misprint {
+    Version release;
+    Version prints;
+};
+
+constexpr auto misprints = std::to_array<Misprint>({
+    {{4, 2, 1}, {4, 2, 0}},
+    {{4, 4, 1}, {4, 4, 0}},
+    {{4, 4, 2}, {4, 4, 0}},
+    {{6, 2, 0}, {1, 0, 0}},
 });
 
 /// `6.2` stands for all of 6.2 where the range holds all of it.
@@ -106,6 +119,24 @@ VersionRange infer_version(const Trace& trace) {
     range.oldest = left.front().version;
     range.newest = left.back().version;
     return range;
+}
+
+void narrow(VersionRange& range, const platform::Account& account) {
+    const platform::Said said = account.version(platform::version::adapter);
+    if (!said) return;
+    const Version stated = Version::parse(said.text()).value_or(Version{});
+    std::vector<Version> fitting;
+    for (const Release& release : releases()) {
+        const auto* odd = std::ranges::find(misprints, release.version, &Misprint::release);
+        const bool fits = stated == release.version || (odd != misprints.end() && stated == odd->prints);
+        if (fits && release.version >= range.oldest && release.version <= range.newest)
+            fitting.push_back(release.version);
+    }
+    if (fitting.empty()) return;
+    range.oldest = fitting.front();
+    range.newest = fitting.back();
+    range.exact = fitting.size() == 1;
+    range.evidence.push_back(said.evidence("the adapter gives its version as " + said.text()));
 }
 
 }  // namespace testtape::nunit

@@ -6,6 +6,7 @@
 
 #include "replay/nunit/releases.hpp"
 #include "replay/nunit/trace.hpp"
+#include "replay/platform/account.hpp"
 
 namespace testtape::nunit {
 
@@ -24,5 +25,8 @@ struct VersionRange {
 };
 
 VersionRange infer_version(const Trace& trace);
+
+/// Takes in the version that the adapter printed, or that its package has.
+void narrow(VersionRange& range, const platform::Account& account);
 
 }  // namespace testtape::nunit

@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "analyzers/nunit/rules.hpp"
+#include "analyzers/platform/rules.hpp"
+#include "engine/support/text.hpp"
+
+// The invariants that hold a dump against files from another time.
+
+namespace testtape::nunit {
+
+void check_freshness(const AdapterRun& run, Verdicts& verdicts) {
+    if (run.stale == nullptr) return;
+    const auto& [other_file, earlier, evidence] = *run.stale;
+    verdicts.broken(
+        {.code = "dump-fresh",
+         .severity = Severity::warning,
+         .message = fmt::format("this dump is of {} run than {}", earlier ? "an earlier" : "another",
+                                file_name(other_file)),
+         .cause = "the adapter leaves the old dump in place when a run writes none, as on a crash before "
+                  "6.2, on a filter that the platform rejects, or with dumps turned off",
+         .evidence = evidence});
+}
+
+void check_names(const AdapterRun& run, Diagnosis& diagnosis) {
+    if (!run.integrity.whole_tree) return;
+    std::unordered_set<std::string_view> in_run;
+    for (const Case& test : run.cases) {
+        if (test.found != nullptr || test.request != nullptr || test.finish != nullptr)
+            in_run.insert(test.name);
+    }
+    std::vector<const Trace*> listings = {run.listing};
+    listings.insert(listings.end(), run.other_listings.begin(), run.other_listings.end());
+    for (const Trace* listing : listings) {
+        if (listing == nullptr || listing->tree_end == 0 || diagnosis.find("names-stable") != nullptr)
+            continue;
+        std::unordered_set<std::string_view> listed;
+        std::vector<std::string_view> come;
+        for (const Node& node : listing->tree.nodes()) {
+            if (!node.suite && listed.insert(node.full_name).second && !in_run.contains(node.full_name))
+                come.push_back(node.full_name);
+        }
+        std::vector<std::string_view> gone;
+        for (const Case& test : run.cases) {
+            if (in_run.contains(test.name) && !listed.contains(test.name)) gone.push_back(test.name);
+        }
+        platform::check_names(gone, come,
+                              {run.trace->at(run.trace->tree_end, "the tests of the run"),
+                               listing->at(listing->tree_end, "the tests of another discovery")},
+                              diagnosis);
+    }
+}
+
+}  // namespace testtape::nunit

@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analyzers/platform/rules.hpp"
+#include "analyzers/platform/stack.hpp"
+#include "engine/support/text.hpp"
+#include "replay/platform/announcements.hpp"
+#include "schemas/platform.hpp"
+
+namespace testtape::platform {
+namespace {
+
+constexpr std::string_view run_complete_code = "run-complete";
+
+std::vector<std::string> names_where(const ObservedRun& run, const auto& holds) {
+    std::vector<std::string> names;
+    for (const Entry& entry : run.roster.entries) {
+        if (holds(entry)) names.push_back(entry.test.name);
+    }
+    return names;
+}
+
+bool is_owed(const Entry& entry) {
+    return entry.test.asked == true && !entry.finished() && !entry.in_doubt && !entry.test.on_request;
+}
+
+/// Some sources have the words of a crash, and its stack only in another message.
+std::vector<std::string> methods_at_crash(const ObservedRun& run) {
+    if (run.end.how != Ending::crashed && run.end.how != Ending::silent) return {};
+    auto methods = own_methods_in(run.end.said.text());
+    if (const Said reason = run.account->own_fact(fact::aborted); methods.empty() && reason)
+        methods = own_methods_in(reason.text());
+    return methods;
+}
+
+/// The one unfinished test whose method is on the stack of the crash; null if there is none.
+const Entry* culprit_of(const ObservedRun& run) {
+    const auto methods = methods_at_crash(run);
+    const std::unordered_set<std::string_view> on_stack(methods.begin(), methods.end());
+    const auto is_it = [&](const Entry& entry) {
+        return !entry.finished() && on_stack.contains(without_arguments(entry.test.name));
+    };
+    return run.count(is_it) == 1 ? &*std::ranges::find_if(run.roster.entries, is_it) : nullptr;
+}
+
+std::string message_of(const ObservedRun& run) {
+    const End& end = run.end;
+    const std::string_view whose = end.shared ? ", in this assembly or another of the same command" : "";
+    switch (end.how) {
+        case Ending::crashed: return fmt::format("the test host crashed or was killed{}", whose);
+        case Ending::threw: return fmt::format("the adapter failed with an exception{}", whose);
+        case Ending::cancelled: return "the run was cancelled";
+        case Ending::silent: return "the run never finished";
+        default: return fmt::format("the run was aborted{}", whose);
+    }
+}
+
+std::string cause_of(const ObservedRun& run) {
+    const Said& said = run.end.said;
+    if (run.end.how == Ending::silent)
+        return fmt::format("its log just stops, and the command ended with exit code {}", said.text());
+    if (said.by->is(kind::command)) return "the command was ended by signal " + said.text();
+    const auto methods = methods_at_crash(run);
+    if (methods.empty()) return gist_of(said.text());
+    return fmt::format("it ended in {}: {}", methods.front(), gist_of(said.text()));
+}
+
+void run_complete(const ObservedRun& run, Diagnosis& diagnosis) {
+    Finding* finding = diagnosis.find(run_complete_code);
+    const bool is_new = finding == nullptr;
+    if (is_new) {
+        finding = &diagnosis.findings.emplace_back(Finding{.code = std::string(run_complete_code),
+                                                           .severity = Severity::error,
+                                                           .step = std::string(step::engine_run)});
+    }
+    // The adapter's own record says better where an exception came, and the model why.
+    if (is_new || run.end.how == Ending::crashed) {
+        finding->message = message_of(run);
+        if (!is_new) finding->message = "the test host crashed or was killed";
+    }
+    if (is_new || (!finding->cause_modelled && run.end.how != Ending::cancelled))
+        finding->cause = cause_of(run);
+    finding->evidence.push_back(run.end.said.evidence(message_of(run)));
+    finding->tests = run.roster.strangers == 0 ? names_where(run, is_owed) : std::vector<std::string>();
+    if (!finding->tests.empty())
+        finding->message += fmt::format(
+            ", and {}", counted(finding->tests.size(), "test has no result", "tests have no result"));
+    std::erase_if(diagnosis.undetermined,
+                  [](const Undetermined& open) { return open.code == run_complete_code; });
+}
+
+void running_and_waiting(const ObservedRun& run, Diagnosis& diagnosis) {
+    const Entry* culprit = culprit_of(run);
+    const auto was_running = [&](const Entry& entry) {
+        return &entry == culprit || (entry.start && !entry.finished());
+    };
+    Finding running{.code = "events-paired",
+                    .severity = Severity::error,
+                    .tests = names_where(run, was_running),
+                    .step = std::string(step::engine_run)};
+    const auto settled = [&](std::string_view code) {
+        std::erase_if(diagnosis.undetermined, [&](const Undetermined& open) { return open.code == code; });
+    };
+    if (running.tests.empty()) {
+        if (run.end.how == Ending::threw || run.roster.all_starts) return;
+        settled(running.code);
+        return diagnosis.undetermined.push_back(
+            {running.code,
+             "the starts of the tests, to name those that were running: run the command again "
+             "under testtape record, or with --blame"});
+    }
+    const Entry& first = *std::ranges::find_if(run.roster.entries, was_running);
+    running.message = counted(running.tests.size(), "test was running when the run broke off",
+                              "tests were running when the run broke off");
+    running.evidence = {first.start ? first.start.evidence(first.test.name + " starts")
+                                    : run.end.said.evidence(first.test.name + " is on the stack")};
+    if (culprit != nullptr && running.tests.size() > 1)
+        running.cause = culprit->test.name + " is on the stack of the crash";
+    settled(running.code);
+    diagnosis.findings.push_back(std::move(running));
+
+    auto waiting =
+        names_where(run, [&](const Entry& entry) { return is_owed(entry) && !was_running(entry); });
+    if (waiting.empty() || !run.roster.all_starts || run.roster.strangers > 0) return;
+    settled("found-finishes");
+    diagnosis.findings.push_back(
+        {.code = "found-finishes",
+         .severity = Severity::error,
+         .message = counted(waiting.size(), "test") + " never started",
+         .cause = run.end.how == Ending::crashed
+                      ? "the host logged no start. A crash can take the very last ones with it"
+                      : "",
+         .tests = std::move(waiting),
+         .step = std::string(step::engine_run)});
+}
+
+/// A build step that reads only the counters takes such a file for a pass.
+void abort_shown(const ObservedRun& run, Diagnosis& diagnosis) {
+    for (const Witness* file : run.account->witnesses) {
+        if (!file->is_result_file() || !file->shows_reported() || file != file->siblings.front()) continue;
+        const Stated* trouble =
+            file->fact(fact::crashed) != nullptr ? file->fact(fact::crashed) : file->fact(fact::aborted);
+        if (trouble == nullptr && !run.end.broke_off()) continue;
+        std::size_t passed = 0;
+        bool failures = false;
+        for (const Witness* part : file->siblings) {
+            passed += static_cast<std::size_t>(
+                std::ranges::count(part->results, Outcome::passed, &Reported::outcome));
+            failures |= std::ranges::count(part->results, Outcome::failed, &Reported::outcome) > 0;
+        }
+        if (failures || passed == 0) continue;
+        diagnosis.findings.push_back(
+            {.code = "abort-shown",
+             .severity = Severity::error,
+             .message = fmt::format("{} counts {} passed and none failed, though the run broke off",
+                                    file_name(file->source.name), counted(passed, "test")),
+             .cause = "tests with no result are not counted, and an assembly with none is not named. Judge "
+                      "the run "
+                      "by its exit code, and not by the counters",
+             .evidence = {trouble != nullptr ? file->at(trouble->line, "the run was aborted")
+                                             : run.end.said.evidence(message_of(run))},
+             .step = std::string(step::test_output)});
+    }
+}
+
+}  // namespace
+
+void check_end(const ObservedRun& run, Diagnosis& diagnosis) {
+    const Account& account = *run.account;
+    // What cannot be laid at one assembly's door is told once for the command.
+    const bool told_elsewhere = run.end.shared && account.invocation->front() != &account &&
+                                diagnosis.find(run_complete_code) == nullptr;
+    if (run.end.broke_off() && !told_elsewhere) {
+        run_complete(run, diagnosis);
+        if (!account.is_listing()) running_and_waiting(run, diagnosis);
+    } else if (!diagnosis.run.complete && diagnosis.find(run_complete_code) == nullptr &&
+               std::ranges::count(diagnosis.undetermined, run_complete_code, &Undetermined::code) == 0) {
+        diagnosis.undetermined.push_back(
+            {std::string(run_complete_code),
+             account.witnesses.empty() ? "a test run, and the command started none that could be seen"
+             : told_elsewhere
+                 ? "the assembly that broke off: run the command again under testtape record"
+                 : "the end of the run: add its TRX file, or the console text up to the summary"});
+    }
+    abort_shown(run, diagnosis);
+}
+
+}  // namespace testtape::platform

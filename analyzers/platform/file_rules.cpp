@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+
+#include "analyzers/platform/rules.hpp"
+#include "engine/support/text.hpp"
+#include "replay/platform/miscounts.hpp"
+
+namespace testtape::platform {
+namespace {
+
+constexpr std::size_t most_cited = 20;
+
+Finding about(const Witness& file, std::string code, std::string_view fault,
+              const std::vector<Stated>& places) {
+    Finding finding{.code = std::move(code),
+                    .severity = Severity::warning,
+                    .message = fmt::format("{} {}", file_name(file.source.name), fault),
+                    .cause = fmt::format("line {}: {}", places.front().line, places.front().text)};
+    if (places.size() > 1)
+        finding.cause += fmt::format(" (and {})", counted(places.size() - 1, "more place"));
+    for (const auto& [what, line] : places) {
+        if (finding.evidence.size() < most_cited) finding.evidence.push_back(file.at(line, what));
+    }
+    return finding;
+}
+
+void sources_agree(const Account& account, Diagnosis& diagnosis) {
+    if (account.conflicts.empty()) return;
+    const Evidence& one = account.conflicts.front().one->evidence;
+    const Evidence& other = account.conflicts.front().other->evidence;
+    Finding finding{
+        .code = "sources-agree",
+        .severity = Severity::warning,
+        .message = fmt::format("{} and {} disagree", file_name(one.file), file_name(other.file)),
+        .cause = fmt::format("the first says that {}, and the second that {}", one.shows, other.shows)};
+    for (const Conflict& conflict : account.conflicts) {
+        if (finding.evidence.size() < most_cited)
+            finding.evidence.insert(finding.evidence.end(),
+                                    {conflict.one->evidence, conflict.other->evidence});
+    }
+    diagnosis.findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+void check_files(const ObservedRun& run, Diagnosis& diagnosis) {
+    for (const Witness* file : run.account->witnesses) {
+        if (!file->damage.empty())
+            diagnosis.findings.push_back(
+                about(*file, "file-intact", "shows only a part of the run", file->damage));
+        if (!file->is_result_file() || file != file->siblings.front()) continue;
+        if (const auto places = miscounts(file->siblings); !places.empty())
+            diagnosis.findings.push_back(about(*file, "totals-agree", "contradicts itself", places));
+    }
+    sources_agree(*run.account, diagnosis);
+}
+
+}  // namespace testtape::platform

@@ -1,0 +1,131 @@
+#include "analyzers/platform/story.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/support/text.hpp"
+#include "replay/platform/announcements.hpp"
+#include "schemas/platform.hpp"
+
+namespace testtape::platform {
+namespace {
+
+StoryLine line(std::string_view step, std::string label, std::string what, std::string result = {}) {
+    return {std::string(step), std::move(label), std::move(what), std::move(result)};
+}
+
+std::string request_of(const ObservedRun& run) {
+    const Account& account = *run.account;
+    if (const Said filter = account.filter()) return filter.text() + (account.whole_filter() ? "" : "…");
+    if (const std::size_t selected = run.count(&Entry::request); selected > 0)
+        return counted(selected, "selected test");
+    if (run.unfiltered) return "all tests";
+    return account.own_fact(announced::scope).is("selected") ? "a filter or a selection, which is not shown"
+                                                             : "";
+}
+
+std::size_t stated(const StatedTotals& totals, std::string_view name) {
+    return static_cast<std::size_t>(std::max<std::int64_t>(0, totals.find(name).value_or(0)));
+}
+
+/// `12 results: 10 passed, 2 failed`
+std::string tally_of(const ObservedRun& run) {
+    const auto with = [&](Outcome outcome) {
+        return run.count(
+            [&](const Entry& entry) { return entry.result && entry.result->outcome == outcome; });
+    };
+    std::size_t total = run.count(&Entry::result);
+    std::size_t passed = with(Outcome::passed);
+    std::size_t failed = with(Outcome::failed);
+    const auto& witnesses = run.account->witnesses;
+    const auto summed =
+        std::ranges::find_if(witnesses, [](const Witness* w) { return w->summary() != nullptr; });
+    if (!run.roster.all_results && summed != witnesses.end()) {
+        const StatedTotals& summary = *(*summed)->summary();
+        passed = std::max(passed, stated(summary, count::passed));
+        failed = std::max(failed, stated(summary, count::failed));
+        total = std::max(
+            {total, stated(summary, count::total), passed + failed + stated(summary, count::skipped)});
+    }
+    if (total == 0) return run.results() ? "no results" : "no result is shown";
+    std::vector<std::string> parts;
+    for (const auto& [number, word] :
+         {std::pair(passed, "passed"), {failed, "failed"}, {total - passed - failed, "skipped or other"}}) {
+        if (number > 0) parts.push_back(fmt::format("{} {}", grouped(number), word));
+    }
+    return fmt::format("{}{}: {}", run.results() ? "" : "at least ", counted(total, "result"),
+                       fmt::join(parts, ", "));
+}
+
+std::string end_in_words(const ObservedRun& run) {
+    switch (run.end.how) {
+        case Ending::finished: return "finished";
+        case Ending::crashed: return run.end.shared ? "a host crashed" : "the host crashed";
+        case Ending::threw: return "the adapter failed";
+        case Ending::cancelled: return "cancelled";
+        case Ending::aborted: return "aborted";
+        case Ending::silent: return "broke off";
+        case Ending::unknown: break;
+    }
+    return "its end is not shown";
+}
+
+std::string with_exit_code(const ObservedRun& run) {
+    const Said code = run.account->fact(fact::exit_code);
+    return code ? fmt::format("{}, exit code {}", end_in_words(run), code.text()) : end_in_words(run);
+}
+
+std::string_view name_of_framework(std::string_view id) {
+    if (id == "nunit") return "NUnit";
+    if (id == "xunit") return "xUnit";
+    return id == "mstest" ? "MSTest" : id;
+}
+
+}  // namespace
+
+std::vector<StoryLine> story_of(const ObservedRun& run) {
+    const Account& account = *run.account;
+    if (account.is_listing())
+        return {line(step::discover_tests, "listed", request_of(run),
+                     counted(run.roster.entries.size(), "test"))};
+    if (account.witnesses.empty()) {
+        const Said code = account.fact(fact::exit_code);
+        return {line(step::run_tests, "command", code ? "exit code " + code.text() : "its end is not shown",
+                     "no test run was seen")};
+    }
+    std::vector<StoryLine> story;
+    if (std::string request = request_of(run); !request.empty())
+        story.push_back(line(step::run_tests, "asked for", std::move(request)));
+    if (const Said matched = account.own_fact(announced::matched)) {
+        const auto found = static_cast<std::size_t>(parse_integer(matched.text()).value_or(0));
+        const bool all = account.own_fact(announced::scope).is("all");
+        story.push_back(
+            line(step::explore, "Explore", all ? "no filter" : "", counted(found, "test") + " found"));
+    }
+    story.push_back(line(step::engine_run, "run", with_exit_code(run)));
+    story.back().settles = StoryLine::Settles::execution;
+    story.push_back(line(step::test_output, "output", tally_of(run)));
+    story.back().settles = StoryLine::Settles::reporting;
+    return story;
+}
+
+StoryLine epilogue_of(const ObservedRun& run) {
+    return line("", "platform", with_exit_code(run), tally_of(run));
+}
+
+std::vector<std::string> headline_of(const ObservedRun& run) {
+    const Account& account = *run.account;
+    std::vector<std::string> phrases;
+    if (account.is_listing()) phrases.emplace_back("discovery only");
+    if (const Said framework = account.own_fact(fact::framework)) {
+        const Said adapter = account.version(version::adapter);
+        const std::string_view name = name_of_framework(framework.text());
+        phrases.push_back(adapter ? fmt::format("{} adapter {}", name, adapter.text()) : std::string(name));
+    }
+    if (const Said target = account.version(version::target_framework)) phrases.push_back(target.text());
+    if (account.fact(fact::platform).is("mtp")) phrases.emplace_back("Microsoft.Testing.Platform");
+    return phrases;
+}
+
+}  // namespace testtape::platform

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "replay/platform/marks.hpp"
+
+namespace testtape::platform {
+
+/// A statement, and who makes it.
+struct Said {
+    const Witness* by = nullptr;
+    const Stated* what = nullptr;
+
+    explicit operator bool() const { return what != nullptr; }
+    [[nodiscard]] const std::string& text() const { return what->text; }
+    [[nodiscard]] bool is(std::string_view word) const { return what != nullptr && what->text == word; }
+    [[nodiscard]] Evidence evidence(std::string shows) const { return by->at(what->line, std::move(shows)); }
+};
+
+/// All that the platform's side shows of one run.
+struct Account {
+    std::vector<const Witness*> witnesses;  ///< The most trusted first.
+    const Witness* listing = nullptr;       ///< Of the same assembly, with no filter.
+    const Witness* command = nullptr;       ///< Of the recording that it is in.
+    std::vector<Conflict> conflicts;
+    const std::vector<const Account*>* invocation = nullptr;  ///< The runs of its command, with itself.
+
+    /// Each gives the first statement, which is the most trusted.
+    [[nodiscard]] Said fact(std::string_view name) const;
+    [[nodiscard]] Said own_fact(std::string_view name) const;
+    [[nodiscard]] Said version(std::string_view name) const;
+    [[nodiscard]] Said filter() const;
+
+    /// Only a filter that was not cut short.
+    [[nodiscard]] Said whole_filter() const;
+
+    /// The longest path, with its real letter case if any source has that. Empty if none names it.
+    [[nodiscard]] std::string_view assembly() const;
+
+    /// The source with the effective settings, or else one with any; null if there is none.
+    [[nodiscard]] const Witness* settings() const;
+
+    /// The source with the results that reached the platform: a whole one, or else the fullest.
+    [[nodiscard]] const Witness* reporter() const;
+
+    /// Whether the sources show the whole request, so that no filter in them means that there was none.
+    [[nodiscard]] bool shows_request() const;
+
+    [[nodiscard]] bool is_listing() const { return !witnesses.empty() && witnesses.front()->is_listing(); }
+};
+
+}  // namespace testtape::platform

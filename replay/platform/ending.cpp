@@ -1,0 +1,78 @@
+#include "replay/platform/ending.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "replay/platform/announcements.hpp"
+#include "schemas/platform.hpp"
+
+namespace testtape::platform {
+namespace {
+
+/// A crash also aborts, so the order counts.
+constexpr std::array<std::pair<std::string_view, Ending>, 4> troubles = {{
+    {fact::crashed, Ending::crashed},
+    {announced::gave_up, Ending::threw},
+    {fact::threw, Ending::threw},
+    {fact::aborted, Ending::aborted},
+}};
+
+/// A result file lacks an assembly that gave no result, so its messages may be about one that it never names.
+const Stated* own_trouble(const Account& account, const Witness& witness, std::string_view name) {
+    const bool only_run = account.invocation->size() == 1 && account.witnesses.size() > 1;
+    const bool sure = !witness.is_result_file() || only_run || name == announced::gave_up;
+    return sure ? witness.own_facts.find(group::run, name) : nullptr;
+}
+
+const Stated* any_trouble(const Account& /*account*/, const Witness& witness, std::string_view name) {
+    return name != announced::gave_up ? witness.fact(name) : nullptr;
+}
+
+End trouble_in(const Account& account, const auto& statement_of) {
+    for (const auto& [name, how] : troubles) {
+        Said fullest;
+        for (const Witness* witness : account.witnesses) {
+            const Stated* stated = statement_of(account, *witness, name);
+            if (stated != nullptr && (!fullest || stated->text.size() > fullest.text().size()))
+                fullest = {witness, stated};
+        }
+        if (fullest) return {how, fullest};
+    }
+    return {};
+}
+
+End certain_end(const Account& account) {
+    const End trouble = trouble_in(account, own_trouble);
+    if (trouble.how == Ending::crashed || trouble.how == Ending::threw) return trouble;
+    for (const Witness* witness : account.witnesses) {
+        if (witness->cancellation) return {Ending::cancelled, {witness, &*witness->cancellation}};
+    }
+    if (trouble.broke_off()) return trouble;
+    const auto has_end = [](const Witness* witness) { return witness->is_log() && witness->end; };
+    return {std::ranges::any_of(account.witnesses, has_end) ? Ending::finished : Ending::unknown};
+}
+
+End by_command(const Account& account) {
+    const Witness* command = account.command;
+    if (command == nullptr) return {};
+    if (const Stated* signal = command->fact(fact::signal)) return {Ending::cancelled, {command, signal}};
+    const Stated* code = command->fact(fact::exit_code);
+    const auto stops = [](const Witness* log) { return log->is_log() && log->begin && !log->end; };
+    if (code == nullptr || code->text == "0" || std::ranges::none_of(account.witnesses, stops)) return {};
+    return {Ending::silent, {command, code}};
+}
+
+}  // namespace
+
+End end_of(const Account& account) {
+    if (const End end = certain_end(account); end.how != Ending::unknown) return end;
+    if (End end = trouble_in(account, any_trouble); end.broke_off()) {
+        end.shared = std::ranges::none_of(
+            *account.invocation, [](const Account* other) { return certain_end(*other).broke_off(); });
+        if (end.shared) return end;
+    }
+    const auto has_end = [](const Witness* witness) { return witness->end && witness->damage.empty(); };
+    return std::ranges::any_of(account.witnesses, has_end) ? End{Ending::finished} : by_command(account);
+}
+
+}  // namespace testtape::platform

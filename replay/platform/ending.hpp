@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "replay/platform/account.hpp"
+
+namespace testtape::platform {
+
+enum class Ending : std::uint8_t {
+    unknown,
+    finished,
+    // From here on the run broke off.
+    crashed,
+    threw,  ///< An exception ended the adapter's work.
+    cancelled,
+    aborted,
+    silent,  ///< The command ended, and the run's log just stops.
+};
+
+struct End {
+    Ending how = Ending::unknown;
+    Said said;  ///< Of a run that broke off: the fullest statement of why.
+    /// The evidence does not say whether it was this run that broke off, or another of its command.
+    bool shared = false;
+
+    [[nodiscard]] bool broke_off() const { return how > Ending::finished; }
+};
+
+End end_of(const Account& account);
+
+}  // namespace testtape::platform

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "replay/platform/witness.hpp"
+
+namespace testtape::platform {
+
+/// miscounts() for a JUnit file, each of whose suites has totals of its own.
+std::vector<Stated> junit_miscounts(std::span<const Witness* const> session);
+
+}  // namespace testtape::platform

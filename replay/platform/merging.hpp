@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "replay/platform/account.hpp"
+
+namespace testtape::platform {
+
+/// Why an adapter's record is not of the run that the other files show.
+struct Staleness {
+    std::string other_file;
+    bool earlier = false;  ///< As against merely another.
+    std::vector<Evidence> evidence;
+};
+
+/// Joins the files that are about one run.
+class Merger {
+public:
+    /// What became of an adapter's own record.
+    struct Placing {
+        const Account* account = nullptr;
+        std::optional<Staleness> stale;
+    };
+
+    /// `records` are the adapters' own, of runs. Adds to `notices` what it could not settle.
+    Merger(std::span<const Witness* const> witnesses, std::vector<Marks> records,
+           std::vector<std::string>& notices);
+    Merger(const Merger&) = delete;
+    Merger& operator=(const Merger&) = delete;
+    Merger(Merger&&) = delete;
+    Merger& operator=(Merger&&) = delete;
+    ~Merger() = default;
+
+    /// One for each record.
+    [[nodiscard]] const std::vector<Placing>& placings() const { return placings_; }
+
+    /// The runs of which no adapter left a record, and the listings that belong to no run.
+    [[nodiscard]] const std::vector<const Account*>& others() const { return others_; }
+
+private:
+    using Group = std::vector<const Marks*>;
+
+    void add_account(const Group& group);
+    void find_stale_records(const std::vector<Group>& groups);
+    void add_listings(std::span<const Marks> listings);
+    void add_commands(std::span<const Witness* const> commands);
+    void find_invocations();
+
+    std::vector<Marks> marks_;  ///< The records first.
+    std::deque<Account> accounts_;
+    std::deque<std::vector<const Account*>> invocations_;
+    std::vector<Placing> placings_;
+    std::vector<const Account*> others_;
+};
+
+}  // namespace testtape::platform

@@ -1,0 +1,60 @@
+#include "replay/platform/witness.hpp"
+
+#include <algorithm>
+
+#include "schemas/platform.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::platform {
+
+std::string Sighting::title() const {
+    if (full_name.empty() || name.starts_with(full_name)) return name;
+    if (full_name.ends_with(name)) return full_name;
+    const std::size_t method = full_name.rfind('.', full_name.find('(')) + 1;
+    const std::string_view method_name = std::string_view(full_name).substr(method);
+    const bool is_row = name.starts_with(method_name) && name.find_first_of("( <", 1) == method_name.size();
+    return is_row ? full_name.substr(0, method) + name : full_name;
+}
+
+std::optional<std::int64_t> StatedTotals::find(std::string_view name) const {
+    const auto count = std::ranges::find(counts, name, &Count::name);
+    return count != counts.end() ? std::optional(count->value) : std::nullopt;
+}
+
+const Stated* Witness::fact(std::string_view name) const { return facts.find(group::run, name); }
+
+bool Witness::is_listing() const {
+    const Stated* request = fact(fact::request);
+    return is(vstest::discovery_kind) || is(kind::mtp_discovery) ||
+           (request != nullptr && request->text == "discovery");
+}
+
+bool Witness::is_log() const { return is(kind::vstest_log) || is(kind::mtp_log); }
+
+bool Witness::is_result_file() const {
+    return is(kind::trx) || is(kind::nunit2) || is(kind::nunit3) || is(kind::xunit) || is(kind::junit);
+}
+
+bool Witness::is_host_log() const {
+    const Stated* process = fact(fact::process);
+    return process != nullptr && process->text != "runner";
+}
+
+bool Witness::shows_reported() const { return !is(kind::nunit3) && !is(kind::command) && !is_host_log(); }
+
+bool Witness::has_all_results() const {
+    if (!damage.empty() || is(kind::command) || fact(fact::some_results) != nullptr) return false;
+    if (is(kind::console)) {
+        const StatedTotals* stated = summary();
+        return stated != nullptr && stated->find(count::total) == std::ssize(results);
+    }
+    return !is_log() || (begin && end);
+}
+
+const StatedTotals* Witness::summary() const {
+    if (!is(kind::console) && !is_log()) return nullptr;
+    if (!totals.empty()) return &totals.back();
+    return session_runs <= 1 && !session_totals.empty() ? &session_totals.back() : nullptr;
+}
+
+}  // namespace testtape::platform
