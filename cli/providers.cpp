@@ -11,8 +11,9 @@
 namespace testtape::cli {
 
 std::vector<Format> formats() {
-    return {vstest::log_format(), nunit::dump_format(), results::trx_format(), mtp::log_format(),
-            vstest::runsettings_format()};
+    return {results::trx_format(),   results::nunit2_format(), results::nunit3_format(),
+            results::xunit_format(), results::junit_format(),  vstest::log_format(),
+            nunit::dump_format(),    mtp::log_format(),        vstest::runsettings_format()};
 }
 
 std::vector<std::unique_ptr<Analyzer>> analyzers() {

@@ -36,11 +36,16 @@ testtape_module(recorder
     process/peer.cpp
     process/temporary_folder.cpp
     results/elements.cpp
+    results/junit.cpp
     results/markup.cpp
+    results/names.cpp
+    results/nunit2.cpp
+    results/nunit3.cpp
     results/records.cpp
     results/report.cpp
     results/trx.cpp
     results/trx_tests.cpp
+    results/xunit.cpp
     vstest/client.cpp
     vstest/log_exchange.cpp
     vstest/log_host.cpp

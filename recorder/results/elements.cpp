@@ -109,6 +109,15 @@ void take_fields(xml_node node, const char* path, const char* name, std::vector<
     });
 }
 
+void take_facts(const Record& record, const char* child, std::string_view group, Report& report) {
+    take_each(record.node, "", child, [&](xml_node element) {
+        for (const auto attribute : element.attributes()) {
+            report.fact(record.line_of(element), group, attribute.name(), attribute.value());
+        }
+        element.remove_attributes();
+    });
+}
+
 void take_failure(xml_node node, Result& result) {
     result.message = take_text(node, "failure/message");
     result.stack_trace = take_text(node, "failure/stack-trace");
@@ -154,11 +163,6 @@ Payload named_rest_of(xml_node node) {
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](std::string_view one) { return equal_ignoring_case(word, one); });
-}
-
-bool names_assembly(std::string_view name) {
-    const auto point = name.rfind('.');
-    return point != npos && is_one_of(name.substr(point), {".dll", ".exe"});
 }
 
 void add_line(std::string& text, std::string_view part) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/contracts/event.hpp"
+#include "recorder/results/records.hpp"
 
 // A reader takes out of a node what its events hold, and keeps the rest, so that nothing is lost and nothing
 // is stored twice. A `path` is like `failure/message`. The elements on it go too, once they are empty.
@@ -26,6 +27,9 @@ void take_each(pugi::xml_node node, const char* path, const char* name,
 
 /// Children that have the attributes `name` and `value`.
 void take_fields(pugi::xml_node node, const char* path, const char* name, std::vector<Field>& fields);
+
+/// States the attributes of a child as facts.
+void take_facts(const Record& record, const char* child, std::string_view group, Report& report);
 
 /// The children `failure` and `reason`, which NUnit and xUnit write alike.
 void take_failure(pugi::xml_node node, Result& result);
@@ -49,9 +53,6 @@ Payload named_rest_of(pugi::xml_node node);
 
 /// For ASCII letters in any case.
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
-
-/// Whether a name ends as that of a .NET assembly does.
-bool names_assembly(std::string_view name);
 
 /// Adds a part to a text, on a line of its own.
 void add_line(std::string& text, std::string_view part);

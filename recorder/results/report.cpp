@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "recorder/results/names.hpp"
 #include "recorder/vstest/phrases.hpp"
 #include "schemas/platform.hpp"
 
@@ -12,7 +13,7 @@ Report::Report(SourceId source, EventSink& sink)
 
 RunId Report::begin_run(std::string_view assembly, std::uint32_t line) {
     run_ = sink_->add_run({session_});
-    if (!assembly.empty()) state(line, Subject{std::string(platform::assembly_role), std::string(assembly)});
+    subject(line, assembly);
     return run_;
 }
 
@@ -21,12 +22,18 @@ void Report::state(std::uint32_t line, EventBody body, std::optional<Instant> ti
 }
 
 void Report::finished(std::uint32_t line, TestFinished test) {
+    join_surrogates(test.test.name);
+    join_surrogates(test.test.full_name);
     const auto time = test.result.end;
     state(line, std::move(test), time);
 }
 
 void Report::edge(std::uint32_t line, Edge edge, std::optional<Instant> time) {
     state(line, Step{.name = std::string(platform::run_step), .edge = edge}, time);
+}
+
+void Report::subject(std::uint32_t line, std::string_view assembly) {
+    if (!assembly.empty()) state(line, Subject{std::string(platform::assembly_role), std::string(assembly)});
 }
 
 void Report::fact(std::uint32_t line, std::string_view group, std::string_view name, std::string_view value) {
@@ -65,24 +72,44 @@ void Suites::leave(std::uint32_t line, TestFinished suite) {
     suite.test.id = std::move(levels_.back().id);
     levels_.pop_back();
     if (!assembly) suite.test.parent_id = levels_.back().id;
-    if (assembly_depth_ == 0) move_to_the_rest();
+    visit(rest_);
     report_->finished(line, std::move(suite));
     if (assembly) assembly_depth_ = 0;
-    if (assembly_depth_ == 0) report_->move_to(0);
+    visit(0);
 }
 
 void Suites::add(std::uint32_t line, TestFinished test) {
     std::string position = next_id();
     if (test.test.id.empty()) test.test.id = std::move(position);
     test.test.parent_id = levels_.back().id;
-    if (assembly_depth_ == 0 && !move_to_the_rest()) rest_ = report_->begin_run(rest_name_, line);
+    add_the_rest(line);
+    visit(rest_);
     report_->finished(line, std::move(test));
-    if (assembly_depth_ == 0) report_->move_to(0);
+    visit(0);
 }
 
-bool Suites::move_to_the_rest() {
-    report_->move_to(rest_);
-    return rest_ != 0;
+void Suites::state(std::uint32_t line, EventBody body) {
+    visit(rest_);
+    report_->state(line, std::move(body));
+    visit(0);
+}
+
+void Suites::name_the_rest(std::uint32_t line, std::string_view name) {
+    rest_name_ = name;
+    if (rest_ == 0) return;
+    visit(rest_);
+    report_->subject(line, name);
+    visit(0);
+}
+
+void Suites::add_the_rest(std::uint32_t line) {
+    if (assembly_depth_ != 0 || rest_ != 0) return;
+    rest_ = report_->begin_run(rest_name_, line);
+    visit(0);
+}
+
+void Suites::visit(RunId run) {
+    if (assembly_depth_ == 0) report_->move_to(run);
 }
 
 std::string Suites::next_id() {

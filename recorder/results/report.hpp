@@ -24,6 +24,7 @@ public:
     void edge(std::uint32_t line, Edge edge, std::optional<Instant> time = {});
 
     // These state nothing if the value is empty.
+    void subject(std::uint32_t line, std::string_view assembly);
     void fact(std::uint32_t line, std::string_view group, std::string_view name, std::string_view value);
     void totals(std::uint32_t line, Totals totals);
     void keep(std::uint32_t line, Payload payload);
@@ -58,11 +59,15 @@ public:
     /// States a test case's result. Without an id it gets that of its position, such as `2.1.7`.
     void add(std::uint32_t line, TestFinished test);
 
-    /// Names the run of the tests that are in no assembly.
-    void name_the_rest(std::string_view name) { rest_name_ = name; }
+    /// States something about the suite last entered, in its run.
+    void state(std::uint32_t line, EventBody body);
 
-    /// Moves the report to that run. False if there is none.
-    bool move_to_the_rest();
+    /// Names the run of the tests that are in no assembly, whether it has been added or not. For use outside
+    /// of any suite.
+    void name_the_rest(std::uint32_t line, std::string_view name);
+
+    /// Adds that run if it is missing, which otherwise comes with its first test.
+    void add_the_rest(std::uint32_t line);
 
 private:
     struct Level {
@@ -71,6 +76,9 @@ private:
     };
 
     std::string next_id();
+
+    /// Outside of an assembly the report rests at the whole session, and goes to `run` only for an event.
+    void visit(RunId run);
 
     Report* report_;
     std::vector<Level> levels_{1};    ///< The first is the document.

@@ -226,7 +226,13 @@ private:
         run->second = report_->begin_run(definition.assembly, line);
         report_->fact(line, group::file, fact::adapter, adapter);
         report_->fact(line, platform::group::run, platform::fact::framework, trx::framework_of(adapter));
-        if (is_vstest_ && adapter.starts_with("executor://")) {
+        if (contains(adapter, "Extension/")) {
+            // Such as executor://NUnitExtension/6.3.1+3fcfb233
+            const std::string_view version = file_name(adapter);
+            report_->fact(line, platform::group::version, platform::version::adapter,
+                          version.substr(0, version.find('+')));
+        }
+        if (is_vstest_ && adapter.starts_with("executor://") && !trx::is_xunits_own(adapter)) {
             report_->fact(line, platform::group::run, platform::fact::platform, "vstest");
         }
     }
@@ -243,7 +249,7 @@ private:
         for (; !results_.empty(); results_.pop_front()) {
             Waiting& result = results_.front();
             const trx::Definition* definition = definition_of(result.test_id);
-            if (definition != nullptr) trx::complete(result.finished.test, definition->test);
+            if (definition != nullptr) trx::complete(result.finished, *definition);
             if (definition == nullptr) definition = definition_of(result.outer_test_id);
             if (definition != nullptr && names_run(*definition)) {
                 last = runs_.at(definition->assembly);

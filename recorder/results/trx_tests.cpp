@@ -2,6 +2,7 @@
 
 #include "engine/support/text.hpp"
 #include "recorder/results/elements.hpp"
+#include "recorder/results/names.hpp"
 
 namespace testtape::results::trx {
 namespace {
@@ -34,6 +35,11 @@ void name_by_method(xml_node method, Definition& definition) {
     const std::string prefix = test.class_name + '.';
     if (!is_nunit && test.method_name.starts_with(prefix)) test.method_name.erase(0, prefix.size());
     test.full_name = prefix + test.method_name;
+    // Under Microsoft.Testing.Platform, only the display name has the arguments or the name that the user
+    // set.
+    if (definition.adapter.starts_with("executor://NUnitExtension/")) {
+        test.full_name = test.name.starts_with(prefix) ? test.name : prefix + test.name;
+    }
 }
 
 void take_traits(xml_node node, std::vector<Field>& traits) {
@@ -100,13 +106,20 @@ TestFinished read_result(const Record& record) {
     return finished;
 }
 
-void complete(Test& test, const Test& defined) {
+void complete(TestFinished& finished, const Definition& definition) {
+    Test& test = finished.test;
+    const Test& defined = definition.test;
+    if (is_xunits_own(definition.adapter)) {
+        for (std::string* text : {&test.name, &finished.result.message}) unescape_xunit(*text);
+    }
     if (test.name.empty()) test.name = defined.name;
     test.full_name = defined.full_name;
     test.class_name = defined.class_name;
     test.method_name = defined.method_name;
     test.properties = defined.properties;
 }
+
+bool is_xunits_own(std::string_view adapter) { return contains(adapter, "/xunit.v3/"); }
 
 std::string_view framework_of(std::string_view adapter) {
     const std::string name = upper_cased(adapter);
