@@ -6,6 +6,7 @@ testtape_module(engine
     tape/block_decoder.cpp
     tape/block_encoder.cpp
     tape/columns.cpp
+    tape/live_writer.cpp
     tape/tape_reader.cpp
     tape/tape_writer.cpp)
 target_link_libraries(testtape_engine

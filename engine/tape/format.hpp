@@ -9,11 +9,14 @@ namespace testtape::tape {
 /// The four bytes of the SQLite header that tape.sql sets.
 inline constexpr std::string_view application_id = "TAPE";
 
-/// The format that this build writes, and the newest that it knows in full.
-inline constexpr std::int64_t format = 1;
+/// The newest format that this build knows in full.
+inline constexpr std::int64_t format = 2;
 
-/// The oldest reader that gets everything it knows right in a tape from this build.
-inline constexpr std::int64_t oldest_reader = 1;
+/// The format of a closed tape from this build, and the oldest reader that gets all of it right.
+inline constexpr std::int64_t closed_format = 1;
+
+/// Likewise for a tape that is still open, whose commits follow its database.
+inline constexpr std::int64_t open_format = 2;
 
 /// A block that would be larger than this after decompression is neither written nor read.
 inline constexpr std::size_t block_size_limit = std::size_t{256} << 20U;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <vector>
@@ -48,21 +50,60 @@ std::string decompress(std::string_view packed, std::size_t size) {
     return bytes;
 }
 
+/// Of the database that `image` starts with.
+std::size_t size_of_database(std::string_view image) {
+    auto database = Database::untrusted(image);
+    auto pages = database.prepare("PRAGMA page_count");
+    auto page_size = database.prepare("PRAGMA page_size");
+    if (!pages.next() || !page_size.next()) throw Error("it does not state its size");
+    return std::min(image.size(), static_cast<std::size_t>(pages.integer(0) * page_size.integer(0)));
+}
+
+/// The sink's numbers for the rows of one tape.
+struct Numbers {
+    Renumbering sources;
+    Renumbering sessions;
+    Renumbering runs;
+};
+
 class TapeReader {
 public:
-    TapeReader(std::string_view image, EventSink& sink, std::uint32_t& last_batch)
-        : database_(Database::untrusted(image)), sink_(&sink), last_batch_(&last_batch) {}
+    TapeReader(EventSink& sink, std::uint32_t& last_batch) : sink_(&sink), last_batch_(&last_batch) {}
 
-    std::size_t read() {
-        const auto blocks_at_close = read_header();
-        read_catalog();
-        std::size_t skipped = 0;
+    std::size_t read(std::string_view image) {
+        if (!read_database(image)) read_commits(image.substr(size_of_database(image)));
+        return skipped_;
+    }
+
+private:
+    /// A last commit that is not whole was never made.
+    void read_commits(std::string_view rest) {
+        for (std::size_t count = 1;; ++count) {
+            const std::size_t size = ZSTD_findFrameCompressedSize(rest.data(), rest.size());
+            if (rest.empty() || ZSTD_getErrorCode(size) == ZSTD_error_srcSize_wrong) return;
+            try {
+                if (ZSTD_isError(size) != 0) throw Error("it has no frame");
+                read_database(decompress(rest.substr(0, size), ZSTD_getFrameContentSize(rest.data(), size)));
+            } catch (const Error& error) {
+                throw Error(fmt::format("commit {}: {}", count, error.what()));
+            }
+            rest.remove_prefix(size);
+        }
+    }
+
+    /// Whether it is closed, and so has ids of its own.
+    bool read_database(std::string_view image) {
+        Database database = Database::untrusted(image);
+        const auto blocks_at_close = read_header(database);
+        Numbers own;
+        Numbers& numbers = blocks_at_close ? own : continued_;
+        read_catalog(database, numbers);
         std::int64_t count = 0;
-        auto block = database_.prepare("SELECT id, size, checksum, data FROM blocks ORDER BY id");
+        auto block = database.prepare("SELECT id, size, checksum, data FROM blocks ORDER BY id");
         while (block.next()) {
             if (block.integer(0) != ++count) throw Error(fmt::format("block {} is missing", count));
             try {
-                skipped += read_block(block);
+                skipped_ += read_block(block, numbers);
             } catch (const Error& error) {
                 throw Error(fmt::format("block {}: {}", count, error.what()));
             }
@@ -70,12 +111,11 @@ public:
         if (blocks_at_close && count != *blocks_at_close) {
             throw Error(fmt::format("it has {} of its {} blocks", count, *blocks_at_close));
         }
-        return skipped;
+        return blocks_at_close.has_value();
     }
 
-private:
-    std::optional<std::int64_t> read_header() {
-        auto header = database_.prepare("SELECT oldest_reader, writer, blocks IS NOT NULL, blocks FROM tape");
+    static std::optional<std::int64_t> read_header(Database& database) {
+        auto header = database.prepare("SELECT oldest_reader, writer, blocks IS NOT NULL, blocks FROM tape");
         if (!header.next()) throw Error("it does not state its format");
         if (header.integer(0) > format) {
             throw FormatTooNew(
@@ -92,43 +132,40 @@ private:
         return entry->second;
     }
 
-    void read_catalog() {
-        for (auto row = database_.prepare("SELECT id, name, kind, found_in, batch FROM sources ORDER BY id");
+    void read_catalog(Database& database, Numbers& numbers) {
+        for (auto row = database.prepare("SELECT id, name, kind, found_in, batch FROM sources ORDER BY id");
              row.next();) {
             const Source source{std::string(row.bytes(1)), std::string(row.bytes(2)),
                                 std::string(row.bytes(3)), batch_of(row.integer(4))};
-            sources_.add(row.integer(0), sink_->add_source(source));
+            numbers.sources.add(row.integer(0), sink_->add_source(source));
         }
-        for (auto row = database_.prepare("SELECT id, source, provider FROM sessions ORDER BY id");
+        for (auto row = database.prepare("SELECT id, source, provider FROM sessions ORDER BY id");
              row.next();) {
-            sessions_.add(row.integer(0),
-                          sink_->add_session({sources_[row.integer(1)], std::string(row.bytes(2))}));
+            numbers.sessions.add(row.integer(0), sink_->add_session({numbers.sources[row.integer(1)],
+                                                                     std::string(row.bytes(2))}));
         }
-        for (auto row = database_.prepare("SELECT id, session FROM runs ORDER BY id"); row.next();) {
-            runs_.add(row.integer(0), sink_->add_run({sessions_[row.integer(1)]}));
+        for (auto row = database.prepare("SELECT id, session FROM runs ORDER BY id"); row.next();) {
+            numbers.runs.add(row.integer(0), sink_->add_run({numbers.sessions[row.integer(1)]}));
         }
     }
 
-    std::size_t read_block(const Statement& row) {
+    std::size_t read_block(const Statement& row, const Numbers& numbers) {
         const std::string_view packed = row.bytes(3);
         if (XXH3_64bits(packed.data(), packed.size()) != static_cast<std::uint64_t>(row.integer(2))) {
             throw Error("its checksum is wrong");
         }
-        return decode_block(decompress(packed, static_cast<std::size_t>(row.integer(1))),
-                            [this](Event& event) {
-                                event.place.session = sessions_[event.place.session];
-                                if (event.place.run != 0) event.place.run = runs_[event.place.run];
-                                sink_->append(event);
-                            });
+        return decode_block(decompress(packed, static_cast<std::size_t>(row.integer(1))), [&](Event& event) {
+            event.place.session = numbers.sessions[event.place.session];
+            if (event.place.run != 0) event.place.run = numbers.runs[event.place.run];
+            sink_->append(event);
+        });
     }
 
-    Database database_;
     EventSink* sink_;
     std::uint32_t* last_batch_;
     std::map<std::int64_t, std::uint32_t> batches_;
-    Renumbering sources_;
-    Renumbering sessions_;
-    Renumbering runs_;
+    Numbers continued_;
+    std::size_t skipped_ = 0;
 };
 
 }  // namespace
@@ -141,7 +178,7 @@ bool is_tape(std::string_view head) {
 
 std::size_t read_tape(std::string_view image, EventSink& sink, std::uint32_t& last_batch) {
     try {
-        return TapeReader(image, sink, last_batch).read();
+        return TapeReader(sink, last_batch).read(image);
     } catch (const FormatTooNew&) {
         throw;
     } catch (const Error& error) {

@@ -25,14 +25,14 @@ std::string compress(std::string_view bytes) {
     return packed;
 }
 
+void state_format(Database& database, std::int64_t number) {
+    database.execute(fmt::format("PRAGMA user_version = {}", number).c_str());
+    database.prepare("UPDATE tape SET format = ?1, oldest_reader = ?1").run(number);
+}
+
 }  // namespace
 
-TapeWriter::TapeWriter() : block_(std::make_unique<BlockEncoder>()) {
-    database_.execute(schema::tape_sql);
-    database_.execute(fmt::format("PRAGMA user_version = {}", format).c_str());
-    database_.prepare("INSERT INTO tape VALUES (?, ?, ?, NULL)")
-        .run(format, oldest_reader, fmt::format("testtape {}", schema::product_version));
-}
+TapeWriter::TapeWriter() : block_(std::make_unique<BlockEncoder>()) { begin(); }
 
 TapeWriter::~TapeWriter() = default;
 
@@ -68,7 +68,23 @@ void TapeWriter::append(const Event& event) {
 std::string TapeWriter::close() {
     if (block_->events() > 0) write_block();
     database_.execute("UPDATE tape SET blocks = (SELECT count(*) FROM blocks)");
+    state_format(database_, closed_format);
     return database_.image();
+}
+
+std::string TapeWriter::cut() {
+    if (block_->events() > 0) write_block();
+    state_format(database_, open_format);
+    std::string image = database_.image();
+    database_ = Database();
+    begin();
+    return image;
+}
+
+void TapeWriter::begin() {
+    database_.execute(schema::tape_sql);
+    database_.prepare("INSERT INTO tape VALUES (0, 0, ?, NULL)")
+        .run(fmt::format("testtape {}", schema::product_version));
 }
 
 void TapeWriter::write_block() {

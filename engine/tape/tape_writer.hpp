@@ -29,9 +29,13 @@ public:
     /// Ends the recording and gives the bytes of the file.
     std::string close();
 
+    /// Gives what has been added since the last cut, as a database whose ids go on from that one's.
+    std::string cut();
+
     [[nodiscard]] std::size_t events() const { return events_; }
 
 private:
+    void begin();
     void write_block();
 
     Database database_;
