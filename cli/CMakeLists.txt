@@ -13,6 +13,7 @@ add_executable(testtape
     commands/filter.cpp
     commands/graph.cpp
     commands/import.cpp
+    commands/record.cpp
     commands/regress.cpp
     commands/replay.cpp
     commands/sql.cpp

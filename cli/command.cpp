@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "engine/contracts/error.hpp"
 #include "schemas/embedded.h"
@@ -57,6 +58,11 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
     for (const auto& [name, summary, command] : commands) {
         Arguments own(*app.add_subcommand(name, summary));
         command->declare(own);
+        auto* foreign = command->foreign_arguments();
+        if (foreign == nullptr || arguments.size() < 2 || arguments[1] != name) continue;
+        const auto dashes = std::ranges::find(arguments, std::string_view("--"));
+        if (dashes != arguments.end()) foreign->assign(dashes + 1, arguments.end());
+        arguments = {arguments.begin(), dashes};
     }
     try {
         app.parse(static_cast<int>(arguments.size()), arguments.data());

@@ -54,6 +54,9 @@ public:
 
     virtual void declare(Arguments& arguments) = 0;
 
+    /// Where the arguments after `--` go, if they are another program's. The parser never sees those.
+    virtual std::vector<std::string>* foreign_arguments() { return nullptr; }
+
     /// Throws Error for unusable input.
     virtual Exit run() = 0;
 };

@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
+#include "recorder/dotnet/record/stand_ins.hpp"
 
 namespace {
 
@@ -15,6 +16,7 @@ std::vector<NamedCommand> commands() {
     std::vector<NamedCommand> all;
     all.push_back({"explain", "Tell the story of each run, and its findings", make_explain()});
     all.push_back({"check", "Print the findings, and exit with 1 on an error; for CI", make_check()});
+    all.push_back({"record", "Record a live run: record [OPTIONS] -- dotnet test ...", make_record()});
     all.push_back({"why", "Follow one test through each decision", make_why()});
     all.push_back({"filter", "Explain and lint a filter, or write one", make_filter()});
     all.push_back({"replay", "Derive a run again on the model, or predict another", make_replay()});
@@ -32,7 +34,9 @@ int main(int argc, char** argv) {
     // libarchive gives the names in an archive in the locale's encoding.
     static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));
     try {
-        return dispatch(commands(), {argv, static_cast<std::size_t>(argc)});
+        const std::span arguments(argv, static_cast<std::size_t>(argc));
+        if (const auto code = testtape::dotnet::act_as_stand_in(arguments)) return *code;
+        return dispatch(commands(), arguments);
     } catch (const NoEvidence& error) {
         tell(error.what());
         advise(how_to_get_evidence());

@@ -4,12 +4,22 @@ testtape_module(recorder
     dotnet/dumps.cpp
     dotnet/live_run.cpp
     dotnet/projects.cpp
+    dotnet/record/command_events.cpp
+    dotnet/record/dump_keeper.cpp
+    dotnet/record/followed_logs.cpp
+    dotnet/record/recording.cpp
+    dotnet/record/sdk_version.cpp
+    dotnet/record/seen_assemblies.cpp
+    dotnet/record/stand_ins.cpp
+    dotnet/record/taps.cpp
+    dotnet/record/workspace.cpp
     dotnet/sdk.cpp
     dotnet/suite_builder.cpp
     dotnet/target.cpp
     input/archive.cpp
     input/byte_stream.cpp
     input/cursor.cpp
+    input/followed_file.cpp
     input/lines.cpp
     input/text_stream.cpp
     mtp/arguments.cpp
@@ -31,6 +41,7 @@ testtape_module(recorder
     nunit/xml_pieces.cpp
     process/child.cpp
     process/excerpt.cpp
+    process/foreground.cpp
     process/interrupt.cpp
     process/loopback.cpp
     process/peer.cpp
@@ -59,4 +70,4 @@ testtape_module(recorder
 target_link_libraries(testtape_recorder
     PUBLIC testtape::engine
     PRIVATE Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> ICU::uc LibArchive::LibArchive
-        nlohmann_json::nlohmann_json PkgConfig::xxhash pugixml::pugixml Threads::Threads)
+        nlohmann_json::nlohmann_json PkgConfig::xxhash pugixml::pugixml Threads::Threads ${CMAKE_DL_LIBS})

@@ -16,5 +16,6 @@ std::unique_ptr<Command> make_replay();
 std::unique_ptr<Command> make_why();
 std::unique_ptr<Command> make_filter();
 std::unique_ptr<Command> make_regress();
+std::unique_ptr<Command> make_record();
 
 }  // namespace testtape::cli

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <fstream>
-#include <iterator>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "recorder/process/interrupt.hpp"
 
@@ -65,7 +65,16 @@ std::string contents_of(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream || fs::is_directory(file, ignored))
         throw Error(fmt::format("{}: cannot be read", file.string()));
-    return {std::istreambuf_iterator<char>(stream), {}};
+    std::ostringstream bytes;
+    bytes << stream.rdbuf();
+    return std::move(bytes).str();
+}
+
+std::string text_in_json(const fs::path& file, const std::string& pointer) {
+    std::ifstream stream(file, std::ios::binary);
+    const auto json = nlohmann::json::parse(stream, nullptr, false, true);
+    const nlohmann::json::json_pointer place(pointer);
+    return json.contains(place) && json[place].is_string() ? json[place].get<std::string>() : "";
 }
 
 Packages packages_of(const fs::path& assembly) {

@@ -13,6 +13,9 @@ namespace testtape::dotnet {
 /// Throws Error if it cannot be read.
 std::string contents_of(const std::filesystem::path& file);
 
+/// A string in one of the JSON files of .NET, which may have comments. Empty if there is none.
+std::string text_in_json(const std::filesystem::path& file, const std::string& pointer);
+
 /// Versions by package name, from the .deps.json. Empty if there is none, as for the .NET Framework.
 using Packages = TextMap<std::string>;
 Packages packages_of(const std::filesystem::path& assembly);

@@ -65,9 +65,19 @@ Dump::Dump(const fs::path& assembly, Kind kind, std::string text)
     }
 }
 
+Dump Dump::captured(const fs::path& assembly, std::string text) {
+    Dump dump(assembly, Kind::execution, std::move(text));
+    dump.captured_ = true;
+    return dump;
+}
+
+fs::path Dump::file_of(const fs::path& assembly, Kind kind) {
+    return assembly.parent_path() / dump_folder /
+           fmt::format("{}_{}.dump", static_cast<char>(kind), assembly.filename().string());
+}
+
 std::optional<Dump> Dump::of(const fs::path& assembly, Kind kind) {
-    const fs::path file = assembly.parent_path() / dump_folder /
-                          fmt::format("{}_{}.dump", static_cast<char>(kind), assembly.filename().string());
+    const fs::path file = file_of(assembly, kind);
     if (!fs::exists(file)) return std::nullopt;
     return Dump(assembly, kind, contents_of(file));
 }
@@ -87,10 +97,10 @@ bool Dump::has_tests() const { return contains(text_, "<test-case "); }
 void Dump::read_into(EventSink& sink) const {
     WithFacts with_facts(facts_, sink);
     MemoryStream bytes(text_);
-    Intake({nunit::dump_format()}, with_facts)
-        .read(fmt::format("{} ({})", assembly_.generic_string(),
-                          kind_ == Kind::discovery ? "discovery" : "run"),
-              bytes);
+    const std::string name = captured_ ? file_of(assembly_, kind_).generic_string()
+                                       : fmt::format("{} ({})", assembly_.generic_string(),
+                                                     kind_ == Kind::discovery ? "discovery" : "run");
+    Intake({nunit::dump_format()}, with_facts).read(name, bytes);
 }
 
 std::optional<std::string> saved_seed(const fs::path& assembly) {

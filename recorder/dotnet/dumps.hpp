@@ -10,12 +10,17 @@
 
 namespace testtape::dotnet {
 
-/// A dump that the NUnit adapter has written beside an assembly of ours.
+/// A dump that the NUnit adapter has written beside an assembly.
 class Dump {
 public:
     enum class Kind : char { discovery = 'D', execution = 'E' };
 
     static std::optional<Dump> of(const std::filesystem::path& assembly, Kind kind);
+
+    /// What the adapter had written to the dump of a user's own run.
+    static Dump captured(const std::filesystem::path& assembly, std::string text);
+
+    static std::filesystem::path file_of(const std::filesystem::path& assembly, Kind kind);
 
     /// Deletes the dumps and the saved seed, which would carry over into the next run.
     static void clear(const std::filesystem::path& assembly);
@@ -37,6 +42,7 @@ private:
     std::filesystem::path assembly_;
     Kind kind_;
     std::string text_;
+    bool captured_ = false;
     std::vector<Fact> facts_;
 };
 

@@ -1,0 +1,152 @@
+#include "recorder/dotnet/record/dump_keeper.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <fstream>
+#include <utility>
+
+#include "engine/contracts/error.hpp"
+#include "engine/support/text.hpp"
+#include "recorder/dotnet/assembly.hpp"
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr TimeLimit usual_period{20};
+constexpr std::chrono::microseconds urgent_period{250};
+constexpr TimeLimit rest_time{600};
+
+/// From 6.2 the adapter adds to a dump by writing it again, with more before the closing tag.
+bool are_of_one_run(std::string_view a, std::string_view b) {
+    constexpr std::size_t closing_tag = std::string_view("\n</NUnitXml>").size();
+    const std::size_t shorter = std::min(a.size(), b.size());
+    const std::size_t shared = shorter - std::min(shorter, closing_tag);
+    return a.substr(0, shared) == b.substr(0, shared);
+}
+
+/// Adapter 6.2.0 wipes the dump of a run of test cases, just after it has written this entry.
+bool may_be_wiped_with_more(std::string_view text) {
+    constexpr std::size_t near = 4096;
+    const std::string_view end = text.substr(text.size() - std::min(text.size(), near));
+    const bool is_from_before_6_2 = contains(end, "</NUnitTestEvent>") && !contains(end, "<EngineLog>");
+    return contains(text.substr(0, near), "<RunningBy>TestCases") && !is_from_before_6_2 &&
+           !contains(end, "<TestOutputCompleted>") && !contains(end, "<ExecutionResult>");
+}
+
+}  // namespace
+
+std::optional<DumpKeeper::Version> DumpKeeper::Watched::version() const {
+    std::error_code error;
+    Version found{.time = fs::last_write_time(file, error)};
+    if (!error) found.size = fs::file_size(file, error);
+    return error ? std::nullopt : std::optional(found);
+}
+
+void DumpKeeper::Watched::look() try {
+    const auto found = version();
+    if (!found || found == seen) return;
+    seen = found;
+    written = true;
+    keep(contents_of(file));
+} catch (const Error&) {
+    seen.reset();  // It has just been deleted.
+}
+
+void DumpKeeper::Watched::keep(std::string text) {
+    if (text.empty()) return;
+    if (!runs.empty() && !text.starts_with("<?xml")) {
+        in_danger = false;  // The wipe.
+        return;
+    }
+    if (runs.empty() || !are_of_one_run(runs.back(), text)) runs.emplace_back();
+    if (text.size() <= runs.back().size()) return;
+    in_danger = may_be_wiped_with_more(text);
+    runs.back() = std::move(text);
+    rests.emplace(rest_time);
+}
+
+void DumpKeeper::Watched::put_back() const {
+    std::error_code ignored;
+    if (stale) {
+        std::ofstream(file, std::ios::binary) << *stale;
+        fs::last_write_time(file, stale_time, ignored);
+        return;
+    }
+    fs::remove(file, ignored);
+    if (!had_folder) fs::remove(file.parent_path(), ignored);
+}
+
+DumpKeeper::~DumpKeeper() { stop(); }
+
+void DumpKeeper::watch(const fs::path& assembly, std::optional<FileTime> stale) {
+    const std::lock_guard lock(mutex_);
+    const auto [entry, is_new] = watched_.try_emplace(assembly);
+    if (!is_new) return;
+    Watched& dump = entry->second;
+    dump.file = Dump::file_of(assembly, Dump::Kind::execution);
+    std::error_code ignored;
+    dump.had_folder = fs::is_directory(dump.file.parent_path(), ignored);
+    if (const auto found = dump.version()) {
+        const bool is_ahead = found->time > FileTime::clock::now() + std::chrono::seconds(1);
+        if (stale ? found->time == *stale : found->time < start_ || is_ahead) {
+            dump.seen = found;
+            dump.stale = contents_of(dump.file);
+            dump.stale_time = found->time;
+        } else {
+            dump.had_folder = false;
+        }
+    }
+    if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& stop) { poll(stop); });
+}
+
+void DumpKeeper::leave(const fs::path& assembly) { left_.push_back(assembly); }
+
+std::vector<Dump> DumpKeeper::at_rest() {
+    std::vector<Dump> dumps;
+    const std::lock_guard lock(mutex_);
+    for (auto& [assembly, dump] : watched_) {
+        if (!dump.rests || !dump.rests->passed()) continue;
+        dump.rests.reset();
+        dumps.push_back(Dump::captured(assembly, dump.runs.back()));
+    }
+    return dumps;
+}
+
+std::vector<Dump> DumpKeeper::finish() {
+    stop();
+    std::vector<Dump> dumps;
+    for (auto& [assembly, dump] : watched_) {
+        for (std::string& text : dump.runs) dumps.push_back(Dump::captured(assembly, std::move(text)));
+    }
+    return dumps;
+}
+
+void DumpKeeper::poll(const std::stop_token& stop) {
+    std::condition_variable_any stopped;
+    std::unique_lock lock(mutex_);
+    for (Deadline all(usual_period); !stop.stop_requested();) {
+        const bool at_all = all.passed();
+        if (at_all) all = Deadline(usual_period);
+        bool urgent = false;
+        for (auto& [assembly, dump] : watched_) {
+            if (at_all || dump.in_danger) dump.look();
+            urgent = urgent || dump.in_danger;
+        }
+        stopped.wait_for(lock, stop, urgent ? urgent_period : usual_period, [] { return false; });
+    }
+}
+
+void DumpKeeper::stop() {
+    if (!thread_.joinable()) return;
+    thread_.request_stop();
+    thread_.join();
+    for (auto& [assembly, dump] : watched_) {
+        dump.look();
+        const auto covers = [&of = assembly](const fs::path& left) { return left.empty() || left == of; };
+        if (dump.written && std::ranges::none_of(left_, covers)) dump.put_back();
+    }
+}
+
+}  // namespace testtape::dotnet

@@ -1,0 +1,64 @@
+#include "recorder/dotnet/record/workspace.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <random>
+#include <sstream>
+#include <system_error>
+
+#include "engine/contracts/error.hpp"
+
+namespace testtape::dotnet {
+
+namespace fs = std::filesystem;
+
+std::optional<Note> Note::parse(std::string_view line) {
+    std::istringstream fields{std::string(line)};
+    Note note{};
+    char kind = 0;
+    if (!(fields >> kind >> note.mark.inode >> note.mark.size >> note.time)) return std::nullopt;
+    note.kind = static_cast<Kind>(kind);
+    std::getline(fields.ignore(), note.text);
+    return note;
+}
+
+bool Workspace::wants_dumps() const { return fs::exists(dump_settings()); }
+
+void Workspace::add(const Note& note) const {
+    append_to(notes(), fmt::format("{} {} {} {} {}\n", static_cast<char>(note.kind), note.mark.inode,
+                                   note.mark.size, note.time, note.text));
+}
+
+fs::path Workspace::store(std::string_view extension, std::string_view bytes) const {
+    std::random_device random;
+    fs::path file = root_ / fmt::format("{:08x}{:08x}{}", random(), random(), extension);
+    append_to(file, bytes);
+    return file;
+}
+
+void append_to(const fs::path& file, std::string_view bytes) {
+    const File stream(std::fopen(file.c_str(), "abe"));
+    if (!stream || std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size() ||
+        std::fflush(stream.get()) != 0) {
+        throw Error(
+            fmt::format("{}: cannot be written: {}", file.string(), std::generic_category().message(errno)));
+    }
+}
+
+bool has_room(fs::path folder) {
+    constexpr std::uintmax_t needed = std::uintmax_t{64} << 20U;
+    std::error_code error;
+    while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+    const fs::space_info space = fs::space(folder, error);
+    return !error && space.available >= needed && access(folder.c_str(), W_OK | X_OK) == 0;
+}
+
+std::string variable(const std::string& name) {
+    const char* value = std::getenv(name.c_str());
+    return value != nullptr ? value : "";
+}
+
+}  // namespace testtape::dotnet
