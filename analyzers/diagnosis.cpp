@@ -4,6 +4,10 @@
 
 namespace testtape {
 
+void Diagnosis::settle(std::string_view code) {
+    std::erase_if(undetermined, [&](const Undetermined& open) { return open.code == code; });
+}
+
 Finding* Diagnosis::find(std::string_view code) {
     const auto found = std::ranges::find(findings, code, &Finding::code);
     return found != findings.end() ? &*found : nullptr;

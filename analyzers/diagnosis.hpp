@@ -75,6 +75,9 @@ struct Diagnosis {
 
     /// The first finding with this code; null if there is none.
     [[nodiscard]] Finding* find(std::string_view code);
+
+    /// Takes an invariant off the list of the undetermined.
+    void settle(std::string_view code);
 };
 
 // The words of the JSON contract.

@@ -155,9 +155,14 @@ void input_found(const AdapterRun& run, Verdicts& verdicts) {
         .step = std::string(step::explore)};
     const auto escaped = [](const Case* test) { return contains(test->name, "\\u"); };
     if (const Stated* load = run.trace->facts.find(group::package, "LOAD")) {
+        const auto in_generic_class = [](const Case* test) {
+            return contains(test->name.substr(0, test->name.find('(')), ">.");
+        };
         finding.cause =
-            "PreFilter loads a test by its method's name, and so misses one with a name of its own; or the "
-            "selection is from an older build";
+            std::ranges::all_of(lost, in_generic_class)
+                ? "PreFilter loads a class by its name, and before NUnit 4.5 misses a generic one"
+                : "PreFilter loads a test by its method's name, and so misses one with a name of its own";
+        finding.cause += "; or the selection is from an older build";
         finding.evidence.push_back(
             run.trace->at(load->line, "the package has a LOAD list, which PreFilter makes"));
     } else if (std::ranges::all_of(lost, escaped)) {

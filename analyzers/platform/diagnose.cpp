@@ -30,9 +30,7 @@ void add_account(const Account& account, Diagnosis& diagnosis) {
     if (run.end.how == Ending::finished && diagnosis.find("run-complete") == nullptr)
         diagnosis.run.complete = true;
     if (run.end.broke_off() && !run.end.shared) diagnosis.run.complete = false;
-    if (diagnosis.run.complete)
-        std::erase_if(diagnosis.undetermined,
-                      [](const Undetermined& open) { return open.code == "run-complete"; });
+    if (diagnosis.run.complete) diagnosis.settle("run-complete");
     if (!account.is_listing() && !account.witnesses.empty()) diagnosis.story.push_back(epilogue_of(run));
     check(run, diagnosis);
 }

@@ -22,8 +22,11 @@ std::vector<std::string> names_where(const ObservedRun& run, const auto& holds) 
     return names;
 }
 
+/// A test that is known only from its start says nothing about how many are owed.
 bool is_owed(const Entry& entry) {
-    return entry.test.asked == true && !entry.finished() && !entry.in_doubt && !entry.test.on_request;
+    const bool foreknown = entry.given || entry.listed || entry.request;
+    return foreknown && entry.test.asked == true && !entry.finished() && !entry.in_doubt &&
+           !entry.test.on_request;
 }
 
 /// Some sources have the words of a crash, and its stack only in another message.
@@ -42,14 +45,28 @@ const Entry* culprit_of(const ObservedRun& run) {
     const auto is_it = [&](const Entry& entry) {
         return !entry.finished() && on_stack.contains(without_arguments(entry.test.name));
     };
-    return run.count(is_it) == 1 ? &*std::ranges::find_if(run.roster.entries, is_it) : nullptr;
+    if (run.count(is_it) != 1) return nullptr;
+    const Entry& only = *std::ranges::find_if(run.roster.entries, is_it);
+    // A case that is known only from its start may have siblings that are not known at all.
+    const bool has_arguments = without_arguments(only.test.name) != only.test.name;
+    return !has_arguments || only.given || only.listed || only.request ? &only : nullptr;
+}
+
+/// Frameworks report starts on a thread of their own, which can be many tests behind when one ends the
+/// process.
+bool log_is_current(const ObservedRun& run, const Entry* culprit) {
+    if (run.end.how != Ending::crashed && run.end.how != Ending::silent) return true;
+    if (culprit != nullptr) return static_cast<bool>(culprit->start);
+    return run.end.after_hang || run.end.killed;
 }
 
 std::string message_of(const ObservedRun& run) {
     const End& end = run.end;
     const std::string_view whose = end.shared ? ", in this assembly or another of the same command" : "";
     switch (end.how) {
-        case Ending::crashed: return fmt::format("the test host crashed or was killed{}", whose);
+        case Ending::crashed:
+            return fmt::format("the test host {}{}",
+                               end.after_hang ? "hung and was ended" : "crashed or was killed", whose);
         case Ending::threw: return fmt::format("the adapter failed with an exception{}", whose);
         case Ending::cancelled: return "the run was cancelled";
         case Ending::silent: return "the run never finished";
@@ -62,6 +79,11 @@ std::string cause_of(const ObservedRun& run) {
     if (run.end.how == Ending::silent)
         return fmt::format("its log just stops, and the command ended with exit code {}", said.text());
     if (said.by->is(kind::command)) return "the command was ended by signal " + said.text();
+    // The result that an adapter makes of its own failure has the inner exceptions too.
+    const auto own = std::ranges::find_if(
+        run.roster.entries, [](const Entry& e) { return e.result && e.result->is_of_assembly(); });
+    if (run.end.how == Ending::threw && own != run.roster.entries.end()) return gist_of(own->result->message);
+    if (run.end.after_hang) return gist_of(run.end.after_hang.text());
     const auto methods = methods_at_crash(run);
     if (methods.empty()) return gist_of(said.text());
     return fmt::format("it ended in {}: {}", methods.front(), gist_of(said.text()));
@@ -76,10 +98,7 @@ void run_complete(const ObservedRun& run, Diagnosis& diagnosis) {
                                                            .step = std::string(step::engine_run)});
     }
     // The adapter's own record says better where an exception came, and the model why.
-    if (is_new || run.end.how == Ending::crashed) {
-        finding->message = message_of(run);
-        if (!is_new) finding->message = "the test host crashed or was killed";
-    }
+    if (is_new || run.end.how == Ending::crashed) finding->message = message_of(run);
     if (is_new || (!finding->cause_modelled && run.end.how != Ending::cancelled))
         finding->cause = cause_of(run);
     finding->evidence.push_back(run.end.said.evidence(message_of(run)));
@@ -87,53 +106,59 @@ void run_complete(const ObservedRun& run, Diagnosis& diagnosis) {
     if (!finding->tests.empty())
         finding->message += fmt::format(
             ", and {}", counted(finding->tests.size(), "test has no result", "tests have no result"));
-    std::erase_if(diagnosis.undetermined,
-                  [](const Undetermined& open) { return open.code == run_complete_code; });
+    diagnosis.settle(run_complete_code);
 }
 
-void running_and_waiting(const ObservedRun& run, Diagnosis& diagnosis) {
-    const Entry* culprit = culprit_of(run);
+void name_the_running(const ObservedRun& run, const Entry* culprit, Diagnosis& diagnosis) {
+    constexpr std::string_view code = "events-paired";
+    const bool current = log_is_current(run, culprit);
     const auto was_running = [&](const Entry& entry) {
-        return &entry == culprit || (entry.start && !entry.finished());
+        return &entry == culprit || (entry.start && !entry.finished() && (current || culprit == nullptr));
     };
-    Finding running{.code = "events-paired",
+    Finding running{.code = std::string(code),
                     .severity = Severity::error,
                     .tests = names_where(run, was_running),
                     .step = std::string(step::engine_run)};
-    const auto settled = [&](std::string_view code) {
-        std::erase_if(diagnosis.undetermined, [&](const Undetermined& open) { return open.code == code; });
-    };
+    if (running.tests.empty() && (run.end.how == Ending::threw || run.roster.all_starts)) return;
+    diagnosis.settle(code);
     if (running.tests.empty()) {
-        if (run.end.how == Ending::threw || run.roster.all_starts) return;
-        settled(running.code);
         return diagnosis.undetermined.push_back(
             {running.code,
              "the starts of the tests, to name those that were running: run the command again "
              "under testtape record, or with --blame"});
     }
-    const Entry& first = *std::ranges::find_if(run.roster.entries, was_running);
-    running.message = counted(running.tests.size(), "test was running when the run broke off",
-                              "tests were running when the run broke off");
-    running.evidence = {first.start ? first.start.evidence(first.test.name + " starts")
-                                    : run.end.said.evidence(first.test.name + " is on the stack")};
+    if (current || culprit != nullptr) {
+        running.message =
+            counted(running.tests.size(), "test was", "tests were") + " running when the run broke off";
+    } else {
+        running.message =
+            counted(running.tests.size(), "test was", "tests were") + " running when the log stopped";
+        running.cause = "a log lags behind the tests, so the crash may have come in a later one";
+    }
     if (culprit != nullptr && running.tests.size() > 1)
         running.cause = culprit->test.name + " is on the stack of the crash";
-    settled(running.code);
+    const Entry& first = *std::ranges::find_if(run.roster.entries, was_running);
+    running.evidence = {first.start ? first.start.evidence(first.test.name + " starts")
+                                    : run.end.said.evidence(first.test.name + " is on the stack")};
     diagnosis.findings.push_back(std::move(running));
+}
 
-    auto waiting =
-        names_where(run, [&](const Entry& entry) { return is_owed(entry) && !was_running(entry); });
-    if (waiting.empty() || !run.roster.all_starts || run.roster.strangers > 0) return;
-    settled("found-finishes");
-    diagnosis.findings.push_back(
-        {.code = "found-finishes",
-         .severity = Severity::error,
-         .message = counted(waiting.size(), "test") + " never started",
-         .cause = run.end.how == Ending::crashed
-                      ? "the host logged no start. A crash can take the very last ones with it"
-                      : "",
-         .tests = std::move(waiting),
-         .step = std::string(step::engine_run)});
+void name_the_waiting(const ObservedRun& run, const Entry* culprit, Diagnosis& diagnosis) {
+    if (!run.roster.all_starts || run.roster.strangers > 0) return;
+    Finding waiting{
+        .code = "found-finishes",
+        .severity = Severity::error,
+        .tests = names_where(run, [&](const Entry& e) { return is_owed(e) && !e.start && &e != culprit; }),
+        .step = std::string(step::engine_run)};
+    if (waiting.tests.empty()) return;
+    if (log_is_current(run, culprit)) {
+        waiting.message = counted(waiting.tests.size(), "test") + " never started";
+    } else {
+        waiting.message = counted(waiting.tests.size(), "test") + " never started, as far as the log goes";
+        waiting.cause = "a crash loses the last starts, so some of them may have run";
+    }
+    diagnosis.settle(waiting.code);
+    diagnosis.findings.push_back(std::move(waiting));
 }
 
 /// A build step that reads only the counters takes such a file for a pass.
@@ -154,11 +179,11 @@ void abort_shown(const ObservedRun& run, Diagnosis& diagnosis) {
         diagnosis.findings.push_back(
             {.code = "abort-shown",
              .severity = Severity::error,
-             .message = fmt::format("{} counts {} passed and none failed, though the run broke off",
-                                    file_name(file->source.name), counted(passed, "test")),
-             .cause = "tests with no result are not counted, and an assembly with none is not named. Judge "
-                      "the run "
-                      "by its exit code, and not by the counters",
+             .message = fmt::format("{} counts {} passed and none failed, though {} broke off",
+                                    file_name(file->source.name), counted(passed, "test"),
+                                    run.end.broke_off() ? "the run" : "the run of another assembly"),
+             .cause = "a test with no result is not counted. Judge a run by its exit code, and not by these "
+                      "counters",
              .evidence = {trouble != nullptr ? file->at(trouble->line, "the run was aborted")
                                              : run.end.said.evidence(message_of(run))},
              .step = std::string(step::test_output)});
@@ -174,7 +199,11 @@ void check_end(const ObservedRun& run, Diagnosis& diagnosis) {
                                 diagnosis.find(run_complete_code) == nullptr;
     if (run.end.broke_off() && !told_elsewhere) {
         run_complete(run, diagnosis);
-        if (!account.is_listing()) running_and_waiting(run, diagnosis);
+        if (!account.is_listing()) {
+            const Entry* culprit = culprit_of(run);
+            name_the_running(run, culprit, diagnosis);
+            name_the_waiting(run, culprit, diagnosis);
+        }
     } else if (!diagnosis.run.complete && diagnosis.find(run_complete_code) == nullptr &&
                std::ranges::count(diagnosis.undetermined, run_complete_code, &Undetermined::code) == 0) {
         diagnosis.undetermined.push_back(

@@ -44,9 +44,14 @@ void sources_agree(const Account& account, Diagnosis& diagnosis) {
 
 void check_files(const ObservedRun& run, Diagnosis& diagnosis) {
     for (const Witness* file : run.account->witnesses) {
-        if (!file->damage.empty())
+        if (!file->damage.empty()) {
             diagnosis.findings.push_back(
                 about(*file, "file-intact", "shows only a part of the run", file->damage));
+        } else if (!file->blemishes.empty() && file == file->siblings.front()) {
+            diagnosis.findings.push_back(
+                about(*file, "file-intact", "is damaged, though no result is lost", file->blemishes));
+            diagnosis.findings.back().severity = Severity::note;
+        }
         if (!file->is_result_file() || file != file->siblings.front()) continue;
         if (const auto places = miscounts(file->siblings); !places.empty())
             diagnosis.findings.push_back(about(*file, "totals-agree", "contradicts itself", places));

@@ -31,11 +31,16 @@ std::size_t stated(const StatedTotals& totals, std::string_view name) {
 
 /// `12 results: 10 passed, 2 failed`
 std::string tally_of(const ObservedRun& run) {
+    // An engine's own result file may be all that there is.
+    const bool of_engine = run.account->reporter() == nullptr;
+    const auto result_of = [&](const Entry& entry) {
+        return of_engine && entry.inner && entry.inner.by->is_result_file() ? entry.inner : entry.result;
+    };
     const auto with = [&](Outcome outcome) {
         return run.count(
-            [&](const Entry& entry) { return entry.result && entry.result->outcome == outcome; });
+            [&](const Entry& entry) { return result_of(entry) && result_of(entry)->outcome == outcome; });
     };
-    std::size_t total = run.count(&Entry::result);
+    std::size_t total = run.count(result_of);
     std::size_t passed = with(Outcome::passed);
     std::size_t failed = with(Outcome::failed);
     const auto& witnesses = run.account->witnesses;
@@ -54,14 +59,17 @@ std::string tally_of(const ObservedRun& run) {
          {std::pair(passed, "passed"), {failed, "failed"}, {total - passed - failed, "skipped or other"}}) {
         if (number > 0) parts.push_back(fmt::format("{} {}", grouped(number), word));
     }
-    return fmt::format("{}{}: {}", run.results() ? "" : "at least ", counted(total, "result"),
-                       fmt::join(parts, ", "));
+    return fmt::format("{}{}: {}",
+                       run.results() || (of_engine && run.end.how == Ending::finished) ? "" : "at least ",
+                       counted(total, "result"), fmt::join(parts, ", "));
 }
 
 std::string end_in_words(const ObservedRun& run) {
     switch (run.end.how) {
         case Ending::finished: return "finished";
-        case Ending::crashed: return run.end.shared ? "a host crashed" : "the host crashed";
+        case Ending::crashed:
+            if (run.end.after_hang) return "the host hung";
+            return run.end.shared ? "a host crashed" : "the host crashed";
         case Ending::threw: return "the adapter failed";
         case Ending::cancelled: return "cancelled";
         case Ending::aborted: return "aborted";

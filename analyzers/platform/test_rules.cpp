@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -44,13 +45,16 @@ void results_arrive(const ObservedRun& run, Diagnosis& diagnosis) {
     if (lost.empty()) return;
     const auto failed = [](const Entry* entry) { return entry->test.outcome == Outcome::failed; };
     const std::size_t failures = lost.size() - std::ranges::stable_partition(lost, failed).size();
-    const Witness* reporter = run.account->reporter();
+    const auto& witnesses = run.account->witnesses;
+    const auto file = std::ranges::find_if(
+        witnesses, [](const Witness* w) { return w->is_result_file() && w->shows_reported(); });
+    const Witness* reporter = file != witnesses.end() ? *file : run.account->reporter();
     Finding finding{
         .code = "results-arrive",
         .severity = Severity::error,
         .message = fmt::format("{} missing from {}",
                                counted(lost.size(), "test finished and is", "tests finished and are"),
-                               reporter != nullptr ? file_name(reporter->source.name) : "the results"),
+                               file != witnesses.end() ? file_name(reporter->source.name) : "the results"),
         .tests = names_of<std::string>(lost),
         .step = std::string(step::test_output)};
     if (failures > 0) finding.message += fmt::format("; {} failed", grouped(failures));
@@ -69,8 +73,11 @@ void selected_not_dropped(const ObservedRun& run, Diagnosis& diagnosis) {
     if (run.end.how != Ending::finished || !run.roster.all_results || diagnosis.find(code) != nullptr) return;
     const Entries absent =
         entries_where(run, [](const Entry& e) { return e.request && !e.finished() && !e.in_doubt; });
+    if (run.count(&Entry::request) > 0 && run.count(&Entry::in_doubt) == 0) {
+        diagnosis.settle(code);
+        if (absent.empty()) diagnosis.settle("input-found");
+    }
     if (absent.empty()) return;
-    std::erase_if(diagnosis.undetermined, [&](const Undetermined& open) { return open.code == code; });
     diagnosis.findings.push_back(
         {.code = std::string(code),
          .severity = Severity::warning,
@@ -164,6 +171,31 @@ void assembly_once(const ObservedRun& run, Diagnosis& diagnosis) {
     diagnosis.findings.push_back(std::move(finding));
 }
 
+/// A TRX file knows an assembly's tests by ids that leave out its folder, so it files two copies as one.
+void every_test_twice(const ObservedRun& run, Diagnosis& diagnosis) {
+    const Account& account = *run.account;
+    const Witness* file = account.reporter();
+    if (file == nullptr || !file->is(kind::trx) || file->results.empty() || account.fact(fact::runner_pid))
+        return;
+    std::map<std::pair<std::string_view, std::string>, std::size_t> times;
+    for (const Reported& result : file->results) ++times[{result.id, result.title()}];
+    // One name twice can be two cases.
+    if (times.size() < 2 || std::ranges::any_of(times, [](const auto& test) { return test.second < 2; }))
+        return;
+    Finding finding{
+        .code = "assembly-once",
+        .severity = Severity::warning,
+        .message = fmt::format("each of the {} has more than one result", counted(times.size(), "test")),
+        .cause =
+            "so it is when a command is given two copies of an assembly, such as Debug and Release. The TRX "
+            "file names only the first; a --diag log has both",
+        .evidence = {file->at(file->results.front().line,
+                              "it has " + counted(file->results.size(), "result"))},
+        .step = std::string(step::run_tests)};
+    for (const auto& [test, count] : times) finding.tests.push_back(test.second);
+    diagnosis.findings.push_back(std::move(finding));
+}
+
 void names_stable(const ObservedRun& run, Diagnosis& diagnosis) {
     const Entries listed = entries_where(
         run, [](const Entry& e) { return e.listed && !e.request && !e.finished() && !e.start; });
@@ -219,6 +251,7 @@ void check_tests(const ObservedRun& run, Diagnosis& diagnosis) {
     selected_not_dropped(run, diagnosis);
     tests_ran(run, diagnosis);
     assembly_once(run, diagnosis);
+    if (diagnosis.find("assembly-once") == nullptr) every_test_twice(run, diagnosis);
     names_stable(run, diagnosis);
 }
 

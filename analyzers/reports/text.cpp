@@ -23,6 +23,17 @@ fmt::text_style style_of(Severity severity) {
     return fmt::emphasis::bold;
 }
 
+/// `a.trx, diag/log.txt in results/`
+std::string listed(const std::vector<std::string>& files) {
+    if (files.size() < 2) return fmt::to_string(fmt::join(files, ""));
+    const auto [first, last] = std::ranges::minmax_element(files);
+    std::string folder(first->begin(), std::ranges::mismatch(*first, *last).in1);
+    folder.erase(folder.rfind('/') + 1);
+    std::vector<std::string_view> names(files.begin(), files.end());
+    for (std::string_view& name : names) name.remove_prefix(folder.size());
+    return fmt::format("{}{}{}", fmt::join(names, ", "), folder.empty() ? "" : " in ", folder);
+}
+
 class TextWriter {
 public:
     explicit TextWriter(const TextOptions& options) : options_(options) {}
@@ -53,8 +64,7 @@ private:
 
     void write(const Diagnosis& diagnosis, bool one_of_many) {
         line("{}", styled(fmt::emphasis::bold, printable(title_of(diagnosis))));
-        if (one_of_many || options_.evidence)
-            line("  from {}", printable(fmt::to_string(fmt::join(diagnosis.run.files, ", "))));
+        if (one_of_many || options_.evidence) line("  from {}", printable(listed(diagnosis.run.files)));
         if (options_.story) write_story(diagnosis);
         if (options_.steps || options_.evidence) write_details(diagnosis.run);
         if (options_.steps && !diagnosis.run.steps.empty()) {

@@ -17,6 +17,7 @@ inline constexpr std::string_view matched = "matched";  ///< The test cases that
 inline constexpr std::string_view loaded = "loaded";    ///< and those of them that the adapter will list.
 inline constexpr std::string_view discovery_method = "discovery-method";
 inline constexpr std::string_view gave_up = "gave-up";  ///< The exception that ended an assembly's run.
+inline constexpr std::string_view hung = "hung";        ///< The message with which --blame-hang ends a host.
 }  // namespace announced
 
 struct Announcement {

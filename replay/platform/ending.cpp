@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/support/text.hpp"
 #include "replay/platform/announcements.hpp"
 #include "schemas/platform.hpp"
 
@@ -19,7 +20,11 @@ constexpr std::array<std::pair<std::string_view, Ending>, 4> troubles = {{
 
 /// A result file lacks an assembly that gave no result, so its messages may be about one that it never names.
 const Stated* own_trouble(const Account& account, const Witness& witness, std::string_view name) {
-    const bool only_run = account.invocation->size() == 1 && account.witnesses.size() > 1;
+    const Stated* matched = witness.own_facts.find(group::run, announced::matched);
+    const bool lacks_results =
+        witness.results.empty() ||
+        (matched != nullptr && parse_integer(matched->text) > std::ssize(witness.results));
+    const bool only_run = account.invocation->size() == 1 && (account.witnesses.size() > 1 || lacks_results);
     const bool sure = !witness.is_result_file() || only_run || name == announced::gave_up;
     return sure ? witness.own_facts.find(group::run, name) : nullptr;
 }
@@ -62,9 +67,7 @@ End by_command(const Account& account) {
     return {Ending::silent, {command, code}};
 }
 
-}  // namespace
-
-End end_of(const Account& account) {
+End plain_end(const Account& account) {
     if (const End end = certain_end(account); end.how != Ending::unknown) return end;
     if (End end = trouble_in(account, any_trouble); end.broke_off()) {
         end.shared = std::ranges::none_of(
@@ -73,6 +76,17 @@ End end_of(const Account& account) {
     }
     const auto has_end = [](const Witness* witness) { return witness->end && witness->damage.empty(); };
     return std::ranges::any_of(account.witnesses, has_end) ? End{Ending::finished} : by_command(account);
+}
+
+}  // namespace
+
+End end_of(const Account& account) {
+    End end = plain_end(account);
+    if (end.how == Ending::crashed) end.after_hang = account.own_fact(announced::hung);
+    const Said host = account.own_fact(fact::host_exit_code);
+    // 128 and the number of SIGKILL or SIGTERM. A process that ends itself aborts, or exits.
+    end.killed = host.is("137") || host.is("143");
+    return end;
 }
 
 }  // namespace testtape::platform

@@ -22,6 +22,8 @@ struct End {
     Said said;  ///< Of a run that broke off: the fullest statement of why.
     /// The evidence does not say whether it was this run that broke off, or another of its command.
     bool shared = false;
+    Said after_hang;      ///< The message of a watchdog that ended the host.
+    bool killed = false;  ///< A signal from outside ended the host.
 
     [[nodiscard]] bool broke_off() const { return how > Ending::finished; }
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "engine/support/text.hpp"
 #include "replay/platform/announcements.hpp"
@@ -27,24 +28,37 @@ std::string normal_path(std::string_view path) {
 
 bool differ(std::string_view a, std::string_view b) { return !a.empty() && !b.empty() && a != b; }
 
+/// A TRX file files the results of two copies of an assembly under the first.
+std::size_t distinct_with(Outcome outcome, const std::vector<Reported>& results) {
+    std::set<std::pair<std::string_view, std::string_view>> tests;
+    for (const Reported& result : results) {
+        if (result.outcome == outcome) tests.emplace(result.id, result.name);
+    }
+    return tests.size();
+}
+
 /// Older writers count the parent of data rows as a test.
 void claim_count(const Witness& witness, About about, Outcome outcome, std::string_view word, Marks& marks) {
     const auto with_outcome = [&](const std::vector<Reported>& results) {
         return static_cast<std::size_t>(std::ranges::count(results, outcome, &Reported::outcome));
     };
     Claim claim{.about = about};
+    std::size_t stated = 0;
     std::uint32_t line = witness.results.empty() ? witness.end.value_or(0) : witness.results.front().line;
     if (const StatedTotals* summary = witness.summary(); summary != nullptr && witness.is(kind::console)) {
-        claim.low = claim.high =
+        stated = claim.low = claim.high =
             static_cast<std::size_t>(std::max<std::int64_t>(0, summary->find(word).value_or(0)));
         line = summary->line;
     } else if (witness.has_all_results()) {
-        claim.low = claim.high = with_outcome(witness.results);
-        if (witness.is(kind::trx)) claim.high += with_outcome(witness.suite_results);
+        stated = claim.low = claim.high = with_outcome(witness.results);
+        if (witness.is(kind::trx)) {
+            claim.high += with_outcome(witness.suite_results);
+            claim.low = distinct_with(outcome, witness.results);
+        }
     } else {
         return;
     }
-    claim.evidence = witness.at(line, fmt::format("{} {}", counted(claim.low, "test"), word));
+    claim.evidence = witness.at(line, fmt::format("{} {}", counted(stated, "test"), word));
     marks.claims.push_back(std::move(claim));
 }
 

@@ -36,6 +36,11 @@ struct Reported : Sighting {
     RunState state = RunState::unstated;
     std::optional<Instant> start;
     std::optional<Ticks> duration;
+
+    /// An adapter that fails can report the assembly itself as a failed test.
+    [[nodiscard]] bool is_of_assembly() const {
+        return outcome == Outcome::failed && title().ends_with(".dll");
+    }
 };
 
 struct StatedTotals {
@@ -77,6 +82,7 @@ struct Witness {
     std::optional<Period> period;
     std::optional<Stated> cancellation;
     std::vector<Stated> damage;
+    std::vector<Stated> blemishes;  ///< Damage that lost nothing.
 
     /// One of the facts of group::run; null if it is not stated.
     [[nodiscard]] const Stated* fact(std::string_view name) const;

@@ -87,6 +87,7 @@ public:
 
     void operator()(const Diagnostic& event) const {
         if (event.severity == Severity::error) keep(witness_->damage, stated(event.text));
+        if (event.severity == Severity::warning) keep(witness_->blemishes, stated(event.text));
     }
 
     void operator()(const Output& /*event*/) const {}
@@ -117,6 +118,7 @@ void inherit(Witness& run, const Witness& whole) {
     add_all(run.settings, whole.settings);
     for (const Stated& error : whole.errors) keep(run.errors, error);
     for (const Stated& damage : whole.damage) keep(run.damage, damage);
+    for (const Stated& blemish : whole.blemishes) keep(run.blemishes, blemish);
     run.session_totals = whole.totals;
     if (!run.filter) run.filter = whole.filter;
     if (!run.begin) run.begin = whole.begin;
