@@ -65,11 +65,13 @@ std::size_t Inputs::read_into(Catalog& sink, const std::filesystem::path& output
             discovery_ && dotnet::is_target(path) && !std::filesystem::is_directory(path, ignored);
         target ? dotnet::discover(path, *discovery_, sink) : intake.read(path);
     }
+    intake.finish();
 
     for (const std::string& problem : intake.unreadable()) tell("skipped " + problem);
     for (const Source& source : sink.sources()) {
         if (source.batch == 0) refuse_to_replace(source.name, output);
     }
+    for (const std::string& file : intake.joined()) refuse_to_replace(file, output);
     const bool has_runs = std::ranges::any_of(sink.sources(), holds_runs, &Source::kind);
     const auto& skipped = intake.skipped();
     if (const auto named = std::ranges::find(skipped, true, &SkippedFile::named); named != skipped.end()) {

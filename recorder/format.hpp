@@ -1,11 +1,19 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "engine/contracts/event.hpp"
 #include "recorder/input/cursor.hpp"
 
 namespace testtape {
+
+/// One of the two files of a log that was rotated.
+struct LogPart {
+    std::string log;  ///< The same for both.
+    bool is_earlier = false;
+};
 
 /// A kind of text file that can be turned into events. Adding one takes a folder here and a line in cli/.
 struct Format {
@@ -19,6 +27,10 @@ struct Format {
     void (*read)(Cursor& text, SourceId source, EventSink& sink);
 
     bool holds_runs = true;  ///< As against settings alone.
+
+    /// For a log that rotates: which part a file may be, by its name and head. Two parts are read as one
+    /// text.
+    std::optional<LogPart> (*part_of)(std::string_view name, std::string_view head) = nullptr;
 };
 
 }  // namespace testtape

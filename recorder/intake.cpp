@@ -37,6 +37,13 @@ std::string why_unknown(std::string_view head) {
     return "it is of no kind that testtape reads";
 }
 
+/// Unlike Cursor::rest, of any length.
+std::string all_of(Cursor& text) {
+    std::string all;
+    while (!text.at_end()) all += text.take(head_size);
+    return all;
+}
+
 }  // namespace
 
 void Intake::read(const std::string& argument) {
@@ -52,6 +59,10 @@ void Intake::read(const std::string& argument) {
 }
 
 void Intake::read(const std::string& name, ByteStream& bytes) { read_stream({.name = name}, bytes, 0); }
+
+void Intake::finish() {
+    for (const auto& [log, part] : std::exchange(waiting_, {})) read_part(part);
+}
 
 void Intake::read_folder(const fs::path& folder) {
     std::vector<fs::path> files;
@@ -135,7 +146,34 @@ void Intake::read_text(Source source, Cursor& bytes) {
     }
     source.kind = format->kind;
     if (format->holds_runs) ++sources_of_runs_;
-    format->read(text, sink_->add_source(source), *sink_);
+    if (const auto part = format->part_of != nullptr ? format->part_of(source.name, head) : std::nullopt) {
+        pair_up(part->log, {std::move(source), &*format, part->is_earlier, all_of(text)});
+    } else {
+        format->read(text, sink_->add_source(source), *sink_);
+    }
+}
+
+void Intake::pair_up(const std::string& log, Part part) {
+    const std::string key = fs::path(log).lexically_normal().generic_string();
+    auto other = waiting_.extract(key);
+    if (!other || other.mapped().is_earlier == part.is_earlier) {
+        if (other) read_part(other.mapped());
+        waiting_.emplace(key, std::move(part));
+        return;
+    }
+    Part& earlier = part.is_earlier ? part : other.mapped();
+    const Part& later = part.is_earlier ? other.mapped() : part;
+    joined_.insert(joined_.end(), {earlier.source.name, later.source.name});
+    earlier.source.name += fmt::format(" + {}", file_name(later.source.name));
+    if (!earlier.text.ends_with('\n')) earlier.text += '\n';
+    earlier.text += later.text;
+    read_part(earlier);
+}
+
+void Intake::read_part(const Part& part) {
+    MemoryStream stream(part.text);
+    Cursor text(stream);
+    part.format->read(text, sink_->add_source(part.source), *sink_);
 }
 
 void Intake::skip(const Source& source, std::string reason) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +33,12 @@ public:
 
     void read(const std::string& name, ByteStream& bytes);
 
+    /// Reads each part of a rotated log that still waits for the other. Call it after the last input.
+    void finish();
+
+    /// The files that were read two at a time, so that no source has their name.
+    [[nodiscard]] const std::vector<std::string>& joined() const { return joined_; }
+
     [[nodiscard]] const std::vector<SkippedFile>& skipped() const { return skipped_; }
 
     /// What is wrong with each file in a folder that was passed over because it is broken.
@@ -41,16 +48,27 @@ public:
     [[nodiscard]] std::size_t unknown_events() const { return unknown_events_; }
 
 private:
+    struct Part {
+        Source source;
+        const Format* format = nullptr;
+        bool is_earlier = false;
+        std::string text;
+    };
+
     void read_folder(const std::filesystem::path& folder);
     void read_file(const std::filesystem::path& path, const Source& source);
     void read_stream(const Source& source, ByteStream& stream, int depth);
     void read_members(const Source& archive, Cursor& bytes, int depth);
     void read_text(Source source, Cursor& bytes);
+    void pair_up(const std::string& log, Part part);
+    void read_part(const Part& part);
     void skip(const Source& source, std::string reason);
 
     std::vector<Format> formats_;
     EventSink* sink_;
     std::filesystem::path left_out_;
+    std::map<std::string, Part> waiting_;
+    std::vector<std::string> joined_;
     std::vector<SkippedFile> skipped_;
     std::vector<std::string> unreadable_;
     std::size_t unknown_events_ = 0;

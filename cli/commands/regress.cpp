@@ -27,6 +27,7 @@ public:
     explicit CaseRuns(const CaseFile& held) : case_(&held) {
         Intake intake(formats(), casebook_);
         for (const auto& input : held.inputs) intake.read(input.lexically_normal().string());
+        intake.finish();
         if (!intake.unreadable().empty()) throw Error(intake.unreadable().front());
         binder_ = &casebook_.bind(notices_);
         dossiers_ = binder_->dumps();

@@ -170,6 +170,13 @@ void Exchange::abort(std::string_view reason) {
     end(reason);
 }
 
+void Exchange::miss_request() {
+    if (requested_ || std::exchange(late_, true)) return;
+    state(Diagnostic{Severity::error, std::string(platform::damage::unreadable),
+                     "the log starts after the run did. If a .bak file lies beside it, give that too"});
+    state_fact(fact::some_results, "true");
+}
+
 void Exchange::close() {
     for (auto& [body, stamp] : std::exchange(waiting_, {})) {
         session_->out().state(session_->place(), std::move(body), stamp);
@@ -208,12 +215,7 @@ void Exchange::take_request(Message& message) {
 void Exchange::take_tests(Message& message) {
     Stamper& out = session_->out();
     const bool has_tests = !message.tests.empty() || !message.running.empty() || !message.results.empty();
-    if (has_tests && !requested_ && !std::exchange(late_, true)) {
-        state(Diagnostic{
-            Severity::error, std::string(platform::damage::unreadable),
-            "the log starts after the run did. Past 10 MiB, the earlier part moves to a .bak file"});
-        state_fact(fact::some_results, "true");
-    }
+    if (has_tests) miss_request();
     if (!message.results.empty() && message.results.back().result.end) {
         out.written_near(*message.results.back().result.end);
     }
@@ -232,6 +234,7 @@ void Exchange::take_tests(Message& message) {
 }
 
 void Exchange::take_end(Message& message) {
+    miss_request();
     if (!message.totals.empty()) state(Totals{std::move(message.totals)});
     if (message.cancelled) state(Cancellation{message.type, "IsCanceled"});
     if (message.aborted) {

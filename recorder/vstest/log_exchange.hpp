@@ -68,6 +68,9 @@ public:
     /// The request ended without the host's own last message.
     void abort(std::string_view reason);
 
+    /// The host is at work. Unless the log had its request, that part is lost.
+    void miss_request();
+
     /// No more follows: what still waits for a run goes to the session.
     void close();
 

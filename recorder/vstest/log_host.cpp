@@ -129,6 +129,7 @@ private:
             return false;
         }
         has_moments_ = true;
+        exchange_->miss_request();
         return true;
     }
 

@@ -20,6 +20,13 @@ std::string_view without_indent(std::string_view line) {
     return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
 }
 
+/// A record that was copied from a web page may have no-break spaces. `store` then holds the text.
+std::string_view with_plain_blanks(std::string_view line, std::string& store) {
+    if (!without_indent(line).starts_with("TpTrace\u00a0")) return line;
+    store = replaced(line, "\u00a0", " ");
+    return store;
+}
+
 /// Where a record starts that was written over the end of another.
 std::size_t inner_record(std::string_view text) {
     auto start = text.find(record_opening);
@@ -35,16 +42,19 @@ public:
     void take(std::string_view line, std::optional<Instant> arrival) override {
         ++line_;
         if (line.ends_with('\r')) line.remove_suffix(1);
+        std::string mended;
+        line = with_plain_blanks(line, mended);
         if (const std::string_view head = without_indent(line); parse_record(head)) {
             settle();
             text_ = head;
             first_line_ = line_;
             arrival_ = arrival;
+        } else if (head.starts_with("```")) {
+            read_record(platform::damage::cut);  // A paste ends here.
         } else if (!text_.empty()) {
             text_.append("\n").append(line);
-        } else if (last_ != nullptr && !trim(line).empty()) {
-            last_->out.move_to({line_, last_->out.stamp().local});
-            last_->out.keep(last_->process->session().place(), {.level = "Continued", .text = line});
+        } else {
+            keep_stray(line);
         }
     }
 
@@ -60,7 +70,11 @@ public:
     }
 
     void finish() override {
+        // Somebody's own words may follow the last record, after an empty line.
+        const std::string rest = text_.substr(std::min(text_.find("\n\n"), text_.size()));
+        text_.resize(text_.size() - rest.size());
         read_record(platform::damage::cut);
+        keep_stray(trim(rest));
         for (auto& [pid, writer] : std::exchange(writers_, {})) writer->finish();
         last_ = nullptr;
     }
@@ -88,6 +102,12 @@ private:
         if (writer && version_in(record)) std::exchange(writer, nullptr)->finish();
         if (!writer) writer = std::make_unique<Writer>(record, source_, *sink_);
         return *writer;
+    }
+
+    void keep_stray(std::string_view text) {
+        if (last_ == nullptr || trim(text).empty()) return;
+        last_->out.move_to({line_, last_->out.stamp().local});
+        last_->out.keep(last_->process->session().place(), {.level = "Continued", .text = text});
     }
 
     void read_record(std::string_view damage) {
@@ -154,7 +174,7 @@ bool recognises(std::string_view head) {
     while (!head.empty() && records < many_records) {
         const std::string_view line = head.substr(0, head.find('\n'));
         head.remove_prefix(std::min(line.size() + 1, head.size()));
-        if (parse_record(without_indent(line))) {
+        if (std::string mended; parse_record(without_indent(with_plain_blanks(line, mended)))) {
             if (others <= title_lines) return true;
             ++records;
         } else if (!trim(line).empty()) {
@@ -162,6 +182,20 @@ bool recognises(std::string_view head) {
         }
     }
     return records == many_records;
+}
+
+/// A large `log.txt` becomes `log.bak.txt`, and a new `log.txt` goes on without the opening record.
+std::optional<LogPart> part_of(std::string_view name, std::string_view head) {
+    constexpr std::string_view backup = ".bak";
+    const std::size_t mark = name.rfind(backup);
+    if (mark != npos && mark >= name.size() - file_name(name).size()) {
+        const std::string_view rest = name.substr(mark + backup.size());
+        if (rest.empty() || rest.starts_with('.'))
+            return LogPart{std::string(name.substr(0, mark)).append(rest), true};
+    }
+    const auto first = parse_record(head.substr(0, head.find('\n')));
+    if (first && version_in(*first)) return std::nullopt;
+    return LogPart{std::string(name), false};
 }
 
 /// Takes a line; false, and the line is lost, if it is longer than any message may be.
@@ -196,7 +230,7 @@ void read(Cursor& text, SourceId source, EventSink& sink) {
 
 std::optional<std::string_view> version_in(const Record& record) {
     const auto rest = record.after("Version: ");
-    if (!rest || !record.is_verbose()) return std::nullopt;
+    if (!rest || (!record.is_verbose() && record.level != lost_level)) return std::nullopt;
     const std::string_view version = rest->substr(0, rest->find(' '));
     return version.substr(0, version.find("-release"));
 }
@@ -205,6 +239,6 @@ std::unique_ptr<LogReader> make_log_reader(SourceId source, EventSink& sink) {
     return std::make_unique<Reader>(source, sink);
 }
 
-Format log_format() { return {platform::kind::vstest_log, recognises, read}; }
+Format log_format() { return {platform::kind::vstest_log, recognises, read, true, part_of}; }
 
 }  // namespace testtape::vstest

@@ -29,7 +29,11 @@ std::string_view take_until(std::string_view& text, std::string_view separator) 
 std::size_t start_of_environment(std::string_view text) {
     std::size_t first = npos;
     for (const std::string_view word : {"nvironment", "DOTNET_ROOT"}) {
-        if (const auto found = text.find(word); found != npos) first = std::min(first, found + word.size());
+        auto found = text.find(word);
+        // A stack frame, as that of FailFast, names no variable.
+        while (found != npos && text.substr(0, found).ends_with("at System.E"))
+            found = text.find(word, found + 1);
+        if (found != npos) first = std::min(first, found + word.size());
     }
     return first;
 }
@@ -43,16 +47,19 @@ std::optional<std::string_view> Record::after(std::string_view opening) const {
 
 std::optional<Record> parse_record(std::string_view text) {
     constexpr std::string_view sample_time = "2026/03/01, 09:15:02.545";
-    if (!text.starts_with(record_opening)) return std::nullopt;
-    text.remove_prefix(record_opening.size());
-    const std::string_view level = take_until(text, ": 0 : ");
+    std::string_view level = lost_level;
+    if (text.starts_with(record_opening)) {
+        text.remove_prefix(record_opening.size());
+        level = take_until(text, ": 0 : ");
+    }
     const auto pid = parse_integer(take_until(text, ", "));
+    if (!pid) return std::nullopt;
     const auto thread = parse_integer(take_until(text, ", "));
     const std::string_view date = take_until(text, ", ");
     const std::string_view clock = take_until(text, ", ");
     const auto ticks = parse_integer(take_until(text, ", "));
     const std::string_view program = take_until(text, ",");
-    if (level.empty() || !pid || !thread || !ticks || program.empty()) return std::nullopt;
+    if (level.empty() || !thread || !ticks || program.empty()) return std::nullopt;
 
     std::array<char, sample_time.size()> time{};
     if (date.size() + clock.size() + 2 != time.size()) return std::nullopt;

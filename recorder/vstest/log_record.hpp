@@ -34,6 +34,9 @@ struct Record {
 
 inline constexpr std::string_view record_opening = "TpTrace ";
 
+/// The first record after a rotation starts at its process id: what stands before that is never written.
+inline constexpr std::string_view lost_level = "Unknown";
+
 /// Nothing unless the text starts with a record's whole head.
 std::optional<Record> parse_record(std::string_view text);
 

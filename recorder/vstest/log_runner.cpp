@@ -231,7 +231,8 @@ private:
         host.exchange.state_fact(fact::host_pid, text.substr(0, text.find(' ')));
         // A host that has done its work is killed if it takes 100 ms to exit, which is no fault of the run.
         const auto code = between(text, "exitcode: ", " ");
-        if (code && (code == "0" || !host.exchange.ended() || host.exchange.aborted())) {
+        if (code && contains(text, " error: ") &&
+            (code == "0" || !host.exchange.ended() || host.exchange.aborted())) {
             host.exchange.state_fact(fact::host_exit_code, *code);
         }
     }
@@ -248,6 +249,7 @@ private:
         }
         for (Host& host : request.hosts) {
             if (request.assemblies.size() == 1) host.exchange.cover(request.assemblies.begin()->first);
+            if (!request.start && host.exchange.ended()) host.exchange.miss_request();
             host.exchange.close();
         }
         if (asked || !request.start) return;
