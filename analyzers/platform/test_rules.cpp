@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "analyzers/platform/rules.hpp"
+#include "analyzers/platform/stack.hpp"
 #include "engine/support/text.hpp"
 #include "replay/platform/announcements.hpp"
 #include "schemas/platform.hpp"
@@ -32,8 +33,10 @@ std::vector<Name> names_of(const Entries& entries) {
 }
 
 void results_arrive(const ObservedRun& run, Diagnosis& diagnosis) {
-    const auto never_sent = [](const Entry& entry) {
-        return entry.inner && entry.inner->label == unsent_label;
+    // A log that is merely cut also ends with results that are yet to be sent.
+    const auto never_sent = [&](const Entry& entry) {
+        return entry.inner && entry.inner->label == unsent_label && entry.inner.by->damage.empty() &&
+               run.end.broke_off();
     };
     // A result that the adapter's own record shows to be dropped has the adapter's finding.
     const bool told = diagnosis.find("result-reportable") != nullptr;
@@ -127,9 +130,50 @@ void tests_ran(const ObservedRun& run, Diagnosis& diagnosis) {
     diagnosis.findings.push_back(std::move(finding));
 }
 
+bool has_failure(const Account* account) {
+    return std::ranges::any_of(account->witnesses, [](const Witness* witness) {
+        const auto any = [](const StatedTotals& totals) { return totals.find(count::failed) > 0; };
+        return std::ranges::count(witness->results, Outcome::failed, &Reported::outcome) > 0 ||
+               std::ranges::any_of(witness->totals, any) || std::ranges::any_of(witness->session_totals, any);
+    });
+}
+
+void verdict_explained(const ObservedRun& run, Diagnosis& diagnosis) {
+    const Account& account = *run.account;
+    const Said verdict = account.fact(fact::verdict);
+    const auto broke_off = [](const Account* other) { return end_of(*other).broke_off(); };
+    if (!verdict.is("failed") || !verdict.by->is_result_file() ||
+        verdict.by != verdict.by->siblings.front() || !verdict.by->damage.empty() ||
+        !diagnosis.findings.empty() || std::ranges::any_of(*account.invocation, has_failure) ||
+        std::ranges::any_of(*account.invocation, broke_off))
+        return;
+    Finding finding{.code = "verdict-explained",
+                    .severity = Severity::warning,
+                    .message = fmt::format("{} marks the run as failed, though no test failed",
+                                           file_name(verdict.by->source.name)),
+                    .evidence = {verdict.evidence("the run failed")},
+                    .step = std::string(step::test_output)};
+    for (const Witness* part : verdict.by->siblings) {
+        const auto suite = std::ranges::find_if(part->suite_results, [](const Reported& result) {
+            return result.outcome == Outcome::failed && !result.message.empty();
+        });
+        if (suite != part->suite_results.end()) {
+            finding.cause = fmt::format("{}: {}", suite->title(), gist_of(suite->message));
+            finding.evidence.push_back(part->at(suite->line, suite->title() + " failed"));
+        } else if (!part->errors.empty()) {
+            finding.cause = gist_of(part->errors.front().text);
+            finding.evidence.push_back(part->at(part->errors.front().line, "an error"));
+        }
+        if (!finding.cause.empty()) break;
+    }
+    diagnosis.findings.push_back(std::move(finding));
+}
+
 std::string target_framework_of(const Account& account) {
+    // Only the folder has a suffix such as -windows.
+    const std::string in_path = target_framework_in(account.assembly());
     const Said stated = account.version(version::target_framework);
-    return stated ? stated.text() : target_framework_in(account.assembly());
+    return in_path.empty() && stated ? stated.text() : in_path;
 }
 
 /// A build for another target framework is meant to run the same tests again.
@@ -187,8 +231,8 @@ void every_test_twice(const ObservedRun& run, Diagnosis& diagnosis) {
         .severity = Severity::warning,
         .message = fmt::format("each of the {} has more than one result", counted(times.size(), "test")),
         .cause =
-            "so it is when a command is given two copies of an assembly, such as Debug and Release. The TRX "
-            "file names only the first; a --diag log has both",
+            "the usual cause is two copies of one assembly, such as Debug and Release. A TRX file names only "
+            "the first; a --diag log has both",
         .evidence = {file->at(file->results.front().line,
                               "it has " + counted(file->results.size(), "result"))},
         .step = std::string(step::run_tests)};
@@ -253,6 +297,7 @@ void check_tests(const ObservedRun& run, Diagnosis& diagnosis) {
     assembly_once(run, diagnosis);
     if (diagnosis.find("assembly-once") == nullptr) every_test_twice(run, diagnosis);
     names_stable(run, diagnosis);
+    verdict_explained(run, diagnosis);
 }
 
 }  // namespace testtape::platform

@@ -97,7 +97,7 @@ private:
         std::vector<std::string> failures;
         for (const TestCase& test : diagnosis.run.tests) {
             if (options_.executed && test.executed == true) executed.push_back(test.name);
-            if (test.outcome == Outcome::failed && test.reported == true) failures.push_back(test.name);
+            if (test.outcome == Outcome::failed && test.reported != false) failures.push_back(test.name);
         }
         write_names(executed, fmt::format("  {:<12} ", "executed"));
         write_names(failures, fmt::format("  {:<12} ", "failed"));

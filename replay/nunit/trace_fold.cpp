@@ -4,6 +4,7 @@
 
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
+#include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::nunit {
@@ -122,6 +123,8 @@ bool is_runsettings(const Event& event) {
 void TraceFold::take(const Event& event, const Catalog& catalog) {
     const Place& place = event.place;
     const std::string& provider = catalog.session(place.session).provider;
+    // The settings in a log are those of its own run, and come to a dump with the log.
+    if (provider == platform::provider_id) return;
     if (is_runsettings(event) || settings_.contains(place.session)) {
         Settings& settings = settings_[place.session];
         settings.source = catalog.source_of(place.session);
