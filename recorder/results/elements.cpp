@@ -126,6 +126,8 @@ void take_failure(xml_node node, Result& result) {
 }
 
 std::optional<Instant> take_instant(xml_node node, const char* attribute) {
+    // .NET's earliest date stands for a time that was never set.
+    if (std::string_view(node.attribute(attribute).value()).starts_with("0001-01-01")) return std::nullopt;
     return take_parsed(node, attribute, parse_zoned);
 }
 

@@ -12,8 +12,8 @@
 
 // <testsuites>
 //   <testsuite name='tax' tests='1' failures='1' errors='0' skipped='0'>
-//     <testcase classname='tax.Rates' name='rounds' time='0.012'><failure message='off by one'>at
-//     ...</failure>
+//     <testcase classname='tax.Rates' name='rounds' time='0.012'>
+//       <failure message='off by one'>at ...</failure>
 //
 // There is no standard. The root may be a suite, suites may nest, and any attribute may be missing.
 
@@ -81,12 +81,13 @@ class JunitReader final : public Reader {
 public:
     explicit JunitReader(Report& report) : report_(&report), suites_(report) {}
 
-    /// The settings of PHPUnit and of other tools have suites too, which list files.
+    /// The settings of PHPUnit have suites too, which list files, and Check has a format of its own in them.
     static bool recognises(std::string_view head) {
         const std::string_view root = from_root(head);
         const std::string_view name = tag_name(root);
         if (name != "testsuites" && name != "testsuite") return false;
-        const bool is_empty = name == "testsuites" && !contains(root.substr(1), "<testsuite");
+        const std::string_view next = root.substr(std::min(root.find('<', 1), root.size()));
+        const bool is_empty = name == "testsuites" && (tag_name(next).empty() || next.starts_with("</"));
         return is_empty || contains(root, "<testcase") || contains(root, "tests=");
     }
 
@@ -162,6 +163,7 @@ private:
         suites_.state(record.line, take_totals(record.node));
         TestFinished finished = read_result(record.node);
         if (finished.result.status.empty() && has_error_output) finished.result.status = "system-err";
+        if (finished.result.outcome == Outcome::failed) suites_.fail_run(record.line);
         finished.test.payload = rest_of(record.node);
         suites_.leave(record.line, std::move(finished));
     }

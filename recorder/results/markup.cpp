@@ -104,6 +104,8 @@ Token take_token(Cursor& text) {
     const std::string_view start = text.ahead(longest_name).substr(0, longest_name);
     if (start.front() != '<') return {.text = text.take(text.find("<"))};
     for (const auto& [opener, closer] : verbatim_marks) {
+        if (start.size() < opener.size() && (opener.starts_with(start) || start == "</"))
+            return {.kind = Kind::broken, .text = text.take(start.size())};  // The text ends here.
         if (!start.starts_with(opener)) continue;
         const auto found = text.find(closer, opener.size());
         return {.kind = Kind::verbatim, .text = text.take(found == npos ? npos : found + closer.size())};

@@ -15,7 +15,9 @@ constexpr auto npos = std::string_view::npos;
 std::optional<UChar32> hex_at(std::string_view text, std::size_t digits) {
     std::uint16_t code = 0;
     if (text.size() < digits) return std::nullopt;
-    if (std::from_chars(text.data(), text.data() + digits, code, 16).ptr != text.data() + digits) return {};
+    const std::string_view number = text.substr(0, digits);
+    const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), code, 16);
+    if (end != number.data() + number.size()) return std::nullopt;
     return code;
 }
 

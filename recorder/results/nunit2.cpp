@@ -86,7 +86,9 @@ public:
             finished.test.full_name = finished.test.name;
             suites_.add(record.line, std::move(finished));
         } else {
-            suites_.leave(record.line, read_result(record.node));
+            TestFinished finished = read_result(record.node);
+            if (finished.result.outcome == Outcome::failed) suites_.fail_run(record.line);
+            suites_.leave(record.line, std::move(finished));
         }
     }
 

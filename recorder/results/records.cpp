@@ -83,9 +83,13 @@ private:
         }
         if (depth_ == 0 || role != Role::detail) {
             report_->keep(line_, text_payload(text));
+        } else if (text_->at_end()) {
+            // The start of a value must not pass for the value.
+            report_->keep(line_, text_payload(text));
+            append({.text = text.starts_with("</") ? "<" : '<' + name});
         } else {
             // What may be the start of an element must spoil the record. A lone `<` is only text.
-            append({.text = name.empty() && !text_->at_end() ? "&lt;" : std::string_view(text)});
+            append({.text = name.empty() ? "&lt;" : std::string_view(text)});
         }
     }
 
@@ -131,15 +135,14 @@ private:
         scratch_ = token.text;
         const bool has_references = token.kind != Token::Kind::verbatim;
         if (!decode(scratch_, encoding_) && !std::exchange(undecodable_, true) && !text_->at_end()) {
-            report_->damage(line_, damage::unreadable,
-                            fmt::format("some bytes here are not {}. Save the file as UTF-8",
-                                        encoding_.empty() ? "UTF-8" : encoding_));
+            report_->blemish(line_, fmt::format("some bytes here are not {}. Save the file as UTF-8",
+                                                encoding_.empty() ? "UTF-8" : encoding_));
         }
         const auto illegal = mend_characters(scratch_, has_references);
         if (illegal != npos && !std::exchange(illegal_, true) && !text_->at_end()) {
             const auto lines = std::ranges::count(std::string_view(scratch_).substr(0, illegal), '\n');
-            report_->damage(line_ + static_cast<std::uint32_t>(lines), damage::unreadable,
-                            "this is not well-formed XML: it has an illegal character or reference");
+            report_->blemish(line_ + static_cast<std::uint32_t>(lines),
+                             "this is not well-formed XML: it has an illegal character or reference");
         }
         record.text += scratch_;
     }

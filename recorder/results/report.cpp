@@ -57,6 +57,12 @@ void Report::damage(std::uint32_t line, std::string_view code, std::string text)
                    Diagnostic{Severity::error, std::string(code), std::move(text)}});
 }
 
+void Report::blemish(std::uint32_t line, std::string text) {
+    sink_->append(
+        {{.session = session_, .line = line},
+         Diagnostic{Severity::warning, std::string(platform::damage::unreadable), std::move(text)}});
+}
+
 void Suites::enter(std::uint32_t line, std::string_view id, std::optional<std::string_view> assembly) {
     std::string position = next_id();
     levels_.push_back({id.empty() ? std::move(position) : std::string(id)});
@@ -92,6 +98,10 @@ void Suites::state(std::uint32_t line, EventBody body) {
     visit(rest_);
     report_->state(line, std::move(body));
     visit(0);
+}
+
+void Suites::fail_run(std::uint32_t line) {
+    state(line, Fact{std::string(platform::group::run), std::string(platform::fact::verdict), "failed"});
 }
 
 void Suites::name_the_rest(std::uint32_t line, std::string_view name) {

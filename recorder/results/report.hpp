@@ -32,8 +32,9 @@ public:
     /// A message of the platform or of an adapter, with the facts that it shows.
     void message(std::uint32_t line, Severity severity, std::string_view text);
 
-    /// Of the whole session.
+    // Of the whole session. A blemish costs no result.
     void damage(std::uint32_t line, std::string_view code, std::string text);
+    void blemish(std::uint32_t line, std::string text);
 
 private:
     EventSink* sink_;
@@ -61,6 +62,9 @@ public:
 
     /// States something about the suite last entered, in its run.
     void state(std::uint32_t line, EventBody body);
+
+    /// States that its run failed, for a failure outside of any test.
+    void fail_run(std::uint32_t line);
 
     /// Names the run of the tests that are in no assembly, whether it has been added or not. For use outside
     /// of any suite.

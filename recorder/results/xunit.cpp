@@ -10,8 +10,7 @@
 // <assemblies>
 //   <assembly name='/bin/Tax.Tests.dll' test-framework='xUnit.net 2.9.3' total='1' passed='1'>
 //     <collection name='Test collection for Tax.Rates'>
-//       <test name='Tax.Rates.Rounds(cents: 2)' type='Tax.Rates' method='Rounds' result='Pass' time='0.012'
-//       />
+//       <test name='Tax.Rates.Rounds(cents: 2)' type='Tax.Rates' method='Rounds' result='Pass' />
 //
 // Version 1 has `class` for `collection`, and may lack `assemblies`. Only version 3 has ids and zones.
 
@@ -125,13 +124,17 @@ private:
     void state_error(const Record& record) {
         const std::string text = take_text(record.node, "failure/message");
         if (!text.empty()) report_->state(record.line, Log{std::string(platform::topic::error), text});
+        suites_.fail_run(record.line);
         report_->keep(record.line, named_rest_of(record.node));
     }
 
     void finish_suite(const Record& record) {
         TestFinished finished = read_result(record.node);
         finished.test.type = record.name;
-        if (!finished.result.message.empty()) finished.result.outcome = Outcome::failed;
+        if (!finished.result.message.empty()) {
+            finished.result.outcome = Outcome::failed;
+            suites_.fail_run(record.line);
+        }
         if (suites_.is_assembly()) {
             report_->totals(record.line, take_counts(record.node, {"total", "passed", "failed", "skipped",
                                                                    "not-run", "errors"}));

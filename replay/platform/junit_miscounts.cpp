@@ -24,13 +24,15 @@ struct Listed {
     std::int64_t instant_passes = 0;
     std::int64_t reruns = 0;
     std::int64_t suite_errors = 0;
+    std::int64_t failed_suites = 0;  ///< Ant counts a class that does not load as a test.
     std::int64_t suites = 0;
 
     void add(const Listed& other) {
         for (const auto member :
              {&Listed::tests, &Listed::failed, &Listed::errors, &Listed::skipped, &Listed::repeats,
               &Listed::repeated_failures, &Listed::extra_marks, &Listed::teardowns, &Listed::stand_ins,
-              &Listed::instant_passes, &Listed::reruns, &Listed::suite_errors, &Listed::suites}) {
+              &Listed::instant_passes, &Listed::reruns, &Listed::suite_errors, &Listed::failed_suites,
+              &Listed::suites}) {
             this->*member += other.*member;
         }
     }
@@ -118,7 +120,7 @@ void check(Counters& counters, const Habits& habits, const Listed& listed, const
     // errors.
     counters.check("test", {"tests"},
                    tally(&Listed::tests)
-                       .or_more(listed.teardowns + unlisted)
+                       .or_more(listed.teardowns + listed.failed_suites + unlisted)
                        .or_fewer(listed.repeats + listed.stand_ins)
                        .or_fewer(habits.lists_todos ? listed.instant_passes : 0)
                        .or_without(listed.skipped)
@@ -127,7 +129,7 @@ void check(Counters& counters, const Habits& habits, const Listed& listed, const
     if (counters.sum({"failures"})) {
         counters.check("failed test", {"failures", "errors"},
                        tally(&Listed::failed)
-                           .or_more(listed.suite_errors)
+                           .or_more(std::max(listed.suite_errors, listed.failed_suites))
                            .or_fewer(listed.repeated_failures + listed.stand_ins)
                            .or_without(counters.sum({"errors"}) ? 0 : listed.errors));
     }
@@ -153,6 +155,7 @@ Listed check_suites(const Witness& run, std::vector<Stated>& found) {
         // An error outside of any test shows in the suite's own elements.
         if (!suite.status.empty())
             listed.suite_errors += std::min(counters.sum({"errors"}).value_or(0), std::int64_t{INT32_MAX});
+        if (suite.outcome == Outcome::failed) ++listed.failed_suites;
         check(counters, habits, listed, inner);
         ++listed.suites;
         nested[parent_of(suite)].add(listed);
@@ -176,8 +179,9 @@ std::vector<Stated> junit_miscounts(std::span<const Witness* const> session) {
     const Witness& first = *session.front();
     for (const StatedTotals& totals : first.id == 0 ? first.totals : first.session_totals) {
         Counters counters(totals, "it", found);
-        // gotestsum counts the compiler's errors here, and Pester each block in which a test did not get to
-        // run.
+        // Newman has no other counter here than that of its requests, each of which is a suite.
+        if (totals.counts.size() == 1 && all.suites > 0 && totals.find("tests") == all.suites) continue;
+        // gotestsum counts the compiler's errors here, and Pester each block with a test that never ran.
         Listed listed = all;
         if (all.failed > 0) listed.suite_errors += counters.sum({"errors"}).value_or(0);
         check(counters, habits_of(first), listed, {});
