@@ -165,7 +165,7 @@ private:
     }
 
     void pass_on(int number) {
-        if (number != SIGUSR1 && number != SIGUSR2) ending_.interrupted = true;
+        if (ending_.stopped_by == 0 && number != SIGUSR1 && number != SIGUSR2) ending_.stopped_by = number;
         if (!bystander_->has_got(number)) kill(child_, number);
     }
 

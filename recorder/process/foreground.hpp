@@ -10,9 +10,9 @@
 namespace testtape {
 
 struct Ending {
-    int exit_code = 0;         ///< 128 + n for signal n.
-    int signal = 0;            ///< That ended it; 0 if it exited.
-    bool interrupted = false;  ///< It was asked to stop, whether or not it did.
+    int exit_code = 0;   ///< 128 + n for signal n.
+    int signal = 0;      ///< That ended it; 0 if it exited.
+    int stopped_by = 0;  ///< The first signal that asked it to stop, whether or not it did.
 };
 
 /// From now on a closed pipe or a limit on the size of files makes our own writes fail, and no longer ends

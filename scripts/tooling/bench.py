@@ -1,4 +1,4 @@
-"""Measures `testtape import` against xmllint and zstd, and `replay` against a real run."""
+"""Measures `import` against xmllint and zstd, `replay` against a real run, and what `record` adds to one."""
 
 import argparse
 import shutil
@@ -7,13 +7,14 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from . import REPOSITORY, ToolingError, bench_replay, find_testtape, large_suite, measure
+from . import REPOSITORY, ToolingError, bench_record, bench_replay, find_testtape, large_suite, measure
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
+BENCHMARKS = ("import", "replay", "record")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -72,21 +73,29 @@ def compare(testtape: str, dump: Path, rounds: int, scratch: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dump", type=Path, metavar="FILE", help="measure only the import of this dump")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", choices=BENCHMARKS, help="run one benchmark")
+    which.add_argument("--dump", type=Path, metavar="FILE", help="measure only the import of this dump")
     parser.add_argument("--rounds", type=int, default=11, metavar="N", help="default: %(default)s")
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
+    chosen = ["import"] if options.dump else [options.only] if options.only else BENCHMARKS
     try:
-        require_peers()
         testtape = find_testtape()
-        dump = (options.dump or generated_dump()).resolve()
-        with tempfile.TemporaryDirectory() as scratch:
-            met = compare(testtape, dump, options.rounds, Path(scratch))
-            if options.dump is None:
-                workspace = CACHED_DUMP.parent / "atlas"
-                met &= bench_replay.compare(testtape, workspace, options.rounds, Path(scratch))
-            return 0 if met else 1
+        cache = CACHED_DUMP.parent
+        met = True
+        with tempfile.TemporaryDirectory() as folder:
+            scratch = Path(folder)
+            if "import" in chosen:
+                require_peers()
+                dump = (options.dump or generated_dump()).resolve()
+                met &= compare(testtape, dump, options.rounds, scratch)
+            if "replay" in chosen:
+                met &= bench_replay.compare(testtape, cache / "atlas", options.rounds, scratch)
+            if "record" in chosen:
+                met &= bench_record.compare(testtape, cache / "small-atlas", options.rounds, scratch)
+        return 0 if met else 1
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2

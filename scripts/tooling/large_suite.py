@@ -23,8 +23,8 @@ def fixture_source(number: int) -> str:
     return "\n".join([*lines, "}}", ""])
 
 
-def build(folder: Path) -> Path:
-    source = "using NUnit.Framework;\n" + "".join(map(fixture_source, range(FIXTURES)))
+def build(folder: Path, fixtures: int = FIXTURES) -> Path:
+    source = "using NUnit.Framework;\n" + "".join(map(fixture_source, range(fixtures)))
     return dotnet.build(PROJECT, {"Atlas.cs": source}, folder)
 
 

@@ -3,6 +3,10 @@ import pytest
 pytest.register_assert_rewrite("harness", "edits", "truth")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "full: too long for CI; scripts/test --full runs it")
+
+
 def pytest_sessionstart():
     from harness import BINARY
 

@@ -62,7 +62,7 @@ def wait_for(name):
 resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 runner = Log("vstest.console.dll", os.getpid(), "")
 host = Log("testhost.dll", os.getpid() + 1, f".host.{os.getpid()}_5")
-host.write(f"DefaultEngineInvoker.Invoke: Testhost process started with args :[--parentprocessid, {runner.pid}]")
+host.write(f"Invoke: Testhost process started with args :[--parentprocessid, {runner.pid}]")
 request = {"AdapterSourceMap": {"_none_": [str(assembly)]}, "RunSettings": "<RunSettings />"}
 for log, opening in [(runner, "TestRequestSender.StartTestRun: Sending test run with message: "),
                      (host, "TestRequestHandler.OnMessageReceived: received message: ")]:

@@ -88,6 +88,12 @@ void CommandEvents::state_sdk(const std::string& version) {
 
 void CommandEvents::end(const Ending& ending, Instant time) {
     place_.time = time;
+    // `dotnet test` answers SIGTERM with exit code 0.
+    if (ending.stopped_by != 0) {
+        sink_->append(
+            {place_, Cancellation{std::string(platform::topic::information),
+                                  fmt::format("the command was sent signal {}", ending.stopped_by)}});
+    }
     state(platform::group::run, platform::fact::exit_code, std::to_string(ending.exit_code));
     if (ending.signal != 0)
         state(platform::group::run, platform::fact::signal, std::to_string(ending.signal));

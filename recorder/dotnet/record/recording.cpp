@@ -78,12 +78,14 @@ public:
 
     [[nodiscard]] bool has_logs() const { return !logs_.empty(); }
 
-    /// How to find the tests of each assembly as its first run would have, had it no filter.
-    [[nodiscard]] std::map<fs::path, DiscoverOptions> discoveries() const {
+    /// How to find the tests of each assembly as its first run would have, had it no filter. Someone who has
+    /// stopped the command waits only for the assemblies that were under way.
+    [[nodiscard]] std::map<fs::path, DiscoverOptions> discoveries(bool was_stopped) const {
         const std::vector<SeenAssembly> all = sink_->all();
         std::map<fs::path, DiscoverOptions> discoveries;
         for (const SeenAssembly& seen : all) {
             if (!seen.began || seen.only_listed || discoveries.contains(seen.path)) continue;
+            if (was_stopped && seen.ended && seen.running <= 0) continue;
             DiscoverOptions& options = discoveries[seen.path];
             options = {.testing_platform = seen.by_application, .progress = options_->progress};
             std::string environment;
@@ -181,9 +183,10 @@ public:
         write([&] { tape_.commit(); });
         recorded.followed = following_;
         recorded.has_logs = follower && follower->has_logs();
-        if (following_ && !options_->light && !recorded.ending.interrupted && recorded.ending.signal == 0) {
+        if (following_ && !options_->light) {
+            const bool was_stopped = recorded.ending.stopped_by != 0 || recorded.ending.signal != 0;
             attempt(options_->warning, "the tape lacks the full list of tests",
-                    [&] { recorded.discovery = discover_all(follower->discoveries()); });
+                    [&] { recorded.discovery = discover_all(follower->discoveries(was_stopped)); });
         }
         recorded.written =
             attempt(options_->warning, "the tape lacks some or all of the run", [&] { tape_.close(); });

@@ -64,7 +64,13 @@ void SeenAssemblies::append(const Event& event) {
     } else if (const auto* opaque = std::get_if<Opaque>(&event.body)) {
         if (opaque->payload.type == vstest::runsettings_payload) seen.settings = opaque->payload.data;
     } else if (const auto* step = std::get_if<Step>(&event.body)) {
-        if (step->name == platform::run_step) seen.began = true;
+        if (step->name != platform::run_step) return;
+        seen.began = true;
+        seen.ended = step->edge == Edge::end;
+    } else if (std::holds_alternative<TestStarted>(event.body)) {
+        ++seen.running;
+    } else if (std::holds_alternative<TestFinished>(event.body)) {
+        --seen.running;
     }
 }
 

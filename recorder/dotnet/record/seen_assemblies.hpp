@@ -18,6 +18,8 @@ struct SeenAssembly {
     bool by_application = false;  ///< Of Microsoft.Testing.Platform.
     bool began = false;           ///< The platform came to its request,
     bool only_listed = false;     ///< which was for a discovery.
+    bool ended = false;           ///< Its end is shown.
+    std::ptrdiff_t running = 0;   ///< Starts of tests, less results.
     std::string arguments;        ///< Of the application.
     std::string settings;         ///< The XML that VSTest gave to its host, less the environment variables.
     std::string seed;             ///< NUnit's.

@@ -81,10 +81,13 @@ int act_as_msbuild_step(const Workspace& workspace) {
 }
 
 /// Some programs take the folder of `dotnet`, with links resolved, for the root of .NET. So the stand-in is a
-/// copy, among links to the folders of the real root.
+/// file of its own, among links to the folders of the real root.
 void install_dotnet(const fs::path& real, const Workspace& workspace) {
     fs::create_directory(workspace.programs());
-    fs::copy_file(own_program(), workspace.programs() / "dotnet");
+    const fs::path stand_in = workspace.programs() / "dotnet";
+    std::error_code unlinked;
+    fs::create_hard_link(own_program(), stand_in, unlinked);
+    if (unlinked) fs::copy_file(own_program(), stand_in);
     const fs::path root = fs::canonical(real).parent_path();
     if (!fs::exists(root / "host")) return;
     for (const fs::directory_entry& entry : fs::directory_iterator(root)) {
