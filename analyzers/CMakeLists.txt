@@ -15,6 +15,7 @@ testtape_module(analyzers
     nunit/fixes.cpp
     nunit/messages.cpp
     nunit/model_rules.cpp
+    nunit/mtp_rules.cpp
     nunit/reading_rules.cpp
     nunit/regress/case_file.cpp
     nunit/regress/verdict.cpp

@@ -28,6 +28,7 @@ testtape_module(replay
     nunit/model/framework.cpp
     nunit/model/intent.cpp
     nunit/model/request.cpp
+    nunit/model/selection.cpp
     nunit/pairing.cpp
     nunit/recorded_request.cpp
     nunit/rederivation.cpp

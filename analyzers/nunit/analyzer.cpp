@@ -6,6 +6,7 @@
 
 #include "analyzers/nunit/fixes.hpp"
 #include "analyzers/nunit/messages.hpp"
+#include "analyzers/nunit/mtp_rules.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "analyzers/nunit/story.hpp"
 #include "analyzers/platform/diagnose.hpp"
@@ -82,6 +83,7 @@ Diagnosis diagnose(const Study& study) {
     }
     const Derivation* derivation = study.derivation.get();
     if (derivation != nullptr) {
+        check_selected_names(run, *derivation, verdicts);
         check_readings(run, *derivation, verdicts);
         check_against_model(run, *derivation, verdicts);
         if (study.predicted) add_doubts(*derivation, diagnosis);

@@ -30,6 +30,8 @@ Request changed(Request request, const Change& change) {
             request.filter = value;
         } else if (name == "adapter") {
             request.adapter = release_at(Version::parse(value).value());
+        } else if (name == "platform") {
+            request.testing_platform = false;
         } else if (name == "framework") {
             request.framework = {Version::parse(value).value()};
         } else {
@@ -62,6 +64,7 @@ public:
         first_that_works(filters());
         if (!by_setting) first_that_works(other_readers());
         first_that_works(upgrades());
+        if (request_->selects_by_filter()) first_that_works({{set("platform", "vstest")}});
         return fixes;
     }
 
@@ -185,6 +188,7 @@ private:
         if (name == "filter") return "use  --filter " + shell_quoted(value);
         if (name == "adapter") return "upgrade NUnit3TestAdapter to " + value;
         if (name == "framework") return "upgrade NUnit to " + value;
+        if (name == "platform") return "set  EnableNUnitRunner=false  in the project, to run under VSTest";
         std::vector<std::string> settings;
         for (const Field& field : change) settings.push_back(fmt::format("{}={}", field.name, field.value));
         if (request_->selected)

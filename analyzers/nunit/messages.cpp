@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzers/nunit/mtp_rules.hpp"
 #include "analyzers/platform/diagnose.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/dialects.hpp"
@@ -164,6 +165,7 @@ Diagnosis diagnose_without_dump(const Dossier& dossier) {
         diagnosis.run.files.push_back(dossier.settings->source.name);
     diagnosis.run.scenario = scenario_of(account, request);
     explain_exception(dossier, adapter, diagnosis);
+    explain_unread_selection(account, request, has_tree ? &*listing : nullptr, diagnosis);
     filter_faults(dossier, request, has_tree ? &dossier.listing->tree : nullptr, diagnosis);
     count_above_limit(dossier, request, diagnosis);
     const bool narrowed = account.filter() || account.fact(fact::request).is("tests") ||

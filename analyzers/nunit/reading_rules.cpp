@@ -78,7 +78,9 @@ public:
 
     void filter_string_rules() const {
         const auto text = request_->filter_string();
-        if (!text || run_->scenario.reader != Reader::nunit || !derivation_->prediction.found) return;
+        if (!text || request_->selects_by_filter() || run_->scenario.reader != Reader::nunit ||
+            !derivation_->prediction.found)
+            return;
         const vstest::FilterString parsed(*text, request_->dialect);
         const NodeSet listed = matched_by_vstest(parsed, *request_, *tree_);
         dialects_agree(*text, listed);

@@ -37,6 +37,9 @@ std::string request_of(const AdapterRun& run) {
     }
     if (scenario.entry == Entry::tests) return "selected tests";
     if (scenario.is("A")) return "all tests";
+    if (scenario.is("M") && run.filters.initial && run.filters.initial->is(FilterShape::Kind::none))
+        return "all tests";
+    if (scenario.is("M") && !run.trace->is_prediction()) return "selected tests, a filter or a Where setting";
     if (scenario.is("B")) return "a filter, which this adapter does not log";
     if (scenario.is("S") && run.trace->is_prediction() && run.settings->where() == nullptr)
         return "all tests";

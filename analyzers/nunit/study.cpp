@@ -41,6 +41,15 @@ void mark_asked_by_filter_string(AdapterRun& run, const Derivation& derivation) 
     return;
 }
 
+/// A selected test whose name the adapter misreads is not among those that it finds.
+void mark_asked_by_selection(AdapterRun& run, const Request& request) {
+    if (!request.selects_by_filter()) return;
+    const std::unordered_set<std::string_view> names(request.selected->begin(), request.selected->end());
+    for (Case& test : run.cases) {
+        if (names.contains(test.name)) test.asked = true;
+    }
+}
+
 /// The dump shows what happened, and the model that does the same knows why.
 void take_reasons(AdapterRun& run, const Derivation& derivation) {
     const Prediction& prediction = derivation.prediction;
@@ -132,6 +141,7 @@ Study study_as_recorded(const Dossier& dossier) {
         if (study.derivation->holds()) {
             take_reasons(study.run, *study.derivation);
             mark_asked_by_filter_string(study.run, *study.derivation);
+            mark_asked_by_selection(study.run, study.derivation->request);
         }
     }
     return study;
@@ -159,6 +169,7 @@ Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::ve
     Study study{reconstruct(own), derivation, fold};
     study.run.in_part = !derivation->known.whole;
     mark_asked_by_filter_string(study.run, *derivation);
+    mark_asked_by_selection(study.run, derivation->request);
     return study;
 }
 

@@ -83,7 +83,10 @@ bool LogEvents::take_opening(std::string_view text) {
         take_arguments(without_suffix(value.substr(1), "'"));
     } else {
         // Tests are logged at no other level.
-        if (name == "Logging level" && value != "Trace") state(fact::some_results, "true");
+        if (name == "Logging level" && value != "Trace") {
+            state(fact::some_results, "true");
+            traces_ = false;
+        }
         return false;
     }
     return true;
@@ -132,6 +135,9 @@ bool LogEvents::take_host(std::string_view text) {
         emit(Cancellation{std::string(platform::topic::record), std::string(text)});
     } else if (serves_ && after(text, "\n").starts_with("TestRequestExecutionTimeInfo {")) {
         end(after(text, "\n"));
+    } else if (text == "Server requested to shutdown" && in_request_ && traces_) {
+        // An exception goes to the client alone.
+        state(fact::aborted, "the client shut the server down, and its request had not come to an end");
     } else {
         return false;
     }
@@ -144,8 +150,12 @@ void LogEvents::take_controller(std::string_view text) {
         state(fact::process, "runner");
         if (!pid_.empty()) state(fact::runner_pid, pid_);
     } else if (text.starts_with("TestHostControllersTestHost ended with exit code '")) {
-        state(fact::exit_code, between(text, "exit code '", "'"));
-        state(fact::host_exit_code, between(text, "real test host exit code '", "'"));
+        const std::string_view code = between(text, "exit code '", "'");
+        const std::string_view host_code = between(text, "real test host exit code '", "'");
+        state(fact::exit_code, code);
+        state(fact::host_exit_code, host_code);
+        if (code == "7")
+            state(fact::crashed, fmt::format("the test host ended with exit code {}", host_code));
     }
 }
 
@@ -190,6 +200,7 @@ void LogEvents::take_update(std::string_view text) {
 }
 
 void LogEvents::begin(std::string_view request, std::string_view text) {
+    in_request_ = true;
     if (!pid_.empty()) state(fact::host_pid, pid_);
     if (!request.empty()) state(fact::request, request);
     emit(Step{std::string(platform::run_step), Edge::begin, std::string(platform::topic::record),
@@ -197,6 +208,7 @@ void LogEvents::begin(std::string_view request, std::string_view text) {
 }
 
 void LogEvents::end(std::string_view text) {
+    in_request_ = false;
     emit(Step{std::string(platform::run_step), Edge::end, std::string(platform::topic::record),
               std::string(text)});
 }

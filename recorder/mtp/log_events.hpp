@@ -42,6 +42,8 @@ private:
     std::string pid_;           ///< Of a host or of a runner, which shows only later.
     std::string_view request_;  ///< What the arguments ask for, if they tell.
     bool serves_ = false;       ///< A client sends the requests.
+    bool traces_ = true;        ///< The end of a request is logged.
+    bool in_request_ = false;
     Naming naming_ = Naming::by_method;
 };
 

@@ -1,3 +1,4 @@
+#include "replay/nunit/model/selection.hpp"
 #include "replay/nunit/rederivation.hpp"
 #include "schemas/nunit.hpp"
 #include "schemas/vstest.hpp"
@@ -39,6 +40,41 @@ void take_input_of_bare_dump(const AdapterRun& run, Request& request) {
     }
 }
 
+/// In scenario M, a dump from 6.2 has the filter string, and an older one only what the adapter made of it.
+void take_selection(const AdapterRun& run, Request& request) {
+    const auto& initial = run.filters.initial;
+    Request selection = request;
+    selection.filter.reset();
+    selection.initial_xml.reset();
+    if (request.filter) {
+        selection.selected = selection_in(*request.filter, request);
+        if (selection.selected) request = std::move(selection);
+        return;
+    }
+    if (!initial || initial->is(FilterShape::Kind::none)) return;
+    const auto gives_initial = [&](const Request& candidate) {
+        const auto made = predict(Tree(), candidate).initial;
+        return made && made->xml == initial->text;
+    };
+    if (gives_initial(selection)) {
+        request = std::move(selection);
+        return;
+    }
+    for (Request* each : {&request, &selection}) each->settings.values.set(setting::filter_string, "");
+    if (initial->is(FilterShape::Kind::list)) {
+        const Tree* listed = run.listing_check.tree;
+        selection.selected = NameReader(request).selection_behind(
+            initial->names, listed != nullptr ? *listed : run.trace->tree);
+        if (gives_initial(selection)) {
+            request = std::move(selection);
+            return;
+        }
+    }
+    // It stands for a filter string, beside which the adapter ignores Where.
+    request.settings.values.set(setting::where, "");
+    request.initial_xml = initial->text;
+}
+
 }  // namespace
 
 Request request_of(const AdapterRun& run) {
@@ -69,6 +105,7 @@ Request request_of(const AdapterRun& run) {
         const bool translated = request.filter && run.scenario.reader == Reader::nunit;
         if (run.filters.initial && !run.explored_everything() && !translated)
             request.initial_xml = run.filters.initial->text;
+        if (request.testing_platform) take_selection(run, request);
     }
     return request;
 }

@@ -36,13 +36,13 @@ constexpr auto all_releases = [] {
         {{4, 5, 0}, "3.15.4.0", changes(loads_nunit_4, accepts_none)},
         {{4, 6, 0}, "3.18.1.0", changes(partitions)},
         {{5, 0, 0}, "3.18.1.0", changes(testing_platform)},
-        {{5, 1, 0}, "3.18.1.0"},
+        {{5, 1, 0}, "3.18.1.0", changes(joins_filters)},
         {{5, 2, 0}, "3.18.1.0", changes(honours_none)},
         {{6, 0, 0}, "3.21.0.0", changes(name_list_shortcut, where_reads_arguments)},
         {{6, 0, 1}, "3.21.1.0"},
         {{6, 1, 0}, "3.22.0.0"},
         {{6, 2, 0}, "3.22.0.0", changes(filters_listing)},
-        {{6, 3, 0}, "3.22.0.0", changes(keeps_escaped_bars)},
+        {{6, 3, 0}, "3.22.0.0", changes(keeps_escaped_bars, escapes_fully)},
         {{6, 3, 1}, "3.22.0.0"},
     });
     for (std::size_t i = 1; i < rows.size(); ++i) rows[i].traits ^= rows[i - 1].traits;

@@ -35,11 +35,13 @@ enum class Trait : std::uint8_t {
     accepts_none,  ///< ExplicitMode=None is a valid value.
     partitions,
     testing_platform,  ///< It runs under Microsoft.Testing.Platform.
+    joins_filters,     ///< Its release of that platform joins a selection, `--filter` and TestCaseFilter.
     honours_none,
     name_list_shortcut,     ///< Under that platform, a filter of full names skips the translation.
     where_reads_arguments,  ///< In `Where`, a comma ends a word, and a test's name may have arguments.
     filters_listing,        ///< Listing the tests applies the filter string.
     keeps_escaped_bars,     ///< The shortcut does not cut a name at `\|`.
+    escapes_fully,          ///< Its release of the platform also escapes what follows a backslash in a name.
 };
 
 /// A released adapter.

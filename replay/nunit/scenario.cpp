@@ -3,6 +3,7 @@
 #include "engine/support/text.hpp"
 #include "replay/nunit/parts.hpp"
 #include "schemas/nunit.hpp"
+#include "schemas/platform.hpp"
 
 namespace testtape::nunit {
 namespace {
@@ -69,7 +70,7 @@ private:
 
     void label(Scenario& scenario) const {
         const auto& [request, initial, converted, final] = run_->filters;
-        if (trace_->call->shape(shape::mtp_filter) != nullptr) {
+        if (trace_->call->shape(shape::mtp_filter) != nullptr || (design_mode_ == true && on_mtp())) {
             scenario.label = "M";
             scenario.reader = Reader::nunit;
         } else if (request != nullptr && run_type_is(ide)) {
@@ -82,7 +83,12 @@ private:
         } else if (trace_->is_prediction() || (initial && (final || run_type_is(ide)))) {
             // A filter string would have been written by now. Only M before 6.2 has one and does not write
             // it.
-            if (run_type_ != nullptr || !may_be_mtp()) scenario.label = "W";
+            if (run_type_ != nullptr || !may_be_mtp()) {
+                scenario.label = "W";
+            } else if (run_->settings != nullptr && on_mtp()) {
+                scenario.label = "M";
+                scenario.reader = Reader::nunit;
+            }
         }
     }
 
@@ -101,6 +107,16 @@ private:
             !trace_->is_prediction())
             return std::nullopt;
         return "A";
+    }
+
+    /// The engine's first event has the command line of the process that it runs in.
+    [[nodiscard]] bool on_mtp() const {
+        if (run_->adapter.before({5})) return false;
+        if (run_->account != nullptr) {
+            if (const auto said = run_->account->fact(platform::fact::platform)) return said.is("mtp");
+        }
+        const Stated* host = trace_->facts.find(group::run_start, "command-line");
+        return host != nullptr && contains(host->text, " --server") && contains(host->text, " --client-port");
     }
 
     [[nodiscard]] bool may_be_mtp() const {

@@ -13,6 +13,7 @@ IDENTITY_ATTRIBUTE = re.compile(rb"""(?<= )(%b)=('|"|&apos;|&quot;).*?\2""" % b"
 # The same for a TRX file and a log: what stands before and after the name.
 NAMES_IN_EVIDENCE = [
     (re.compile(rb'( computerName="| agentName="|"ComputerName":")[^"]*(")'), b"build-host"),
+    (re.compile(rb"(\nMachine name: ).*(\n)"), b"build-host"),
     (re.compile(rb'( runUser=")[^"]*(")'), b"builder"),
     (re.compile(rb'(<TestRun [^>]*? name=")[^" ]*( )'), b"builder@build-host"),
     (re.compile(rb'( runDeploymentRoot=")[^"]*?(_\d{4}-)'), b"builder_build-host"),

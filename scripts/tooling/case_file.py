@@ -9,7 +9,7 @@ def render(case: Case) -> str:
     values: dict[str, str | list[str] | None] = {
         "adapter": case.adapter,
         "framework": case.framework,
-        "platform": "mtp" if case.mode == "mtp" else None,
+        "platform": "mtp" if case.on_mtp else None,
         "filter": case.filter,
     }
     # `regress --live` cannot repeat what the platform's cases set up.

@@ -7,12 +7,13 @@ from pathlib import Path
 from . import ToolingError
 from .runsettings import Settings
 
-MODES = ("vstest", "list", "mtp", "design", "driver-sources", "driver-tests")
+MODES = ("vstest", "list", "mtp", "design", "mtp-design", "driver-sources", "driver-tests")
+KINDS = ("case", "platform", "mtp")
 
 
 @dataclass(frozen=True)
 class Case:
-    """One run to record: a [[case]] table with one of its adapters, or a [[platform]] table."""
+    """One run to record: a [[case]] table with one of its adapters, or a table of another kind."""
 
     name: str
     shows: str
@@ -30,7 +31,7 @@ class Case:
     arguments: list[str] = field(default_factory=list)
     copies: list[str] = field(default_factory=list)
     packages: dict[str, str] = field(default_factory=dict)
-    keeps_evidence: bool = False
+    kind: str = "case"
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
@@ -39,12 +40,20 @@ class Case:
             raise ValueError("it needs an adapter, or the packages of another framework")
 
     @property
+    def keeps_evidence(self) -> bool:
+        return self.kind != "case"
+
+    @property
+    def on_mtp(self) -> bool:
+        return self.mode.startswith("mtp")
+
+    @property
     def folder(self) -> str:
-        return f"{'platform' if self.keeps_evidence else self.adapter}/{self.name}"
+        return f"{self.kind if self.keeps_evidence else self.adapter}/{self.name}"
 
 
 def load(path: Path, kind: str = "case") -> list[Case]:
-    """The cases of the tables named `kind`, which is `case` or `platform`."""
+    """The cases of the tables named `kind`, which is one of KINDS."""
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8"))
     except tomllib.TOMLDecodeError as error:
@@ -55,7 +64,7 @@ def load(path: Path, kind: str = "case") -> list[Case]:
         try:
             for adapter in table.pop("adapters") if kind == "case" else [table.pop("adapter", "")]:
                 values = {"framework": frameworks[adapter], **table}
-                case = Case(adapter=adapter, keeps_evidence=kind == "platform", **values)
+                case = Case(adapter=adapter, kind=kind, **values)
                 if cases.setdefault(case.folder, case) is not case:
                     raise ValueError(f"{case.folder} is listed twice")
         except KeyError as error:

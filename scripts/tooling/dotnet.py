@@ -22,6 +22,7 @@ PROJECT = """\
     <OutputType>Exe</OutputType>
     <GenerateProgramFile>{generate_main}</GenerateProgramFile>
     <EnableNUnitRunner>{mtp}</EnableNUnitRunner>
+    <EnableMSTestRunner>{mtp}</EnableMSTestRunner>
     <UseAppHost>{app_host}</UseAppHost>
     <NuGetAudit>false</NuGetAudit>
     <SatelliteResourceLanguages>en</SatelliteResourceLanguages>
@@ -44,6 +45,7 @@ class Project:
     adapter: str
     framework: str
     mtp: bool = False
+    trx_report: bool = False  # Under Microsoft.Testing.Platform, it takes an extension.
     has_main: bool = False
     packages: tuple[tuple[str, str], ...] = ()  # With no adapter, they stand in for NUnit.
 
@@ -52,7 +54,9 @@ class Project:
         if self.adapter:
             packages |= {"NUnit": self.framework, "NUnit3TestAdapter": self.adapter}
         packages.update(self.packages)
-        if self.mtp:
+        if self.mtp and self.adapter == "5.1.0":  # Its package asks for an older bridge than its code needs.
+            packages["Microsoft.Testing.Extensions.VSTestBridge"] = "1.8.4"
+        if self.trx_report:
             if self.adapter not in TRX_REPORT_VERSIONS:
                 raise ToolingError(f"add adapter {self.adapter} to TRX_REPORT_VERSIONS in {__file__}")
             packages["Microsoft.Testing.Extensions.TrxReport"] = TRX_REPORT_VERSIONS[self.adapter]

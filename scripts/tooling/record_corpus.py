@@ -11,7 +11,7 @@ from .recording import record
 
 
 def select(patterns: list[str]) -> list[cases.Case]:
-    every_case = [*cases.load(CORPORA / "cases.toml"), *cases.load(CORPORA / "cases.toml", "platform")]
+    every_case = [case for kind in cases.KINDS for case in cases.load(CORPORA / "cases.toml", kind)]
     selected: dict[str, cases.Case] = {}
     for pattern in patterns:
         matches = {

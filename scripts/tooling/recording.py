@@ -23,7 +23,7 @@ DIAG = RESULTS / "diag" / "log.txt"
 
 def record(case: Case, workspace: Path) -> dict[str, bytes]:
     """Returns the content of the case's run folder by file name. Builds in `workspace` are reused."""
-    platform = "mtp" if case.mode == "mtp" else "vstest"
+    platform = "mtp" if case.on_mtp else "vstest"
     versions = [case.adapter, case.framework, *case.packages.values(), platform]
     root = workspace / "-".join(filter(None, versions))
     assemblies = [_build_suite(case, suite, root) for suite in case.suites]
@@ -49,14 +49,14 @@ def record(case: Case, workspace: Path) -> dict[str, bytes]:
     shutil.rmtree(folder / DIAG.parent, ignore_errors=True)
     (folder / TRX).unlink(missing_ok=True)
 
-    if case.mode == "design" and case.tests:
+    if case.mode.endswith("design") and case.tests:
         (folder / SELECTION).write_text(_selection(case, assemblies[0]), encoding="utf-8")
     # Copies give their tests the same ids, so each has a log in its own folder, where its host works.
     variables = {"BODY_LOG": BODY_LOG.name if case.copies else str(folder / BODY_LOG), **dotnet.SMALL_HEAP}
     body_logs = [path.with_name(BODY_LOG.name) for path in assemblies] if case.copies else [folder / BODY_LOG]
     if case.keeps_evidence and case.mode == "design":
         variables["VSTEST_DIAG"] = str(folder / DIAG)
-    program = str(BIN / "run_selected") if case.mode == "design" else "dotnet"
+    program = str(BIN / "run_selected") if case.mode.endswith("design") else "dotnet"
     commands.append(_arguments(case, case.mode, targets))
     run = dotnet.run(commands[-1], folder, variables, program=program)
     if case.mode.startswith("driver-") and not (folder / DRIVER_RESULTS).exists():
@@ -110,8 +110,8 @@ def _copy(assembly: Path, folder: Path) -> Path:
 
 
 def _build_suite(case: Case, suite: str, root: Path) -> Path:
-    project = dotnet.Project(f"{suite}.Tests", case.adapter, case.framework, mtp=case.mode == "mtp")
-    project = replace(project, packages=tuple(case.packages.items()))
+    project = dotnet.Project(f"{suite}.Tests", case.adapter, case.framework, mtp=case.on_mtp)
+    project = replace(project, packages=tuple(case.packages.items()), trx_report=case.mode == "mtp")
     body_log = CORPORA / "suites" if case.adapter else CORPORA / "suites" / "AnyFramework"
     sources = _read_sources(body_log) | _read_sources(CORPORA / "suites" / suite)
     return dotnet.build(project, sources, root / suite.lower())
@@ -137,14 +137,21 @@ def _arguments(case: Case, mode: str, targets: list[str]) -> list[str]:
         driver, *assemblies = targets
         entry = mode.removeprefix("driver-") + (f"={','.join(case.tests)}" if case.tests else "")
         return [driver, entry, runsettings.FILE_NAME, str(DRIVER_RESULTS), *assemblies]
+    selection = [runsettings.FILE_NAME, str(SELECTION) if case.tests else "all", str(DRIVER_RESULTS)]
+    mtp_log = ["--diagnostic", "--diagnostic-output-directory", str(DIAG.parent), *case.arguments]
     if mode == "design":
-        return [*targets, runsettings.FILE_NAME, str(SELECTION) if case.tests else "all", str(DRIVER_RESULTS)]
+        return [*targets, *selection]
+    if mode == "mtp-design":
+        return ["--mtp", "vs", *targets, *selection, *mtp_log]
+    if mode == "list" and case.on_mtp:
+        return [*targets, "--settings", runsettings.FILE_NAME, "--list-tests"]
     if mode == "mtp":
         return [
             *targets,
             *("--settings", runsettings.FILE_NAME, "--results-directory", str(RESULTS)),
             *("--report-trx", "--report-trx-filename", TRX.name),
             *(("--filter", case.filter) if case.filter else ()),
+            *(mtp_log if case.keeps_evidence else ()),
         ]
     arguments = ["vstest", *targets, f"--Settings:{runsettings.FILE_NAME}"]
     if mode == "list":

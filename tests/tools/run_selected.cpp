@@ -7,10 +7,12 @@
 // NAMES has one full name a line. RESULTS gets one JSON array, [full name, outcome], for each result.
 //
 // With --mtp it uses the server mode of Microsoft.Testing.Platform under the client's name, for which `vs` is
-// Visual Studio's. NAMES may then be `-`, to send no selection. The run's process gets the options.
+// Visual Studio's. NAMES may then be `-`, to send no selection, or a file `*.uids` of ids to send without a
+// discovery. The run's process gets the options.
 
 #include <fmt/format.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -80,20 +82,30 @@ bool run_selected(const fs::path& assembly, const fs::path& settings_file, const
 /// NUnit's adapter 5.0 tells the full name to no client but Visual Studio.
 std::string name_of(const Test& test) { return test.full_name.empty() ? test.name : test.full_name; }
 
+/// In the order of the file. With `all` for it, as they are discovered.
 std::vector<mtp::Node> pick(const mtp::Client& client, const fs::path& names_file, mtp::Naming naming) {
-    const std::vector<std::string> names = names_in(names_file);
-    const std::set<std::string> wanted(names.begin(), names.end());
-    std::set<std::string> unknown = wanted;
-    std::set<std::string> uids;
     std::vector<mtp::Node> picked;
+    if (names_file.extension() == ".uids") {
+        for (const std::string& uid : names_in(names_file))
+            picked.push_back({.uid = uid, .display_name = uid});
+        return picked;
+    }
+    std::vector<std::string> names;
+    std::multimap<std::string, mtp::Node> found;
     for (mtp::Node node : shown(client.discover(time_limit)).nodes) {
-        const std::string name = name_of(mtp::test_of(node, naming));
+        names.push_back(name_of(mtp::test_of(node, naming)));
         // Visual Studio names a test as VSTest does, if the server gives it that name.
         if (!node.vstest_name.empty()) node.uid = node.vstest_name;
-        unknown.erase(name);
-        if (wanted.contains(name) && uids.insert(node.uid).second) picked.push_back(std::move(node));
+        found.emplace(names.back(), std::move(node));
     }
-    if (!unknown.empty()) throw Error(fmt::format("there is no test {}", *unknown.begin()));
+    if (names_file != "all") names = names_in(names_file);
+    std::set<std::string> uids;
+    for (const std::string& name : names) {
+        if (!found.contains(name)) throw Error(fmt::format("there is no test {}", name));
+        for (auto [each, end] = found.equal_range(name); each != end; ++each) {
+            if (uids.insert(each->second.uid).second) picked.push_back(each->second);
+        }
+    }
     return picked;
 }
 

@@ -71,18 +71,13 @@ std::string without_entities(std::string_view value) {
     return text;
 }
 
-std::string name_in(std::string_view filter, std::string_view value, const Release& adapter) {
-    const auto begin = static_cast<std::size_t>(value.data() - filter.data());
-    if (const auto bar = value.find('|'); bar != npos && !adapter.has(Trait::keeps_escaped_bars)) {
-        throw SyntaxError(
-            "it cuts the name at this escaped bar, and then fails on the backslash that is left",
-            {begin + bar - 1, begin + bar + 1});
-    }
+std::string name_in(std::string_view value, const Release& adapter) {
+    if (!adapter.has(Trait::keeps_escaped_bars)) value = value.substr(0, value.find('|'));
     const std::string text = without_entities(value);
     std::string name;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '\\' && at + 1 < text.size()) ++at;
-        name += text[at];
+        if (text[at] == '\\') ++at;
+        if (at < text.size()) name += text[at];
     }
     return replaced(replaced(name, "\\(", "("), "\\)", ")");
 }
@@ -107,7 +102,7 @@ std::optional<std::vector<std::string>> names_in_filter(std::string_view filter,
     }
     std::vector<std::string> names;
     names.reserve(values.size());
-    for (const std::string_view value : values) names.push_back(name_in(filter, value, adapter));
+    for (const std::string_view value : values) names.push_back(name_in(value, adapter));
     return names;
 }
 

@@ -31,6 +31,9 @@ struct Request {
     /// Whether the adapter is called with test cases.
     [[nodiscard]] bool by_tests() const { return selected && !testing_platform; }
 
+    /// Whether the adapter is given a selection, and nothing else, as a filter string.
+    [[nodiscard]] bool selects_by_filter() const;
+
     /// An editor sets it, so a selection does unless the settings say otherwise.
     [[nodiscard]] bool design_mode() const { return settings.design_mode().value_or(selected.has_value()); }
 

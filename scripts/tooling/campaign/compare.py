@@ -47,7 +47,14 @@ def compare(testtape: str, store: Store, run: Run) -> Comparison:
         selection.parent.mkdir(exist_ok=True)
         selection.write_bytes(selection_file(run.selected))
     command = [testtape, *replay_arguments(run, store.folder / run.tree, selection)]
-    return Comparison(run, command, *_judge(run, [*command, "--json"], _aliases(store, run)))
+    aliases = _aliases(store, run)
+    predicted = Comparison(run, command, *_judge(run, [*command, "--json"], aliases))
+    if run.platform != "mtp" or run.dump is None or predicted.verdict == Verdict.MISS:
+        return predicted
+    inputs = [store.folder / run.dump, store.folder / run.tree, store.evidence_folder(run.id)]
+    command = [testtape, "replay", *map(str, inputs)]
+    recorded = Comparison(run, command, *_judge(run, [*command, "--json"], aliases))
+    return recorded if recorded.verdict == Verdict.MISS else predicted
 
 
 def selection_file(names: list[str]) -> bytes:
@@ -57,6 +64,8 @@ def selection_file(names: list[str]) -> bytes:
 def replay_arguments(run: Run, tree: Path, selection: Path) -> list[str]:
     """The settings of a run by test cases always say whether it is in design mode."""
     arguments = ["replay", str(tree), "--adapter", run.adapter, "--framework", run.framework]
+    if run.platform != "vstest":
+        arguments += ["--platform", run.platform]
     for name, value in run.settings.items():
         arguments += ["--set", f"{name}={value}"]
     if run.filter is not None:
@@ -88,6 +97,8 @@ def _judge(run: Run, command: list[str], aliases: dict[str, str]) -> tuple[Verdi
         predictions = json.loads(finished.stdout)["runs"]
         if len(predictions) != 1:
             return Verdict.MISS, [f"replay predicted {len(predictions)} runs instead of one"]
+        if divergence := (predictions[0].get("replay") or {}).get("divergence"):
+            return Verdict.MISS, [f"the recording and the model part: {json.dumps(divergence)[:500]}"]
         tests = predictions[0]["tests"]
         if any(test["executed"] is None for test in tests):
             return Verdict.UNDETERMINED, []
@@ -98,7 +109,9 @@ def _judge(run: Run, command: list[str], aliases: dict[str, str]) -> tuple[Verdi
     except (ValueError, KeyError, TypeError) as error:
         return Verdict.MISS, [f"the JSON of replay is unusable: {error!r}"]
     differences = _differences("executed", executed, run.executed)
-    differences += _differences("reported", reported, [aliases.get(name, name) for name in run.reported])
+    # The command line of Microsoft.Testing.Platform shows no full name of a result.
+    if (run.platform, run.via) != ("mtp", "command-line"):
+        differences += _differences("reported", reported, [aliases.get(name, name) for name in run.reported])
     return Verdict.MISS if differences else Verdict.HIT, differences
 
 

@@ -12,14 +12,15 @@ from .cross_check import cross_check
 from .export import export
 from .store import Run, Store
 
+SIZES = {"vstest": {"runs": 2100, "builds": 90}, "mtp": {"runs": 240, "builds": 8}}
+
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="default: %(default)s")
-    parser.add_argument("--runs", type=int, default=2100, metavar="N", help="default: %(default)s")
-    parser.add_argument(
-        "--builds", type=int, default=90, metavar="N", help="the number of suites; default: %(default)s"
-    )
+    parser.add_argument("--platform", choices=SIZES, default="vstest", help="default: %(default)s")
+    parser.add_argument("--runs", type=int, metavar="N", help="default: 2100, or 240 for mtp")
+    parser.add_argument("--builds", type=int, metavar="N", help="the number of suites; 90, or 8 for mtp")
     parser.add_argument("--only", type=int, metavar="ID", help="take this run alone")
     parser.add_argument("--list-undetermined", action="store_true", help="print those runs like the misses")
     phase = parser.add_mutually_exclusive_group()
@@ -29,7 +30,10 @@ def parse_options() -> argparse.Namespace:
     phase.add_argument(
         "--cross-check", action="store_true", help="compare the client with the command line"
     )
+    parser.set_defaults(**SIZES[parser.parse_args().platform])
     options = parser.parse_args()
+    if options.platform == "mtp" and (options.export or options.cross_check):
+        parser.error("--export and --cross-check are for VSTest alone")
     if options.runs < 1 or options.builds < 1 or (options.only or 0) < 0:
         parser.error("--runs and --builds must be at least 1, and --only at least 0")
     if options.export:
@@ -51,7 +55,8 @@ def carry_out(options: argparse.Namespace) -> bool:
     """Returns whether all that was checked agrees."""
     if shutil.which("zstd") is None:
         raise ToolingError("zstd is not on PATH. Install the Debian package zstd or its equivalent")
-    store = Store(REPOSITORY / "build" / "campaign" / str(options.seed))
+    mtp = options.platform == "mtp"
+    store = Store(REPOSITORY / "build" / "campaign" / f"{'mtp-' if mtp else ''}{options.seed}")
     wanted = range(options.runs) if options.only is None else range(options.only, options.only + 1)
     if options.export:
         export(store, options.seed, recorded(store, wanted)[0], CORPORA / "misses" / options.export[1])
@@ -62,7 +67,7 @@ def carry_out(options: argparse.Namespace) -> bool:
 
     testtape = None if options.record_only else find_testtape()  # before the long phase
     if not options.compare_only:
-        record.record(store, options.seed, options.builds, wanted)
+        record.record(store, options.seed, options.builds, wanted, mtp)
     runs = recorded(store, wanted)
     verdicts = {}
     if testtape is not None:

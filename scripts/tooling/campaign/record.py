@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from random import Random
 
 from .. import dotnet
-from . import builds, design_mode, execution, request, tree
+from . import builds, design_mode, execution, request, testing_platform, tree
 from .store import Run, Store
 
 
@@ -66,13 +66,20 @@ def session(store: Store, seed: int, build_count: int) -> Iterator[Session]:
         yield Session(client, store, seed, build_count)
 
 
-def record(store: Store, seed: int, build_count: int, wanted: range) -> None:
+@contextmanager
+def _mtp_session(store: Store, seed: int, build_count: int) -> Iterator[testing_platform.Session]:
+    dotnet.require_sdk()
+    with store.recording():
+        yield testing_platform.Session(store, seed, build_count)
+
+
+def record(store: Store, seed: int, build_count: int, wanted: range, mtp: bool) -> None:
     def missing() -> list[int]:
         return sorted(set(wanted) - {run.id for run in store.runs()})
 
     if not missing():
         return
-    with session(store, seed, build_count) as live:
+    with _mtp_session(store, seed, build_count) if mtp else session(store, seed, build_count) as live:
         for run_id in missing():  # asked again, now that no other recorder can add a run
             start = time.monotonic()
             run = live.record(run_id)

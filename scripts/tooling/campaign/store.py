@@ -31,6 +31,7 @@ class Run:
     other_results: list[str]
     error: str | None
     dump: str | None
+    platform: str = "vstest"
 
 
 class Store:
@@ -64,6 +65,10 @@ class Store:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(_zstd([], content))
         return str(path.relative_to(self.folder))
+
+    def evidence_folder(self, run_id: int) -> Path:
+        """For the settings and the log of a run under Microsoft.Testing.Platform."""
+        return self.folder / "evidence" / f"{run_id:04}"
 
     def read_dump(self, run: Run) -> bytes | None:
         return _zstd(["--decompress"], (self.folder / run.dump).read_bytes()) if run.dump else None
