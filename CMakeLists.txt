@@ -3,6 +3,7 @@ project(testtape VERSION 0.1.0 DESCRIPTION "A flight recorder for test runs" LAN
 
 option(TESTTAPE_TESTS "Build the unit tests" OFF)
 option(TESTTAPE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(TESTTAPE_UNITY "Compile each folder as one unit" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -29,6 +29,7 @@ testtape_module(analyzers
     platform/diagnose.cpp
     platform/end_rules.cpp
     platform/file_rules.cpp
+    platform/identity_rules.cpp
     platform/stack.cpp
     platform/story.cpp
     platform/test_rules.cpp

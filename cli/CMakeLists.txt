@@ -19,5 +19,6 @@ add_executable(testtape
     commands/sql.cpp
     commands/why.cpp)
 testtape_options(testtape)
+testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
     nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 #include "cli/providers.hpp"
 
 #include "analyzers/nunit/analyzer.hpp"
+#include "recorder/console/reader.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
 #include "recorder/results/formats.hpp"
@@ -11,9 +12,10 @@
 namespace testtape::cli {
 
 std::vector<Format> formats() {
-    return {results::trx_format(),   results::nunit2_format(), results::nunit3_format(),
-            results::xunit_format(), results::junit_format(),  vstest::log_format(),
-            nunit::dump_format(),    mtp::log_format(),        vstest::runsettings_format()};
+    return {results::trx_format(),       results::nunit2_format(), results::nunit3_format(),
+            results::xunit_format(),     results::junit_format(),  vstest::log_format(),
+            nunit::dump_format(),        mtp::log_format(),        console::text_format(),
+            vstest::runsettings_format()};
 }
 
 std::vector<std::unique_ptr<Analyzer>> analyzers() {

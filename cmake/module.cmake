@@ -18,9 +18,23 @@ function(testtape_options target)
     endif()
 endfunction()
 
+# testtape_unity(TARGET) compiles the sources of each folder together, so that headers are parsed once.
+function(testtape_unity target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TESTTAPE_UNITY} UNITY_BUILD_MODE GROUP)
+    # g++ takes a source file that is included for a header, and warns of its anonymous namespace.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # testtape_module(NAME SOURCE...) makes the library testtape::NAME from the current folder.
 function(testtape_module name)
     add_library(testtape_${name} STATIC ${ARGN})
     add_library(testtape::${name} ALIAS testtape_${name})
     testtape_options(testtape_${name})
+    testtape_unity(testtape_${name})
 endfunction()

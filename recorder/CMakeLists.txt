@@ -1,5 +1,13 @@
 testtape_module(recorder
     intake.cpp
+    console/assemblies.cpp
+    console/command_line.cpp
+    console/entries.cpp
+    console/invocation.cpp
+    console/invocation_events.cpp
+    console/lines.cpp
+    console/reader.cpp
+    console/shapes.cpp
     dotnet/assembly.cpp
     dotnet/dumps.cpp
     dotnet/live_run.cpp

@@ -31,6 +31,10 @@ struct Format {
     /// For a log that rotates: which part a file may be, by its name and head. Two parts are read as one
     /// text.
     std::optional<LogPart> (*part_of)(std::string_view name, std::string_view head) = nullptr;
+
+    /// For a file that no format knows by its head: a search further on, which takes nothing from `text`.
+    /// `named` is false for a file that was only found in a folder or an archive.
+    bool (*finds)(Cursor& text, bool named) = nullptr;
 };
 
 }  // namespace testtape

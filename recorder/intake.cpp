@@ -138,8 +138,13 @@ void Intake::read_members(const Source& archive, Cursor& bytes, int depth) {
 void Intake::read_text(Source source, Cursor& bytes) {
     TextStream stream(bytes);
     Cursor text(stream);
-    const std::string_view head = text.ahead(head_size).substr(0, head_size);
-    const auto format = std::ranges::find_if(formats_, [&](const Format& f) { return f.recognises(head); });
+    const std::string head(text.ahead(head_size).substr(0, head_size));
+    auto format = std::ranges::find_if(formats_, [&](const Format& f) { return f.recognises(head); });
+    if (format == formats_.end()) {
+        format = std::ranges::find_if(formats_, [&](const Format& f) {
+            return f.finds != nullptr && f.finds(text, source.found_in.empty());
+        });
+    }
     if (format == formats_.end()) {
         skip(source, why_unknown(head));
         return;

@@ -87,6 +87,8 @@ inline constexpr std::string_view threw = "threw";        ///< An exception left
 inline constexpr std::string_view filter_cut = "filter-cut";
 /// `true`: the source leaves out results on purpose, as a console does with those that passed.
 inline constexpr std::string_view some_results = "some-results";
+/// `true`: the session ran several assemblies, and names none of them.
+inline constexpr std::string_view several_assemblies = "several-assemblies";
 }  // namespace fact
 
 /// Log::topic. The first three are for messages of the platform and of adapters, as they were written.

@@ -28,7 +28,7 @@ StoryLine line(std::string_view step, std::string label, std::string what, std::
 
 std::string brief(const std::optional<FilterShape>& filter) { return filter ? filter->brief() : ""; }
 
-std::string request_of(const AdapterRun& run) {
+std::string request_in_words(const AdapterRun& run) {
     const Scenario& scenario = run.scenario;
     if (auto filter = run.filter_string()) return std::move(*filter);
     if (!run.trace->requested.empty()) {
@@ -102,7 +102,7 @@ std::string why_engine_idle(const AdapterRun& run) {
 }
 
 std::vector<StoryLine> up_to_engine(const AdapterRun& run) {
-    std::vector<StoryLine> story = {line(step::run_tests, "asked for", request_of(run))};
+    std::vector<StoryLine> story = {line(step::run_tests, "asked for", request_in_words(run))};
     if (run.end.step == step::run_tests || run.end.step == step::run_assembly) return story;
 
     // Up to 3.17, Explore's filter is known only as that of the engine, which is the same unless VSTest made

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analyzers/platform/entries.hpp"
 #include "analyzers/platform/rules.hpp"
 #include "analyzers/platform/stack.hpp"
 #include "engine/support/text.hpp"
@@ -15,11 +16,7 @@ namespace {
 constexpr std::string_view run_complete_code = "run-complete";
 
 std::vector<std::string> names_where(const ObservedRun& run, const auto& holds) {
-    std::vector<std::string> names;
-    for (const Entry& entry : run.roster.entries) {
-        if (holds(entry)) names.push_back(entry.test.name);
-    }
-    return names;
+    return names_of<std::string>(entries_where(run, holds));
 }
 
 /// A test that is known only from its start says nothing about how many are owed.

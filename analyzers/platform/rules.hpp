@@ -15,8 +15,11 @@ namespace testtape::platform {
 /// run-complete, events-paired, found-finishes, abort-shown
 void check_end(const ObservedRun& run, Diagnosis& diagnosis);
 
-/// results-arrive, selected-not-dropped, tests-ran, assembly-once, names-stable
+/// results-arrive, selected-not-dropped, tests-ran, verdict-explained, and then check_identities
 void check_tests(const ObservedRun& run, Diagnosis& diagnosis);
+
+/// assembly-once, names-stable
+void check_identities(const ObservedRun& run, Diagnosis& diagnosis);
 
 /// file-intact, totals-agree, sources-agree
 void check_files(const ObservedRun& run, Diagnosis& diagnosis);

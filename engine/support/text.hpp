@@ -11,6 +11,7 @@
 
 namespace testtape {
 
+inline constexpr auto npos = std::string_view::npos;
 inline constexpr std::string_view blanks = " \t\r\n";
 
 std::string_view trim(std::string_view text);

@@ -71,7 +71,7 @@ void LogEvents::damage(std::uint32_t line, std::string_view code, std::string te
 
 bool LogEvents::take_opening(std::string_view text) {
     const std::string_view name = before(text, ": ");
-    const std::string_view value = after(text, ": ");
+    const std::string_view value = trim(after(text, ": "));
     if (name == "Version") {
         state(platform::group::version, platform::version::platform, without_build(value));
     } else if (name == "PID") {

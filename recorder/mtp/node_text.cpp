@@ -12,7 +12,6 @@
 namespace testtape::mtp {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view closing = "] } }";
 constexpr std::string_view after_uid = " }, DisplayName = ";
 constexpr std::string_view after_name = ", Properties = [";

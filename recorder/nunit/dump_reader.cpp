@@ -18,7 +18,6 @@
 namespace testtape::nunit {
 namespace {
 
-constexpr auto npos = Cursor::npos;
 constexpr std::size_t longest_tag = 64;
 constexpr std::string_view root_start = "<NUnitXml>";
 constexpr std::string_view root_end = "</NUnitXml>";

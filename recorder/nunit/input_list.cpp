@@ -9,7 +9,6 @@
 namespace testtape::nunit {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view legend = "(DisplayName : FQN : Id)";
 constexpr std::string_view separator = " : ";
 constexpr std::size_t id_size = 36;

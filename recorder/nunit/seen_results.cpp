@@ -9,8 +9,6 @@
 namespace testtape::nunit {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::uint64_t digest_of(std::string_view xml) {
     const std::size_t tag_end = std::min(xml.find('>'), xml.size());
     std::string_view tag = xml.substr(0, tag_end);

@@ -11,14 +11,13 @@
 namespace testtape::nunit {
 namespace {
 
-constexpr auto npos = Cursor::npos;
 constexpr std::size_t longest_tag_name = 40;
 constexpr int depth_limit = 200;  // pugixml frees a tree by recursion.
 constexpr unsigned parse_options =
     pugi::parse_cdata | pugi::parse_escapes | pugi::parse_comments | pugi::parse_ws_pcdata_single;
 
-constexpr std::string_view run = "test-run";
-constexpr std::string_view suite = "test-suite";
+constexpr std::string_view run_tag = "test-run";
+constexpr std::string_view suite_tag = "test-suite";
 
 bool names(std::string_view tag, std::string_view name) {
     return tag.starts_with(name) && tag.size() > name.size() &&
@@ -28,12 +27,12 @@ bool names(std::string_view tag, std::string_view name) {
 bool opens(std::string_view tag, std::string_view name) { return names(tag.substr(1), name); }
 
 bool closes_container(std::string_view tag) {
-    return tag.starts_with("</") && (names(tag.substr(2), suite) || names(tag.substr(2), run));
+    return tag.starts_with("</") && (names(tag.substr(2), suite_tag) || names(tag.substr(2), run_tag));
 }
 
 /// No element but a container holds one of these, so an element that reaches one has lost its end.
 bool is_boundary(std::string_view tag) {
-    return opens(tag, "test-case") || opens(tag, suite) || closes_container(tag) || is_envelope_tag(tag);
+    return opens(tag, "test-case") || opens(tag, suite_tag) || closes_container(tag) || is_envelope_tag(tag);
 }
 
 }  // namespace
@@ -67,11 +66,11 @@ Piece XmlPieces::next() {
         return {.kind = broken, .line = line};
     }
     if (tag.front() != '<') return {.kind = damaged, .text = text_->take(text_->find("<")), .line = line};
-    if (opens(tag, suite)) return open(suite);
-    if (opens(tag, run)) return open(run);
+    if (opens(tag, suite_tag)) return open(suite_tag);
+    if (opens(tag, run_tag)) return open(run_tag);
     if (closes_container(tag) && depth_ > 0) {
         // The root's end tag ends the document even if a paste has lost those of some suites.
-        const bool root = names(tag.substr(2), run);
+        const bool root = names(tag.substr(2), run_tag);
         if (root && depth_ > 1) {
             depth_ = 1;
             return {.kind = damaged, .line = line};
@@ -86,7 +85,7 @@ Piece XmlPieces::next() {
 }
 
 Piece XmlPieces::open(std::string_view name) {
-    if (depth_ == 0) root_is_run_ = name == run;
+    if (depth_ == 0) root_is_run_ = name == run_tag;
     std::size_t size = end_of_markup(0);
     leave_next_ = size != npos && text_->at("/>", size - 2);
     while (size != npos && !leave_next_) {

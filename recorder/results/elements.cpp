@@ -14,8 +14,6 @@ namespace {
 
 using pugi::xml_node;
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_empty(xml_node node) { return node.first_child().empty() && node.first_attribute().empty(); }
 
 /// Removes `element`, and those around it up to `top`, while they are empty.

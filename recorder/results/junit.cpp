@@ -23,7 +23,7 @@ namespace {
 using pugi::xml_node;
 
 /// Writers have many names for the tests that did not run.
-Totals take_totals(xml_node node) {
+Totals take_junit_totals(xml_node node) {
     return take_counts(node,
                        {"tests", "failures", "errors", "skipped", "skips", "skip", "disabled", "ignored"});
 }
@@ -58,7 +58,7 @@ void take_marks(xml_node node, Result& result) {
     for (const std::string& mark : marks) result.label += (result.label.empty() ? "" : " ") + mark;
 }
 
-TestFinished read_result(xml_node node) {
+TestFinished read_junit_result(xml_node node) {
     TestFinished finished{
         .test = {.name = take(node, "name")},
         .result = {.start = take_instant(node, "timestamp"), .duration = take_duration(node, "time")}};
@@ -128,7 +128,7 @@ public:
         }
         const std::string name = record.node.attribute("name").value();
         if (record.depth == 0 && record.name == "testsuites") {
-            report_->totals(record.line, take_totals(record.node));
+            report_->totals(record.line, take_junit_totals(record.node));
             report_->keep(record.line, named_rest_of(record.node));
         } else {
             finish_suite(record);
@@ -139,7 +139,7 @@ public:
 private:
     void add_test(const Record& record) {
         const xml_node node = record.node;
-        TestFinished finished = read_result(node);
+        TestFinished finished = read_junit_result(node);
         auto& [test, result] = finished;
         if (result.status.empty() && record.whole) {
             result.outcome = outcome_without_marks(node.attribute("status").value());
@@ -160,8 +160,8 @@ private:
     void finish_suite(const Record& record) {
         --open_suites_;
         const bool has_error_output = !record.node.child("system-err").first_child().empty();
-        suites_.state(record.line, take_totals(record.node));
-        TestFinished finished = read_result(record.node);
+        suites_.state(record.line, take_junit_totals(record.node));
+        TestFinished finished = read_junit_result(record.node);
         if (finished.result.status.empty() && has_error_output) finished.result.status = "system-err";
         if (finished.result.outcome == Outcome::failed) suites_.fail_run(record.line);
         finished.test.payload = rest_of(record.node);

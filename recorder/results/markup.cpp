@@ -13,7 +13,6 @@
 namespace testtape::results {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t longest_name = 200;
 constexpr std::size_t longest_reference = 12;
 constexpr int longest_title = 10;  // Lines.

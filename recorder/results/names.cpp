@@ -9,8 +9,6 @@
 namespace testtape::results {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// The number that `digits` hexadecimal digits at the start of `text` give.
 std::optional<UChar32> hex_at(std::string_view text, std::size_t digits) {
     std::uint16_t code = 0;

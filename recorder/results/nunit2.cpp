@@ -35,7 +35,7 @@ RunState state_of(std::string_view status) {
     return status == "NotRunnable" ? RunState::invalid : RunState::unstated;
 }
 
-TestFinished read_result(xml_node node) {
+TestFinished read_nunit2_result(xml_node node) {
     TestFinished finished{
         .test = {.name = take(node, "name"), .type = take(node, "type")},
         .result = {.status = take(node, "result"), .duration = take_duration(node, "time")}};
@@ -82,11 +82,11 @@ public:
         if (record.depth == 0) {
             finish(record);
         } else if (record.name == "test-case") {
-            TestFinished finished = read_result(record.node);
+            TestFinished finished = read_nunit2_result(record.node);
             finished.test.full_name = finished.test.name;
             suites_.add(record.line, std::move(finished));
         } else {
-            TestFinished finished = read_result(record.node);
+            TestFinished finished = read_nunit2_result(record.node);
             if (finished.result.outcome == Outcome::failed) suites_.fail_run(record.line);
             suites_.leave(record.line, std::move(finished));
         }

@@ -16,11 +16,11 @@ namespace {
 
 using pugi::xml_node;
 
-Totals take_totals(xml_node node) {
+Totals take_nunit3_totals(xml_node node) {
     return take_counts(node, {"total", "passed", "failed", "warnings", "inconclusive", "skipped"});
 }
 
-TestFinished read_result(xml_node node) {
+TestFinished read_nunit3_result(xml_node node) {
     const auto start = take_instant(node, "start-time");
     const auto end = take_instant(node, "end-time");
     const auto duration = take_duration(node, node.attribute("duration").empty() ? "time" : "duration");
@@ -72,11 +72,11 @@ public:
         if (record.depth == 0) {
             finish(record);
         } else if (record.name == "test-case") {
-            suites_.add(record.line, read_result(record.node));
+            suites_.add(record.line, read_nunit3_result(record.node));
         } else if (suites_.is_assembly()) {
             finish_assembly(record);
         } else {
-            suites_.leave(record.line, read_result(record.node));
+            suites_.leave(record.line, read_nunit3_result(record.node));
         }
     }
 
@@ -110,8 +110,8 @@ private:
             report_->fact(record.line_of(setting), group::setting, take(setting, "name"),
                           take(setting, "value"));
         });
-        report_->totals(record.line, take_totals(node));
-        TestFinished finished = read_result(node);
+        report_->totals(record.line, take_nunit3_totals(node));
+        TestFinished finished = read_nunit3_result(node);
         if (record.end_line != 0) report_->edge(record.end_line, Edge::end, finished.result.end);
         suites_.leave(record.line, std::move(finished));
     }
@@ -119,7 +119,7 @@ private:
     void finish(const Record& root) {
         xml_node node = root.node;
         state_verdict(root);
-        report_->totals(root.line, take_totals(node));
+        report_->totals(root.line, take_nunit3_totals(node));
         report_->fact(root.line, group::file, fact::engine_version, take(node, "engine-version"));
         const std::uint32_t line = root.line_of(node.child("command-line"));
         report_->fact(line, group::file, fact::command_line, take_text(node, "command-line"));

@@ -18,7 +18,6 @@ namespace {
 
 namespace damage = platform::damage;
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t head_size = std::size_t{64} << 10U;
 constexpr std::size_t depth_limit = 200;
 

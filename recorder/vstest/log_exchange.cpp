@@ -6,6 +6,7 @@
 #include <array>
 
 #include "engine/contracts/catalog.hpp"
+#include "engine/support/text.hpp"
 #include "recorder/vstest/phrases.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
 #include "schemas/platform.hpp"
@@ -14,7 +15,6 @@ namespace testtape::vstest {
 namespace {
 
 namespace fact = platform::fact;
-constexpr auto npos = std::string_view::npos;
 
 /// Empty for another adapter.
 std::string_view framework_of(std::string_view adapter) {

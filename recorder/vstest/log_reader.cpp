@@ -14,8 +14,6 @@
 namespace testtape::vstest {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string_view without_indent(std::string_view line) {
     return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
 }

@@ -13,7 +13,6 @@ namespace testtape::vstest {
 namespace {
 
 namespace chrono = std::chrono;
-constexpr auto npos = std::string_view::npos;
 
 /// Takes the text up to the separator, and that. Empty if it does not come soon.
 std::string_view take_until(std::string_view& text, std::string_view separator) {

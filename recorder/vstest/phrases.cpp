@@ -10,11 +10,19 @@
 namespace testtape::vstest {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// The platform ends a long filter in three dots: after 256 characters, and in old versions after 60.
 constexpr std::size_t least_shown_of_filter = 60;
 constexpr std::string_view dots = "...";
+
+std::string_view topic_of(Severity severity) {
+    if (severity == Severity::note) return platform::topic::information;
+    return severity == Severity::warning ? platform::topic::warning : platform::topic::error;
+}
+
+/// All but the message with a filter in it are known by their first line, and go on with any text.
+std::string_view first_line(std::string_view text) { return trim(text.substr(0, text.find('\n'))); }
+
+}  // namespace
 
 std::optional<Parts> match_wording(std::string_view wording, std::string_view text) {
     const auto take_words = [&wording] {
@@ -38,16 +46,6 @@ std::optional<Parts> match_wording(std::string_view wording, std::string_view te
     }
     return text.empty() ? std::optional(parts) : std::nullopt;
 }
-
-std::string_view topic_of(Severity severity) {
-    if (severity == Severity::note) return platform::topic::information;
-    return severity == Severity::warning ? platform::topic::warning : platform::topic::error;
-}
-
-/// All but the message with a filter in it are known by their first line, and go on with any text.
-std::string_view first_line(std::string_view text) { return trim(text.substr(0, text.find('\n'))); }
-
-}  // namespace
 
 std::optional<Parts> match(Phrase phrase, std::string_view text) {
     for (const std::string_view wording : std::ranges::find(phrase_table, phrase, &Wordings::phrase)->all) {

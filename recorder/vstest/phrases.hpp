@@ -26,6 +26,9 @@ enum class Phrase : std::uint8_t {
 /// What stands in a phrase's numbered holes, as views of the text.
 using Parts = std::array<std::string_view, 5>;
 
+/// Nothing unless the whole text fits a wording of the form that phrase_table.hpp has.
+std::optional<Parts> match_wording(std::string_view wording, std::string_view text);
+
 /// Nothing unless the whole text is this phrase, in any language.
 std::optional<Parts> match(Phrase phrase, std::string_view text);
 

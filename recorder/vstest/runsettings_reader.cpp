@@ -14,7 +14,7 @@ namespace {
 
 /// The root is the first element, whatever title, declaration or comments stand above it. Source code that
 /// only mentions it has it in the middle of a line.
-bool recognises(std::string_view head) {
+bool holds_settings(std::string_view head) {
     constexpr std::string_view root = "<RunSettings";
     for (auto at = head.find('<'); at != std::string_view::npos; at = head.find('<', at + 1)) {
         const std::string_view tag = head.substr(at);
@@ -87,11 +87,13 @@ void read_text(std::string_view text, std::uint32_t first_line, SourceId source,
     state(text, root, {.session = session, .line = first_line}, place_of, sink);
 }
 
-void read(Cursor& text, SourceId source, EventSink& sink) { read_text(text.rest(), 1, source, sink); }
+void read_settings(Cursor& text, SourceId source, EventSink& sink) {
+    read_text(text.rest(), 1, source, sink);
+}
 
 }  // namespace
 
-Format runsettings_format() { return {runsettings_kind, recognises, read, false}; }
+Format runsettings_format() { return {runsettings_kind, holds_settings, read_settings, false}; }
 
 bool state_runsettings(std::string_view text, const Place& place, EventSink& sink) {
     pugi::xml_document document;

@@ -11,7 +11,6 @@ namespace testtape::nunit {
 namespace {
 
 using Shape = FilterShape::Kind;
-using enum Rewrite::Kind;
 
 /// The tests that the adapter holds against its limit: from 4.2, the explicit ones only if there are no
 /// others.
@@ -41,6 +40,7 @@ void blame_limit(const AdapterRun& run, std::optional<std::size_t> count, Rewrit
 }
 
 Rewrite of_dropped(const AdapterRun& run) {
+    using enum Rewrite::Kind;
     const auto& [request, initial, converted, final] = run.filters;
     Rewrite rewrite{dropped, "dropped the filter"};
     if (!run.trace->requested.empty() && initial && initial->is(Shape::none)) {
@@ -60,6 +60,7 @@ Rewrite of_dropped(const AdapterRun& run) {
 }
 
 Rewrite of_blank(const AdapterRun& run) {
+    using enum Rewrite::Kind;
     Rewrite rewrite{blanked, "emptied the filter"};
     if (!run.integrity.whole_tree) return rewrite;
     rewrite.reason = run.trace->tree.cases() == 0
@@ -75,6 +76,7 @@ std::string why_kept(const AdapterRun& run, const FilterShape& filter) {
 }
 
 Rewrite of_list(const AdapterRun& run, const FilterShape& list) {
+    using enum Rewrite::Kind;
     const auto& converted = run.filters.converted;
     const bool by_vstest = run.scenario.reader == Reader::vstest;
     if (by_vstest && converted && converted->is(Shape::list) && list.names != converted->names) {
@@ -97,6 +99,7 @@ Rewrite of_list(const AdapterRun& run, const FilterShape& list) {
 }
 
 Rewrite classify(const AdapterRun& run) {
+    using enum Rewrite::Kind;
     const auto& [request, initial, converted, final] = run.filters;
     if (run.end.how == Ending::nothing_to_run && run.end.step == step::check_filter) {
         return {no_match, "skipped the assembly", "VSTest matched no test"};

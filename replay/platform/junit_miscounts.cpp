@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t any_number = std::int64_t{1} << 50U;
 
 /// What the tests of a suite show.
-struct Listed {
+struct ListedCases {
     std::int64_t tests = 0;
     std::int64_t failed = 0;
     std::int64_t errors = 0;  ///< Of those.
@@ -27,12 +27,13 @@ struct Listed {
     std::int64_t failed_suites = 0;  ///< Ant counts a class that does not load as a test.
     std::int64_t suites = 0;
 
-    void add(const Listed& other) {
+    void add(const ListedCases& other) {
         for (const auto member :
-             {&Listed::tests, &Listed::failed, &Listed::errors, &Listed::skipped, &Listed::repeats,
-              &Listed::repeated_failures, &Listed::extra_marks, &Listed::teardowns, &Listed::stand_ins,
-              &Listed::instant_passes, &Listed::reruns, &Listed::suite_errors, &Listed::failed_suites,
-              &Listed::suites}) {
+             {&ListedCases::tests, &ListedCases::failed, &ListedCases::errors, &ListedCases::skipped,
+              &ListedCases::repeats, &ListedCases::repeated_failures, &ListedCases::extra_marks,
+              &ListedCases::teardowns, &ListedCases::stand_ins, &ListedCases::instant_passes,
+              &ListedCases::reruns, &ListedCases::suite_errors, &ListedCases::failed_suites,
+              &ListedCases::suites}) {
             this->*member += other.*member;
         }
     }
@@ -66,7 +67,7 @@ struct Namesakes {
     std::int64_t seen = 0;
 };
 
-Listed listed_of(const Reported& test, const Namesakes& namesakes) {
+ListedCases listed_of(const Reported& test, const Namesakes& namesakes) {
     const auto one_if = [](bool holds) -> std::int64_t { return holds ? 1 : 0; };
     const bool failed = test.outcome == Outcome::failed;
     const bool is_error = test.status == "error";
@@ -89,11 +90,11 @@ std::string parent_of(const Reported& result) {
 }
 
 /// The tests that are directly in each suite, by its id.
-TextMap<Listed> list_by_suite(const Witness& run) {
+TextMap<ListedCases> list_by_suite(const Witness& run) {
     const auto key_of = [](const Reported& test) { return parent_of(test) + ' ' + test.full_name; };
     TextMap<Namesakes> names;
     for (const Reported& test : run.results) ++names[key_of(test)].all;
-    TextMap<Listed> by_suite;
+    TextMap<ListedCases> by_suite;
     for (const Reported& test : run.results) {
         Namesakes& namesakes = names[key_of(test)];
         by_suite[parent_of(test)].add(listed_of(test, namesakes));
@@ -104,12 +105,12 @@ TextMap<Listed> list_by_suite(const Witness& run) {
 
 /// `nested` is the part of `listed` that is in inner suites. Writers disagree on whether a suite counts those
 /// suites, their tests, or neither.
-void check(Counters& counters, const Habits& habits, const Listed& listed, const Listed& nested) {
+void check(Counters& counters, const Habits& habits, const ListedCases& listed, const ListedCases& nested) {
     // Depending on its version, Surefire counts each attempt, each test, or only the last round.
     if (listed.reruns > 0) return;
     const std::int64_t unlisted =
         habits.counts_unlisted ? any_number : counters.sum({"disabled"}).value_or(0);
-    const auto tally = [&](std::int64_t Listed::* kind) {
+    const auto tally = [&](std::int64_t ListedCases::* kind) {
         // Some writers count each mark of a test.
         return Tally(listed.*kind)
             .or_more(listed.extra_marks)
@@ -119,7 +120,7 @@ void check(Counters& counters, const Habits& habits, const Listed& listed, const
     // Some count a test once that they list for each attempt or phase. Some leave the skipped out, or the
     // errors.
     counters.check("test", {"tests"},
-                   tally(&Listed::tests)
+                   tally(&ListedCases::tests)
                        .or_more(listed.teardowns + listed.failed_suites + unlisted)
                        .or_fewer(listed.repeats + listed.stand_ins)
                        .or_fewer(habits.lists_todos ? listed.instant_passes : 0)
@@ -128,7 +129,7 @@ void check(Counters& counters, const Habits& habits, const Listed& listed, const
     // Writers disagree on what is an error and what a failure, and some count only the latter.
     if (counters.sum({"failures"})) {
         counters.check("failed test", {"failures", "errors"},
-                       tally(&Listed::failed)
+                       tally(&ListedCases::failed)
                            .or_more(std::max(listed.suite_errors, listed.failed_suites))
                            .or_fewer(listed.repeated_failures + listed.stand_ins)
                            .or_without(counters.sum({"errors"}) ? 0 : listed.errors));
@@ -136,21 +137,21 @@ void check(Counters& counters, const Habits& habits, const Listed& listed, const
     // Many leave this counter at 0.
     if (counters.sum({"skipped", "skips", "skip"}) > 0) {
         counters.check("skipped test", {"skipped", "skips", "skip"},
-                       tally(&Listed::skipped).or_more(unlisted).or_fewer(listed.skipped));
+                       tally(&ListedCases::skipped).or_more(unlisted).or_fewer(listed.skipped));
     }
 }
 
 /// Checks each suite of a run, and gives all that the run lists.
-Listed check_suites(const Witness& run, std::vector<Stated>& found) {
+ListedCases check_suites(const Witness& run, std::vector<Stated>& found) {
     const Habits habits = habits_of(run);
-    TextMap<Listed> own = list_by_suite(run);
-    TextMap<Listed> nested;
+    TextMap<ListedCases> own = list_by_suite(run);
+    TextMap<ListedCases> nested;
     for (std::size_t i = 0; i < std::min(run.suite_results.size(), run.totals.size()); ++i) {
         const Reported& suite = run.suite_results[i];
         const bool needs_name = !suite.name.empty() && run.totals.size() > 1;
         Counters counters(run.totals[i], needs_name ? "its suite " + suite.name : "it", found);
-        const Listed inner = nested[suite.id];
-        Listed listed = own[suite.id];
+        const ListedCases inner = nested[suite.id];
+        ListedCases listed = own[suite.id];
         listed.add(inner);
         // An error outside of any test shows in the suite's own elements.
         if (!suite.status.empty())
@@ -160,7 +161,7 @@ Listed check_suites(const Witness& run, std::vector<Stated>& found) {
         ++listed.suites;
         nested[parent_of(suite)].add(listed);
     }
-    Listed all = own[""];
+    ListedCases all = own[""];
     all.add(nested[""]);
     return all;
 }
@@ -169,7 +170,7 @@ Listed check_suites(const Witness& run, std::vector<Stated>& found) {
 
 std::vector<Stated> junit_miscounts(std::span<const Witness* const> session) {
     std::vector<Stated> found;
-    Listed all;
+    ListedCases all;
     for (const Witness* run : session) {
         if (run->facts.find(results::group::file, results::fact::unit) != nullptr) return {};
         all.add(check_suites(*run, found));
@@ -182,7 +183,7 @@ std::vector<Stated> junit_miscounts(std::span<const Witness* const> session) {
         // Newman has no other counter here than that of its requests, each of which is a suite.
         if (totals.counts.size() == 1 && all.suites > 0 && totals.find("tests") == all.suites) continue;
         // gotestsum counts the compiler's errors here, and Pester each block with a test that never ran.
-        Listed listed = all;
+        ListedCases listed = all;
         if (all.failed > 0) listed.suite_errors += counters.sum({"errors"}).value_or(0);
         check(counters, habits_of(first), listed, {});
     }

@@ -187,7 +187,7 @@ void WitnessFold::Hearing::close() {
         if (runs.size() == 1) run.own_facts = run.facts;
         if (runs.size() > 1 && loose_tests) run.facts.add(group::run, fact::some_results, "true", 0);
     }
-    whole.own_facts = whole.facts;
+    if (whole.fact(fact::several_assemblies) == nullptr) whole.own_facts = whole.facts;
     if (runs.empty()) all.push_back(&whole);
     for (const Witness& run : runs) all.push_back(&run);
     whole.siblings = all;

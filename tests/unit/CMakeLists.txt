@@ -12,6 +12,8 @@ add_executable(unit_tests
     support_test.cpp
     tape_test.cpp)
 testtape_options(unit_tests)
+testtape_unity(unit_tests)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
 foreach(subject dump filters model support tape)

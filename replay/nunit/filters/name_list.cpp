@@ -8,7 +8,6 @@
 namespace testtape::nunit {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view property = "FullyQualifiedName";
 
 /// The first of `characters` from `at` that no backslash protects.

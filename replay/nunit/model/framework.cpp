@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
+#include "engine/support/text.hpp"
+
 namespace testtape::nunit {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 std::string_view before_last_dot(std::string_view name) {
     const auto dot = name.rfind('.');

@@ -1,0 +1,248 @@
+#include "recorder/console/invocation_events.hpp"
+
+#include "recorder/console/assemblies.hpp"
+#include "recorder/console/scan.hpp"
+#include "recorder/vstest/phrases.hpp"
+#include "recorder/vstest/runsettings_reader.hpp"
+#include "schemas/platform.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::console {
+namespace {
+
+namespace fact = platform::fact;
+namespace version = platform::version;
+
+/// Microsoft.Testing.Platform has no exit code of its own above this.
+constexpr std::int64_t last_module_code = 13;
+
+class Teller {
+public:
+    Teller(Invocation& invocation, SourceId source, EventSink& sink)
+        : invocation_(&invocation),
+          sink_(&sink),
+          session_(sink.add_session({source, std::string(platform::provider_id)})),
+          attribution_(attribute(invocation)),
+          runners_(invocation.runners()),
+          listing_(invocation.is_listing()),
+          has_abort_(invocation.has(Kind::aborted) || invocation.has(Kind::verdict_aborted) ||
+                     invocation.has(Kind::verdict_cancelled)),
+          has_reason_(invocation.has(Kind::aborted)),
+          explored_(invocation.has(Kind::assembly_start)) {}
+
+    void tell() {
+        tell_assemblies();
+        tell_request();
+        const auto& entries = invocation_->entries;
+        for (std::size_t i = 0; i < entries.size(); ++i) {
+            const auto& subjects = attribution_.subjects[i];
+            place_ = {.session = session_, .line = entries[i].line};
+            if (subjects.empty()) tell(entries[i]);
+            for (const std::size_t subject : subjects) {
+                place_.run = runs_[subject];
+                tell(entries[i]);
+            }
+        }
+        tell_end();
+    }
+
+private:
+    void emit(EventBody body) { sink_->append({place_, std::move(body)}); }
+    void state(std::string_view name, std::string_view value, std::string_view group = platform::group::run) {
+        if (!value.empty()) emit(Fact{std::string(group), std::string(name), std::string(value)});
+    }
+    void log(std::string_view topic, const std::string& text) { emit(Log{std::string(topic), text}); }
+    void step(Edge edge) {
+        emit(Step{std::string(platform::run_step), edge, std::string(platform::kind::console), {}});
+    }
+    void select(const std::string& filter) {
+        emit(Selection{std::string(platform::request_stage), std::string(platform::filter_string), filter});
+    }
+
+    void tell_assemblies() {
+        for (const auto& [path, target_framework, line] : attribution_.assemblies) {
+            place_ = {.session = session_, .run = sink_->add_run({session_}), .line = line};
+            runs_.push_back(place_.run);
+            if (!path.empty()) emit(Subject{std::string(platform::assembly_role), path});
+            state(version::target_framework, target_framework, platform::group::version);
+        }
+    }
+
+    void tell_request() {
+        const auto& entries = invocation_->entries;
+        const Entry& first =
+            *std::ranges::find_if(entries, [](const Entry& e) { return e.kind != Kind::settings; });
+        place_ = {.session = session_, .line = first.line};
+        if (first.is_opening()) step(Edge::begin);
+        state(fact::platform, invocation_->platform());
+        if (listing_) state(fact::request, "discovery");
+        if (runs_.empty() && std::max(attribution_.files, runners_) > 1)
+            state(fact::several_assemblies, "true");
+        const auto& echo = invocation_->command;
+        if (!echo || !echo->command) return;
+        place_.line = echo->line;
+        state(fact::command_line, echo->command->text);
+        for (const auto& [name, value] : echo->command->settings) state(name, value, vstest::setting_group);
+        filter_ = echo->command->filter.value_or("");
+        if (!filter_.empty()) select(filter_);
+    }
+
+    void tell(const Entry& entry) {
+        if (entry.is_result()) return tell_result(entry);
+        if (entry.is_between(Kind::no_match, Kind::aborted)) return tell_trouble(entry);
+        const bool of_adapter =
+            entry.is_between(Kind::adapter_start, Kind::notice) && entry.kind != Kind::assembly_named;
+        // A version or a count that is in doubt must not be taken for that of each assembly.
+        const bool misleads = place_.run == 0 && !runs_.empty() && entry.kind != Kind::assembly_start &&
+                              entry.kind != Kind::gave_up;
+        if (entry.kind != Kind::settings && entry.kind != Kind::listed)
+            log(of_adapter && !misleads ? platform::topic::information : platform::topic::record, entry.text);
+        if (!misleads) state(fact::framework, entry.framework);
+        if (entry.kind >= Kind::verdict_passed) return tell_summary(entry);
+        switch (entry.kind) {
+            case Kind::settings:
+                if (!vstest::state_runsettings(entry.text, place_, *sink_))
+                    log(platform::topic::record, entry.text);
+                break;
+            case Kind::exit_code: exit_ = &entry; break;
+            case Kind::banner: state(version::platform, entry.value, platform::group::version); break;
+            case Kind::module_banner:
+                state(entry.framework.empty() ? version::platform : version::framework, entry.value,
+                      platform::group::version);
+                break;
+            case Kind::starting_by_name: state(fact::request, "tests"); break;
+            case Kind::gave_up: log(platform::topic::information, entry.message); break;
+            case Kind::listed:
+                emit(TestFound{{.name = entry.value}});
+                last_ = &entry;
+                break;
+            case Kind::blamed: emit(TestStarted{{.name = entry.value, .full_name = entry.value}}); break;
+            case Kind::last_words:
+                // A module has no runner that would catch what its adapter throws.
+                state(!explored_ && contains(entry.text, "NUnit3TestExecutor.RunTests") ? fact::threw
+                                                                                        : fact::crashed,
+                      entry.text);
+                break;
+            default: break;
+        }
+    }
+
+    void tell_result(const Entry& entry) {
+        Result result{.outcome = entry.kind == Kind::passed   ? Outcome::passed
+                                 : entry.kind == Kind::failed ? Outcome::failed
+                                                              : Outcome::skipped,
+                      .duration = entry.duration,
+                      .output = std::string(after(entry.text, "\n"))};
+        if (contains(entry.value, "\n")) result.output.clear();
+        (entry.kind == Kind::failed ? result.message : result.reason) = entry.message;
+        emit(TestFinished{{.name = entry.value}, std::move(result)});
+        if (entry.kind == Kind::passed) ++passed_shown_;
+    }
+
+    void tell_trouble(const Entry& entry) {
+        const bool found_none = entry.kind <= Kind::no_tests;
+        const auto parts = vstest::match(vstest::Phrase::no_match, entry.text);
+        std::string_view shown = parts ? (*parts)[0] : "";
+        const bool cut = shown.ends_with("...");
+        if (cut) shown.remove_suffix(3);
+        if (cut && filter_.starts_with(shown)) {
+            // The command has all of the filter.
+            log(platform::topic::warning, entry.text);
+            state(fact::no_match, entry.text);
+        } else {
+            vstest::state_message(found_none ? Severity::warning : Severity::error, entry.text, place_,
+                                  *sink_);
+        }
+        if (!found_none) return;
+        if (place_.run != 0 || runs_.empty()) step(Edge::end);
+        // One runner, and one build, has one filter for all of its assemblies.
+        if (parts && !cut && filter_.empty() && runs_.size() > 1 &&
+            (runners_ == 1 || entry.writer == Writer::terminal_logger)) {
+            filter_ = shown;
+            place_.run = 0;
+            select(filter_);
+        }
+    }
+
+    void tell_verdict(Kind verdict, const Entry& entry) {
+        if (verdict == Kind::verdict_aborted) {
+            // Which run broke off is for the message with the reason to say.
+            if (!has_reason_) state(fact::aborted, entry.text);
+            if (place_.run != 0 || runners_ == 1) state(fact::verdict, "aborted");
+        } else if (verdict == Kind::verdict_cancelled) {
+            if (!has_reason_) emit(Cancellation{std::string(platform::kind::console), entry.text});
+        } else if (verdict != Kind::other && !has_abort_ &&
+                   (place_.run != 0 || runners_ == 1 || entry.kind == Kind::module_summary)) {
+            state(fact::verdict, verdict == Kind::verdict_passed ? "passed" : "failed");
+        }
+    }
+
+    void tell_totals(const Tally& tally) {
+        Totals totals{{{std::string(platform::count::passed), tally.passed},
+                       {std::string(platform::count::failed), tally.failed},
+                       {std::string(platform::count::skipped), tally.skipped}}};
+        if (tally.total)
+            totals.counts.insert(totals.counts.begin(), {std::string(platform::count::total), *tally.total});
+        emit(std::move(totals));
+    }
+
+    void tell_summary(const Entry& entry) {
+        if (entry.kind == Kind::module_exit) {
+            state(fact::host_exit_code, entry.value);
+            const std::int64_t code = parse_integer(entry.value).value_or(0);
+            if (invocation_->platform() == "mtp" && (code < 0 || code > last_module_code))
+                state(fact::crashed, entry.text);
+            return;
+        }
+        tell_verdict(entry.is_verdict() ? entry.kind : entry.verdict, entry);
+        if (entry.kind == Kind::verdict_cancelled && entry.text.ends_with("...")) return;
+        const bool of_all =
+            entry.kind >= Kind::module_summary || (runners_ == 1 && entry.kind != Kind::project_end);
+        const bool own = place_.run != 0;
+        if (entry.tally) {
+            passed_stated_ += entry.tally->passed;
+            if (own || (of_all && entry.kind != Kind::assembly_summary) || runs_.empty())
+                tell_totals(*entry.tally);
+        }
+        if (own) step(Edge::end);
+        if (of_all || (entry.is_verdict() && ++verdicts_ == runners_)) last_ = &entry;
+    }
+
+    void tell_end() {
+        place_ = {.session = session_};
+        if (passed_shown_ < passed_stated_) state(fact::some_results, "true");
+        if (exit_ != nullptr) {
+            place_.line = exit_->line;
+            state(fact::exit_code, exit_->value);
+        }
+        if (last_ == nullptr) return;
+        place_.line = last_->line;
+        step(Edge::end);
+    }
+
+    Invocation* invocation_;
+    EventSink* sink_;
+    SessionId session_;
+    Attribution attribution_;
+    std::size_t runners_;
+    bool listing_;
+    bool has_abort_;
+    bool has_reason_;
+    bool explored_;
+    std::vector<RunId> runs_;
+    Place place_;
+    std::string filter_;
+    std::size_t verdicts_ = 0;
+    std::int64_t passed_shown_ = 0;
+    std::int64_t passed_stated_ = 0;
+    const Entry* exit_ = nullptr;
+    const Entry* last_ = nullptr;  ///< That shows the end of the whole invocation.
+};
+
+}  // namespace
+
+void state_invocation(Invocation& invocation, SourceId source, EventSink& sink) {
+    Teller(invocation, source, sink).tell();
+}
+
+}  // namespace testtape::console
