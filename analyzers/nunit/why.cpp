@@ -178,9 +178,9 @@ private:
                     {std::string(condition.whole.in(*filter)), hit(i) ? test_ : nullptr, condition.negated});
         }
         const bool picked =
-            matches && !(test_->is_explicit &&
-                         !contains(prediction_->converted->xml,
-                                   Expression{.element = "test", .value = test_->full_name}.xml()));
+            matches &&
+            (!test_->is_explicit || contains(prediction_->converted->xml,
+                                             Expression{.element = "test", .value = test_->full_name}.xml()));
         settle("VSTest", picked,
                in_words(verdicts, *test_) +
                    (picked == matches ? "" : ", but it is explicit, and so is not picked here"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
 
 #include "engine/support/text.hpp"
 
@@ -51,9 +52,10 @@ std::string gist_of(std::string_view text) {
         gist += (i > 0 ? " " : "") + std::string(lines[i]);
     }
     constexpr std::string_view inner = "---> ";
+    const auto backwards = lines | std::views::reverse;
     const auto innermost =
-        std::find_if(lines.rbegin(), lines.rend(), [&](auto line) { return line.starts_with(inner); });
-    if (innermost != lines.rend() && !contains(gist, *innermost)) gist += ' ' + std::string(*innermost);
+        std::ranges::find_if(backwards, [&](auto line) { return line.starts_with(inner); });
+    if (innermost != backwards.end() && !contains(gist, *innermost)) gist += ' ' + std::string(*innermost);
     return gist;
 }
 

@@ -240,7 +240,8 @@ private:
             if (subjects.empty()) subjects = below_project ? project : at_work(entry);
             for (const std::size_t place : subjects) advance(place, entry);
             if (entry.kind == Kind::runner_for) ++running;
-            if (entry.kind == Kind::total && running > 0 && --running == 0) open_.clear();
+            if (entry.kind != Kind::total || running == 0) continue;
+            if (--running == 0) open_.clear();
         }
     }
 
@@ -261,9 +262,8 @@ private:
         if (entry.kind == Kind::blamed && !crashed_.empty())
             return crashed_.size() == 1 ? crashed_ : Places();
         // An aborted run's verdict can follow the summary that ended it.
-        if (!of_host && !(of_runner && runners_ > 1 && entry.kind != Kind::verdict_aborted &&
-                          entry.kind != Kind::verdict_cancelled))
-            return {};
+        const bool may_be_late = entry.kind == Kind::verdict_aborted || entry.kind == Kind::verdict_cancelled;
+        if (!of_host && (!of_runner || runners_ <= 1 || may_be_late)) return {};
         Places places;
         for (const std::size_t place : open_) {
             const auto& tally = progress_[place].tally;

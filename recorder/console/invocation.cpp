@@ -157,6 +157,23 @@ bool is_parent_of(const Entry& entry, const Entry* next) {
     return next != nullptr && next->value.starts_with(entry.value + " (");
 }
 
+/// Drops results of one kind until the summary has room for them, the least likely first.
+void hold_to_summary(Invocation& invocation, Kind kind, std::int64_t most) {
+    const auto too_many = [&] { return std::cmp_greater(invocation.count(kind), most); };
+    if (!too_many()) return;
+    const Entry* next = nullptr;
+    for (Entry& entry : invocation.entries | std::views::reverse) {
+        if (!entry.is_result()) continue;
+        if (entry.kind == kind && (is_parent_of(entry, next) || !entry.duration ||
+                                   (kind == Kind::failed && entry.message.empty()))) {
+            entry.disbelieve();
+        } else {
+            next = &entry;
+        }
+    }
+    if (too_many()) disbelieve(invocation, [&](const Entry& e) { return e.kind == kind; });
+}
+
 void doubt_results(Invocation& invocation) {
     const std::string_view platform = invocation.platform();
     const bool has_results = std::ranges::any_of(
@@ -176,24 +193,8 @@ void doubt_results(Invocation& invocation) {
         summaries += entry.kind >= Kind::module_summary ? invocation.runners() : 1;
     }
     if (summaries < invocation.runners() || invocation.has(Kind::assembly_summary)) return;
-    for (const auto& [kind, most] :
-         {std::pair(Kind::passed, stated.passed), std::pair(Kind::failed, stated.failed)}) {
-        const auto too_many = [&, kind = kind, most = most] {
-            return std::cmp_greater(invocation.count(kind), most);
-        };
-        if (!too_many()) continue;
-        const Entry* next = nullptr;
-        for (Entry& entry : invocation.entries | std::views::reverse) {
-            if (!entry.is_result()) continue;
-            if (entry.kind == kind && (is_parent_of(entry, next) || !entry.duration ||
-                                       (kind == Kind::failed && entry.message.empty()))) {
-                entry.disbelieve();
-            } else {
-                next = &entry;
-            }
-        }
-        if (too_many()) disbelieve(invocation, [kind = kind](const Entry& e) { return e.kind == kind; });
-    }
+    hold_to_summary(invocation, Kind::passed, stated.passed);
+    hold_to_summary(invocation, Kind::failed, stated.failed);
 }
 
 bool says_much(const Invocation& invocation) {

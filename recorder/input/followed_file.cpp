@@ -37,7 +37,7 @@ bool FollowedFile::catch_up() {
     const bool ours = file_ && named && named->inode == read_.inode;
     if (ours && named->size < read_.size) {
         end_line();
-        std::rewind(file_.get());
+        static_cast<void>(std::fseek(file_.get(), 0, SEEK_SET));
         read_.size = 0;
     }
     if (file_ && (!ours || named->size > read_.size) && read_some()) return true;

@@ -33,13 +33,19 @@ std::optional<platform::Period> period_of(const Trace& trace) {
     return platform::Period{*call.first_clock, *call.last_clock, false};
 }
 
-/// MapWarningTo can make any outcome of a warning.
+/// MapWarningTo can make any outcome of a warning. Before adapter 4, the console leaves out the failures
+/// that come from a fixture.
 platform::Claim count_claim(const AdapterRun& run, About about, Outcome outcome, std::string_view word) {
     const auto reported = [](const Case& test) { return test.finish != nullptr && test.reported == true; };
-    const auto warns = [&](const Case& test) { return reported(test) && test.finish->status == "Warning"; };
+    const auto unsure = [&](const Case& test) {
+        if (!reported(test)) return false;
+        const bool of_fixture = test.finish->outcome == Outcome::failed && test.executed == false;
+        return test.finish->status == "Warning" ||
+               (outcome == Outcome::failed && of_fixture && run.adapter.before({4}));
+    };
     const std::size_t sure = run.count(
-        [&](const Case& test) { return reported(test) && !warns(test) && test.finish->outcome == outcome; });
-    return {about, "", sure, sure + run.count(warns),
+        [&](const Case& test) { return reported(test) && !unsure(test) && test.finish->outcome == outcome; });
+    return {about, "", sure, sure + run.count(unsure),
             run.trace->at(run.trace->closing, fmt::format("{} {}", counted(sure, "reported test"), word))};
 }
 

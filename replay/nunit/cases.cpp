@@ -40,6 +40,8 @@ public:
     }
 
 private:
+    using Names = std::unordered_set<std::string_view>;
+
     Case& with_id(std::string_view id, std::string_view name) {
         const auto [place, is_new] = by_id_.try_emplace(id, cases_.size());
         return is_new ? cases_.emplace_back(Case{.id = id, .name = name}) : cases_[place->second];
@@ -97,54 +99,74 @@ private:
         }
     }
 
-    /// A name selects every case that has it.
+    /// A name selects every case that has it. Under UseParentFQNForParametrizedTests a request has its
+    /// method's full name instead, which can also be the name of another method's case.
     void add_requested() {
         if (trace_->requested.empty()) return;
+        Names matched = match_by_display_name();
         std::unordered_map<std::string_view, const Mention*> by_name;
-        for (const Mention& request : trace_->requested) by_name.emplace(request.full_name, &request);
-        std::unordered_set<std::string_view> matched;
-        for (Case& test : cases_) {
-            if (const auto request = by_name.find(test.name); request != by_name.end()) {
-                test.request = request->second;
-                matched.insert(test.name);
-            }
+        for (const Mention& request : trace_->requested) {
+            if (!matched.contains(request.full_name) || !has_own_display_name(request))
+                by_name.emplace(request.full_name, &request);
         }
-        match_by_parent(by_name, matched);
+        Names found;
+        for (Case& test : cases_) {
+            if (test.found != nullptr && take_request(test, by_name, test.name)) found.insert(test.name);
+        }
+        // Where no display name tells the cases of a method apart, the request stands for them all.
+        const bool by_method = run_->settings != nullptr && run_->settings->is(setting::parent_names, "true");
+        Names methods;
+        for (Case& test : cases_) {
+            const std::string_view method = parent_of(test);
+            if (!matched.contains(method) && (by_method || !found.contains(method)) &&
+                take_request(test, by_name, method))
+                methods.insert(method);
+        }
+        for (Case& test : cases_) {
+            if (test.found == nullptr && !methods.contains(test.name) &&
+                take_request(test, by_name, test.name))
+                found.insert(test.name);
+        }
+        matched.merge(found);
+        matched.merge(methods);
         for (const Mention& request : trace_->requested) {
             if (matched.insert(request.full_name).second)
                 cases_.push_back({.name = request.full_name, .request = &request});
         }
     }
 
-    /// Under UseParentFQNForParametrizedTests a request has its method's full name, and its own display name.
-    void match_by_parent(const std::unordered_map<std::string_view, const Mention*>& by_name,
-                         std::unordered_set<std::string_view>& matched) {
-        std::map<std::pair<std::string_view, std::string_view>, const Mention*> by_display;
+    static bool has_own_display_name(const Mention& request) {
+        return !request.full_name.ends_with(request.name);
+    }
+
+    static bool take_request(Case& test, const auto& requests, const auto& key) {
+        const auto request = requests.find(key);
+        if (request == requests.end()) return false;
+        if (test.request == nullptr) test.request = request->second;
+        return true;
+    }
+
+    [[nodiscard]] std::string_view parent_of(const Case& test) const {
+        const Node* parent = test.found != nullptr ? trace_->tree.parent_of(*test.found) : nullptr;
+        return parent != nullptr ? parent->full_name : std::string_view();
+    }
+
+    /// Gives the methods of which a case was matched.
+    Names match_by_display_name() {
+        using Key = std::pair<std::string_view, std::string_view>;
+        std::map<Key, const Mention*> requests;
         for (const Mention& request : trace_->requested) {
-            if (!matched.contains(request.full_name))
-                by_display.emplace(
-                    std::pair(std::string_view(request.full_name), std::string_view(request.name)), &request);
+            if (has_own_display_name(request))
+                requests.emplace(Key(request.full_name, request.name), &request);
         }
-        if (by_display.empty()) return;
-        std::vector<std::pair<Case*, std::string_view>> siblings;
+        Names methods;
         for (Case& test : cases_) {
-            const Node* parent = test.found != nullptr ? trace_->tree.parent_of(*test.found) : nullptr;
-            if (parent == nullptr || test.request != nullptr || !by_name.contains(parent->full_name))
-                continue;
-            siblings.emplace_back(&test, parent->full_name);
-            for (const std::string_view display : {std::string_view(test.found->name), test.name}) {
-                if (const auto request = by_display.find({parent->full_name, display});
-                    request != by_display.end()) {
-                    test.request = request->second;
-                    matched.insert(parent->full_name);
-                }
-            }
+            const std::string_view method = parent_of(test);
+            if (!method.empty() && (take_request(test, requests, Key(method, test.found->name)) ||
+                                    take_request(test, requests, Key(method, test.name))))
+                methods.insert(method);
         }
-        // Where no display name tells the cases of a method apart, the request stands for them all.
-        for (const auto& [test, method] : siblings) {
-            if (!matched.contains(method)) test->request = by_name.at(method);
-        }
-        for (const auto& [test, method] : siblings) matched.insert(method);
+        return methods;
     }
 
     void mark_asked() {

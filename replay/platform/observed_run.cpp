@@ -15,7 +15,7 @@ bool is_unfiltered(const Account& account) {
     return account.shows_request();
 }
 
-void add_detail(TestRun& run, std::string name, const Said& said) {
+void add_detail(TestRun& run, const std::string& name, const Said& said) {
     if (!said) return;
     Detail detail{name, said.text(), Known::recorded, {said.evidence(replaced(name, "_", " "))}};
     const auto known = std::ranges::find(run.details, name, &Detail::name);

@@ -53,8 +53,7 @@ std::optional<bool> body_ran(const Reported& result) {
     if (result.state > RunState::runnable && result.state != RunState::on_request) return false;
     if (result.label == "Explicit" || result.label == "Invalid" || result.outcome == Outcome::not_run)
         return false;
-    if (result.message.starts_with("OneTimeSetUp:")) return false;
-    if (result.is_of_assembly()) return std::nullopt;
+    if (result.message.starts_with("OneTimeSetUp:") || result.is_of_assembly()) return false;
     if (result.outcome == Outcome::passed || result.outcome == Outcome::failed) return true;
     return std::nullopt;
 }

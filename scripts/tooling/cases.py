@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from . import ToolingError
 from .runsettings import Settings
@@ -63,7 +64,7 @@ def load(path: Path, kind: str = "case") -> list[Case]:
     for table in document.get(kind, []):
         try:
             for adapter in table.pop("adapters") if kind == "case" else [table.pop("adapter", "")]:
-                values = {"framework": frameworks[adapter], **table}
+                values: dict[str, Any] = {"framework": frameworks[adapter], **table}
                 case = Case(adapter=adapter, kind=kind, **values)
                 if cases.setdefault(case.folder, case) is not case:
                     raise ValueError(f"{case.folder} is listed twice")

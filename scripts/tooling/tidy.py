@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each source file of build/sanitize that has not passed with the same content before."""
+"""Runs clang-tidy on each unit of build/sanitize that has not passed with the same content before."""
 
 import hashlib
 import json
@@ -37,7 +37,8 @@ def resolved(path: str) -> Path:
 
 @cache
 def digest_of(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    """A unit names its sources by their full paths, which differ between checkouts."""
+    return hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).hexdigest()
 
 
 def check(source: Path, key: str) -> bool:
@@ -52,7 +53,7 @@ def check(source: Path, key: str) -> bool:
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
     version = output_of(TIDY[0], "--version").splitlines()[0]
-    settings = [ROOT / ".clang-tidy", ROOT / "tests" / ".clang-tidy"]
+    settings = [ROOT / ".clang-tidy"]
     included = included_files()
     keys = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8")):
@@ -61,7 +62,7 @@ def main() -> int:
         content = [version, TIDY[-1], command, *map(digest_of, settings + included[source])]
         keys[source] = hashlib.sha256("\n".join(content).encode()).hexdigest()
     stale = {source: key for source, key in keys.items() if not (PASSED / key).exists()}
-    print(f"clang-tidy: {len(stale)} of {len(keys)} files to check", flush=True)
+    print(f"clang-tidy: {len(stale)} of {len(keys)} units to check", flush=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return 0 if all(list(pool.map(check, stale, stale.values()))) else 1
 

@@ -9,6 +9,8 @@ from datetime import datetime
 from pathlib import Path
 
 arguments = sys.argv[1:]
+if arguments[0] != "vstest":
+    sys.exit("This mock only runs tests.")
 assembly = Path(arguments[-1 if "--" not in arguments else arguments.index("--") - 1]).resolve()
 dump = assembly.parent / "Dump" / f"E_{assembly.name}.dump"
 diag = next((word.removeprefix("--diag:") for word in arguments if word.startswith("--diag:")), None)

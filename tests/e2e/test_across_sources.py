@@ -54,11 +54,13 @@ def test_a_tape_says_what_its_folder_does(case, tmp_path):
 
 def test_the_files_of_a_run_are_one_run_in_any_order():
     folder = PLATFORM / "limit-hidden-failure"
-    files = [*folder.glob("*.dump"), folder / "results.trx", folder / "console.txt", *(folder / "diag").iterdir()]
+    files = [*folder.glob("*.dump"), folder / "results.trx", folder / "console.txt",
+             *(folder / "diag").iterdir()]
     run = run_of(*files)
     assert sorted(run["files"]) == sorted(map(str, files))
     assert without_places(run_of(*reversed(files))) == without_places(run)
-    assert sorted(t["name"] for t in run["tests"] if t["executed"]) == sorted(lines_of(folder / "executed.txt"))
+    executed = sorted(test["name"] for test in run["tests"] if test["executed"])
+    assert executed == sorted(lines_of(folder / "executed.txt"))
     assert sum(test["reported"] for test in run["tests"]) == 5
 
 
@@ -127,7 +129,7 @@ def test_two_target_frameworks_are_not_two_copies(write):
 
 
 def test_a_failed_run_with_no_failed_test_is_pointed_out(write):
-    trx = trx_of("mstest-rows").replace('<ResultSummary outcome="Completed"', '<ResultSummary outcome="Failed"')
+    trx = trx_of("mstest-rows").replace('Summary outcome="Completed"', 'Summary outcome="Failed"')
     assert cites(finding_of(run_of(write("results.trx", trx)), "verdict-explained"), "ResultSummary")
     assert not findings_of(run_of(PLATFORM / "xunit3" / "results.trx"), "verdict-explained")
 
@@ -135,9 +137,11 @@ def test_a_failed_run_with_no_failed_test_is_pointed_out(write):
 def test_after_a_hang_the_running_and_the_waiting_are_named():
     run = run_of(PLATFORM / "hang-blame")
     assert "hung" in finding_of(run, "run-complete")["message"]
-    assert finding_of(run, "events-paired")["tests"] == lines_of(PLATFORM / "hang-blame" / "executed.txt")[-1:]
+    last_started = lines_of(PLATFORM / "hang-blame" / "executed.txt")[-1]
+    assert finding_of(run, "events-paired")["tests"] == [last_started]
     waiting = finding_of(run, "found-finishes")
-    assert (waiting["message"], waiting["tests"]) == ("1 test never started", ["Slow.OakTests.Step3DropsAcorns"])
+    assert waiting["message"] == "1 test never started"
+    assert waiting["tests"] == ["Slow.OakTests.Step3DropsAcorns"]
 
 
 @pytest.mark.parametrize("case", ["crash-nunit", "parallel", "report-18-crash-green-trx"])
@@ -147,7 +151,7 @@ def test_a_log_that_lags_behind_a_crash_blames_no_test(case, part):
     ran = lines_of(PLATFORM / case / "executed.txt")
     running = finding_of(run, "events-paired")
     assert running["tests"][0] in ran and "when the log stopped" in running["message"]
-    assert all("as far as the log goes" in waiting["message"] for waiting in findings_of(run, "found-finishes"))
+    assert all("as far as the log goes" in found["message"] for found in findings_of(run, "found-finishes"))
     assert not any(test["executed"] is False for test in run["tests"] if test["name"] in ran)
 
 

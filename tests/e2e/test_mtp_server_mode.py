@@ -87,8 +87,9 @@ def test_a_program_that_is_no_test_application_is_not_started(mock, write, tmp_p
     assert not (tmp_path / "request.json").exists()
 
 
-@pytest.mark.parametrize("names, selection", [("-", None), ("names", [{"uid": "id of é", "display-name": "é"}])])
-def test_a_run_keeps_the_results_that_came_before_the_application_left(mock, write, tmp_path, names, selection):
+@pytest.mark.parametrize("names, selection", [
+    ("-", None), ("names", [{"uid": "id of é", "display-name": "é"}])])
+def test_a_run_keeps_the_results_from_before_the_application_left(mock, write, tmp_path, names, selection):
     assembly = mock("""
 if 'discover' in request['method']:
     complete(node('é'), node('other'))

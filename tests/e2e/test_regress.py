@@ -147,7 +147,7 @@ def test_a_bad_case_file_is_named_with_its_line(text, words, regress, write):
 
 
 @pytest.mark.parametrize("text, flags, words", [
-    (None, [], "no case.toml"), ("", [], "no dump or tape"), ('inputs = ["absent.dump"]', [], "absent.dump"),
+    (None, [], "no case.toml"), ("", [], "no run among"), ('inputs = ["absent.dump"]', [], "absent.dump"),
     (BY_NAME, ["--update", "--adapter", "6.3.1"], "neither"), (BY_NAME, ["--live"], "no case could be run"),
     (BY_NAME + '[expect]\n[settings.NUnit]\nPreFilter = true\n', ["--update"], "put [expect] last")],
     ids=["no-case", "no-input", "absent-input", "update-and-adapter", "no-sources", "expect-first"])

@@ -167,7 +167,7 @@ TEST_CASE("Releases read one text differently", "[filters]") {
 
     const std::string selection = R"((FullyQualifiedName=T\("a \| b"\)|FullyQualifiedName=U))";
     CHECK(nunit::names_in_filter(selection, adapter()) == std::vector<std::string>{R"(T("a | b"))", "U"});
-    CHECK_THROWS_AS(nunit::names_in_filter(selection, adapter({6, 2})), SyntaxError);
+    CHECK(nunit::names_in_filter(selection, adapter({6, 2})) == std::vector<std::string>{R"(T("a )", "U"});
     CHECK_FALSE(nunit::names_in_filter("FullyQualifiedName=T&Name=U", adapter()));
 }
 

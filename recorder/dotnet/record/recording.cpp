@@ -45,7 +45,9 @@ public:
         : options_(&options), tape_(&tape), sink_(&sink), command_(&command) {}
 
     CommandLine prepare(const CommandLine& command) {
-        return prepare_for_recording(command, workspace_, !options_->light);
+        CommandLine tapped = prepare_for_recording(command, workspace_, !options_->light);
+        take_notes();  // An older dump must be read before the run can replace it.
+        return tapped;
     }
 
     void catch_up() {

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from random import Random
 
 from .. import dotnet
@@ -79,7 +79,12 @@ def record(store: Store, seed: int, build_count: int, wanted: range, mtp: bool) 
 
     if not missing():
         return
-    with _mtp_session(store, seed, build_count) if mtp else session(store, seed, build_count) as live:
+    with ExitStack() as stack:
+        live: Session | testing_platform.Session
+        if mtp:
+            live = stack.enter_context(_mtp_session(store, seed, build_count))
+        else:
+            live = stack.enter_context(session(store, seed, build_count))
         for run_id in missing():  # asked again, now that no other recorder can add a run
             start = time.monotonic()
             run = live.record(run_id)

@@ -57,7 +57,8 @@ class Seen:
 
 def in_general(text):
     """Without times, process ids, random names, and the build number that VSTest prints if it logs."""
-    return re.sub(r"(?<=VSTest version )\S+|(< )?(\d+ ?(ms|s|m)\b ?)+|[0-9a-f]{8}-[0-9a-f-]{27}|\d+", "#", text)
+    varying = r"(?<=VSTest version )\S+|(< )?(\d+ ?(ms|s|m)\b ?)+|[0-9a-f]{8}-[0-9a-f-]{27}|\d+"
+    return re.sub(varying, "#", text)
 
 
 def snapshot(folder):
@@ -261,7 +262,8 @@ def dice(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dice") / "Dice"
     workshop.write_project(folder, {"NUnit": "4.6.1", "NUnit3TestAdapter": "6.2.0"}, """
         public class Dice {
-            [NUnit.Framework.Test] public void Roll([NUnit.Framework.Random(3)] int n) => Body.Ran($"Dice.Roll({n})");
+            [NUnit.Framework.Test]
+            public void Roll([NUnit.Framework.Random(3)] int n) => Body.Ran($"Dice.Roll({n})");
             [NUnit.Framework.Test] public void Side([NUnit.Framework.Range(1, 9000)] int n) {}
         }""", "<TargetFramework>net10.0</TargetFramework>")
     return workshop.build(folder)

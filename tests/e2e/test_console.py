@@ -1,0 +1,161 @@
+"""Console text of real runs: alone, as build servers and editors show it, and with what misleads."""
+
+import json
+
+
+
+import pytest
+
+from harness import ROOT, RUNS, finding_of, run_of, runs_of, testtape, undetermined_of, without_places
+from truth import lines_of
+
+CORPORA = ROOT / "corpora"
+TIME = "2026-03-01T09:15:02.5451387Z"
+DECORATIONS = {
+    "azure": f"{TIME} {{}}",
+    "github": f"build\tRun tests\t{TIME} {{}}",
+    "github-page": "Sun, 01 Mar 2026 09:15:02 GMT {}",
+    "teamcity": "[09:15:02] :\t [Step 1/2] {}",
+    "jenkins": "[2026-03-01T09:15:02.545Z] {}",
+    "gitlab": f"{TIME} 01O {{}}",
+    "docker-build": "#12 3.456 {}",
+    "docker-compose": "tests-1  | {}",
+    "quotation": "> {}",
+    "visual-studio": "[3/1/2026 9:15:02 AM Informational] {}",
+    "colours": "\x1b[32;1m{}\x1b[0m",
+    "colours-in-an-editor": "\u241b[32m{}\u241b[0m",
+    "crlf": "{}\r",
+}
+SAMPLES = ["runs/6.3.1/B-limit", "runs/5.2.0/A-kinds", "platform/no-match", "platform/crash-nunit",
+           "platform/hang-blame", "platform/xunit3", "platform/mstest-rows", "mtp/limit-hidden-failure",
+           "mtp/crash"]
+
+
+def console_of(case):
+    return (CORPORA / case / "console.txt").read_text(encoding="utf-8")
+
+
+def read(text):
+    return run_of("-", stdin=text)
+
+
+def filter_of(run):
+    return run["steps"][0]["filter_in"]
+
+
+def after_command(command, case="runs/6.3.1/B-limit"):
+    return f"{command}\n{console_of(case)}"
+
+
+def outline(run):
+    return (run["assembly"], run["complete"], [(test["name"], test["outcome"]) for test in run["tests"]],
+            [finding["code"] for finding in run["findings"]], undetermined_of(run))
+
+
+@pytest.mark.parametrize("decoration", DECORATIONS)
+@pytest.mark.parametrize("case", SAMPLES)
+def test_prefixes_and_colours_change_nothing(case, decoration):
+    text = console_of(case)
+    shown = "".join(DECORATIONS[decoration].format(line) + "\n" for line in text.splitlines())
+    assert without_places(read(shown)) == without_places(read(text))
+
+
+@pytest.mark.parametrize("frame", [
+    "My tests do not run:\n\n```\n{}```\n\nAny idea?\n",
+    "  Determining projects to restore...\n  All projects are up-to-date for restore.\n{}",
+    "\ufeff{}",
+], ids=["question", "build", "byte-order-mark"])
+def test_what_stands_around_it_changes_nothing(frame):
+    text = console_of("runs/6.3.1/B-limit")
+    assert outline(read(frame.format(text))) == outline(read(text))
+
+
+@pytest.mark.parametrize("path", sorted(RUNS.glob("*/*/console.txt")),
+                         ids=lambda path: str(path.parent.relative_to(RUNS)))
+def test_it_claims_no_result_that_the_platform_did_not_get(path):
+    done = testtape("explain", "--json", path)
+    if done.returncode != 0:
+        assert "NUnit Adapter" not in path.read_text(encoding="utf-8")
+        return
+    tests = [test for run in json.loads(done.stdout)["runs"] for test in run["tests"]]
+    for outcome in "passed", "failed":
+        real = sum(said.lower() == outcome for _, said in lines_of(path.with_name("reported.txt")))
+        assert sum(test["outcome"] == outcome for test in tests) <= real
+
+
+@pytest.mark.parametrize("case, version", [("3.17.0/B-name", "3.17.0"), ("5.2.0/B-name", "5.2.0"),
+                                           ("6.2.0/B-name", "6.2.0"), ("6.3.1/B-name", "6.3.1")])
+def test_it_gives_the_version_also_where_the_adapter_misstates_it(case, version):
+    assert read(console_of(f"runs/{case}"))["details"]["adapter"]["value"] == version
+
+
+@pytest.mark.parametrize("command, text", [
+    ("$ dotnet test --filter 'Name=A|Name=B'", "Name=A|Name=B"),
+    (r'PS C:\shop> dotnet test --filter "Name=A&Name!=B"', "Name=A&Name!=B"),
+    (r"C:\shop>dotnet test --filter Name=A^|Name=B", "Name=A|Name=B"),
+    ("##[command]/usr/bin/dotnet test Shop.csproj --filter Name=A|Name=B --no-build", "Name=A|Name=B"),
+    ("dotnet vstest Shop.dll /TestCaseFilter:Name=A", "Name=A"),
+    (r"$ dotnet test --filter Name=A\\\(1\\\)", r"Name=A\(1\)"),
+    (r"dotnet test --filter Name=A\(1\)", None),
+    ("$ dotnet test --filter Name=A|Name=B", None),
+    ('$ dotnet test --filter "Name=$TEST"', None),
+    ("$ dotnet test --filter Name=***", None),
+])
+def test_a_filter_is_taken_only_where_the_shell_leaves_no_doubt(command, text):
+    assert filter_of(read(after_command(command))) == text
+
+
+@pytest.mark.parametrize("matches, setting, warns", [
+    (2000, "", False), (2001, "", True), (2001, " -- NUnit.AssemblySelectLimit=2001", False),
+    (5, " -- NUnit.AssemblySelectLimit=3", True)])
+def test_a_count_of_matches_is_held_against_the_limit(matches, setting, warns):
+    command = f"dotnet test --filter 'FullyQualifiedName~Watering'{setting}"
+    run = read(after_command(f"$ {command}").replace("5 of 5", f"{matches} of {matches}"))
+    assert [finding["code"] for finding in run["findings"]] == ["filter-survives"] * warns
+    if warns:
+        (needs,) = [entry["needs"] for entry in run["undetermined"] if entry["code"] == "no-widening"]
+        assert needs.endswith(f"testtape record -- {command}")
+
+
+@pytest.mark.parametrize("message", [
+    "No test matches the given testcase filter `{}` in {}",
+    'Kein Test entspricht dem angegebenen Testfallfilter "{}" in "{}".',
+])
+def test_the_platforms_message_gives_the_filter_in_any_language(message):
+    lines = [message.format("FullyQualifiedName~Tropical", "/builds/greenhouse/bin/Greenhouse.Tests.dll")
+             if line.startswith("No test matches") else line
+             for line in console_of("platform/no-match").splitlines()]
+    run = read("\n".join(lines))
+    assert filter_of(run) == "FullyQualifiedName~Tropical"
+    assert outline(run) == outline(read(console_of("platform/no-match")))
+
+
+def test_a_fault_of_the_filter_is_named():
+    run = read(console_of("platform/no-match").replace("FullyQualifiedName~Tropical", "Name=Two words"))
+    assert "a blank ends a value" in finding_of(run, "dialects-agree")["cause"]
+
+
+@pytest.mark.parametrize("printed", [
+    "  Failed Invented [1 ms]", "The active test run was aborted. Reason: Test host process crashed"])
+def test_what_a_test_prints_is_no_result(printed):
+    text = console_of("runs/6.3.1/B-limit")
+    assert outline(read(text.replace("end of reply", printed))) == outline(read(text))
+
+
+def test_a_crash_is_no_complete_run():
+    run = read(console_of("platform/crash-nunit"))
+    assert not run["complete"] and "The bridge gave way" in json.dumps(finding_of(run, "run-complete"))
+
+
+def test_two_runs_in_one_text_stay_two():
+    texts = [console_of("runs/6.3.1/B-limit"), console_of("platform/mstest-rows")]
+    assert [outline(run) for run in runs_of("-", stdin="\n".join(texts))] == [outline(read(t)) for t in texts]
+
+
+@pytest.mark.parametrize("case", SAMPLES)
+def test_a_text_that_is_cut_is_never_called_complete(case):
+    lines = console_of(case).splitlines()
+    for count in range(1, len(lines) // 2):
+        done = testtape("explain", "--json", "-", stdin="\n".join(lines[:count]))
+        assert done.returncode in (0, 2)
+        assert done.returncode == 2 or not any(run["complete"] for run in json.loads(done.stdout)["runs"])
