@@ -48,6 +48,10 @@ inline constexpr std::string_view argument = "argument";        ///< Of the comm
 inline constexpr std::string_view environment = "environment";  ///< Only variables that change a run.
 }  // namespace group
 
+/// A Fact::name in group::environment.
+inline constexpr std::string_view application_settings_variable =
+    "TESTINGPLATFORM_VSTESTBRIDGE_RUNSETTINGS_FILE";
+
 /// Fact::name in group::version. An adapter that prints its version does so in a Log.
 namespace version {
 inline constexpr std::string_view sdk = "sdk";

@@ -75,7 +75,10 @@ std::string cause_of(const ObservedRun& run) {
     const Said& said = run.end.said;
     if (run.end.how == Ending::silent)
         return fmt::format("its log just stops, and the command ended with exit code {}", said.text());
-    if (said.by->is(kind::command)) return "the command was ended by signal " + said.text();
+    if (said.by->is(kind::command)) {
+        if (said.by->fact(fact::signal) != nullptr) return "the command was ended by signal " + said.text();
+        return said.text() + (run.account->fact(fact::exit_code).is("0") ? ", and yet exited with 0" : "");
+    }
     // The result that an adapter makes of its own failure has the inner exceptions too.
     const auto own = std::ranges::find_if(
         run.roster.entries, [](const Entry& e) { return e.result && e.result->is_of_assembly(); });
@@ -95,8 +98,9 @@ void run_complete(const ObservedRun& run, Diagnosis& diagnosis) {
                                                            .step = std::string(step::engine_run)});
     }
     // The adapter's own record says better where an exception came, and the model why.
-    if (is_new || run.end.how == Ending::crashed) finding->message = message_of(run);
-    if (is_new || (!finding->cause_modelled && run.end.how != Ending::cancelled))
+    const bool stopped = run.end.how == Ending::cancelled && run.end.said.by->is(kind::command);
+    if (is_new || stopped || run.end.how == Ending::crashed) finding->message = message_of(run);
+    if (is_new || stopped || (!finding->cause_modelled && run.end.how != Ending::cancelled))
         finding->cause = cause_of(run);
     finding->evidence.push_back(run.end.said.evidence(message_of(run)));
     finding->tests = run.roster.strangers == 0 ? names_where(run, is_owed) : std::vector<std::string>();

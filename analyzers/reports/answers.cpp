@@ -91,6 +91,7 @@ std::string as_text(const std::vector<TestStory>& stories) {
 
 std::string as_text(const FilterReport& report) {
     std::vector<std::string> parts;
+    parts.reserve(report.remarks.size());
     for (const auto& [severity, where, remark] : report.remarks) {
         parts.push_back(
             fmt::format("{}: {}\n{}", name_of(severity), printable(remark), with_carets(report.text, where)));

@@ -18,6 +18,7 @@ std::string rows_as_text(Statement& rows) {
                                  [](auto number) { return fmt::to_string(number); }};
     const auto columns = static_cast<std::size_t>(rows.columns());
     std::vector<std::string> cells;
+    cells.reserve(columns);
     for (int column = 0; column < rows.columns(); ++column) cells.push_back(printable(rows.name(column)));
     while (rows.next()) {
         for (int column = 0; column < rows.columns(); ++column)

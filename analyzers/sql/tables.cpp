@@ -76,6 +76,7 @@ private:
     void add(const ChainStep& step, std::optional<std::int64_t> parent) {
         const std::int64_t id = ++step_;
         std::vector<std::string> counts;
+        counts.reserve(step.counts.size());
         for (const auto& [name, value] : step.counts) counts.push_back(fmt::format("\"{}\":{}", name, value));
         steps_.run(id, run_, parent, step.name, name_of(step.known), step.finished, step.filter_in,
                    step.filter_out, fmt::format("{{{}}}", fmt::join(counts, ",")),

@@ -83,6 +83,14 @@ const Witness* Account::reporter() const {
     return best;
 }
 
-bool Account::shows_request() const { return fact(fact::settings).is("effective") && fact(fact::request); }
+bool Account::shows_request() const {
+    if (!fact(fact::request)) return false;
+    if (fact(fact::settings).is("effective")) return true;
+    // A test application has settings only from an option or a variable.
+    const Said line = fact(fact::command_line);
+    return fact(fact::platform).is("mtp") && line && line.by != command &&
+           !contains(line.text(), "--settings") && command != nullptr &&
+           command->facts.find(group::environment, application_settings_variable) == nullptr;
+}
 
 }  // namespace testtape::platform

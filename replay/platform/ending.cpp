@@ -61,9 +61,12 @@ End by_command(const Account& account) {
     const Witness* command = account.command;
     if (command == nullptr) return {};
     if (const Stated* signal = command->fact(fact::signal)) return {Ending::cancelled, {command, signal}};
-    const Stated* code = command->fact(fact::exit_code);
     const auto stops = [](const Witness* log) { return log->is_log() && log->begin && !log->end; };
-    if (code == nullptr || code->text == "0" || std::ranges::none_of(account.witnesses, stops)) return {};
+    if (std::ranges::none_of(account.witnesses, stops)) return {};
+    // `dotnet test` answers SIGTERM with exit code 0.
+    if (command->cancellation) return {Ending::cancelled, {command, &*command->cancellation}};
+    const Stated* code = command->fact(fact::exit_code);
+    if (code == nullptr || code->text == "0") return {};
     return {Ending::silent, {command, code}};
 }
 

@@ -88,7 +88,7 @@ void CommandEvents::state_sdk(const std::string& version) {
 
 void CommandEvents::end(const Ending& ending, Instant time) {
     place_.time = time;
-    // `dotnet test` answers SIGTERM with exit code 0.
+
     if (ending.stopped_by != 0) {
         sink_->append(
             {place_, Cancellation{std::string(platform::topic::information),

@@ -41,6 +41,9 @@ std::vector<std::string_view> pieces_of(std::string_view name) {
         if (const auto close = name.find(')', open); close != std::string_view::npos)
             pieces.push_back(name.substr(open, close + 1 - open));
     }
+    // A short piece may well be in the path of the next build.
+    const auto rest = pieces.begin() + (pieces.empty() ? 0 : 1);
+    std::ranges::stable_sort(rest, pieces.end(), std::greater(), &std::string_view::size);
     return pieces;
 }
 
@@ -52,6 +55,7 @@ public:
         : name_(name), request_(&request), for_msbuild_(for_msbuild) {
         for (const Node& node : tree.nodes()) {
             if (!node.suite && !wanted[tree.index_of(node)]) rivals_.push_back(node.full_name);
+            if (node.type == "Assembly") path_ = node.full_name;
         }
     }
 
@@ -67,6 +71,8 @@ public:
 
 private:
     bool narrow(std::string_view mark, std::string_view value, const auto& rules_out) {
+        // NUnit holds a piece against the assembly's path too.
+        if (contains(path_, value) && !parts_.empty()) return false;
         const auto text = parts_.empty() || std::ranges::any_of(rivals_, rules_out)
                               ? condition(mark, value, *request_)
                               : std::nullopt;
@@ -87,6 +93,7 @@ private:
     }
 
     std::string_view name_;
+    std::string_view path_;
     const Request* request_;
     bool for_msbuild_;
     std::vector<std::string_view> rivals_;
