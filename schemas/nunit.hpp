@@ -79,6 +79,7 @@ inline constexpr std::string_view model = "model";              ///< What only a
 /// Fact::name in group::model. A step's name is one too, for the reason of the decision in it.
 namespace model {
 inline constexpr std::string_view adapter = "adapter";
+inline constexpr std::string_view platform = "platform";
 inline constexpr std::string_view stop = "stop";
 inline constexpr std::string_view stop_reason = "stop-reason";
 }  // namespace model

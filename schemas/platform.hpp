@@ -68,7 +68,8 @@ inline constexpr std::string_view platform = "platform";    ///< `vstest` or `mt
 inline constexpr std::string_view framework = "framework";  ///< `nunit`, `xunit` or `mstest`.
 /// Whose log this is: `runner`, `host` or `collector`.
 inline constexpr std::string_view process = "process";
-inline constexpr std::string_view request = "request";    ///< `sources`, `tests` or `discovery`.
+/// `sources`, `tests` or `discovery`; or `attachments`, of a runner that only merges those of a run.
+inline constexpr std::string_view request = "request";
 inline constexpr std::string_view settings = "settings";  ///< `effective`: the source states them all.
 inline constexpr std::string_view command_line = "command-line";  ///< As one text.
 inline constexpr std::string_view folder = "folder";              ///< The command's.

@@ -72,12 +72,13 @@ void count_above_limit(const Dossier& dossier, const Request& request, Diagnosis
     if (!limit || count <= *limit || !account.own_fact(announced::scope).is("selected") ||
         request.settings.legacy_discovery() || !request.adapter->has(Trait::checks_every_filter))
         return;
-    if (request.filter && keeps_filter(request, 0)) return;
+    const bool shown = request.filter || request.settings.where() != nullptr;
+    if (shown && keeps_filter(request, 0)) return;
     const bool limit_known =
         account.fact(fact::settings) || request.settings.values.find(setting::select_limit) != nullptr;
     std::vector<std::string_view> unless;
     if (!limit_known) unless.emplace_back("your settings raise the limit");
-    if (!request.filter) unless.emplace_back("the filter has TestCategory= or TestCategory!=");
+    if (!shown) unless.emplace_back("the filter has TestCategory= or TestCategory!=");
     Finding finding{.code = "filter-survives",
                     .severity = Severity::warning,
                     .message = fmt::format("{} match, which is above AssemblySelectLimit ({})",
@@ -88,7 +89,7 @@ void count_above_limit(const Dossier& dossier, const Request& request, Diagnosis
                     .evidence = {loaded.evidence("the adapter counts the matches")},
                     .step = std::string(step::explore)};
     if (!unless.empty()) finding.cause += fmt::format("; unless {}", fmt::join(unless, ", or "));
-    if (request.filter && keeps_filter(request, 1)) {
+    if (shown && keeps_filter(request, 1)) {
         const Field higher{std::string(setting::select_limit), std::to_string(count)};
         finding.fixes = {{fmt::format("add  -- {}={}", higher.name, higher.value),
                           {higher},
@@ -164,6 +165,11 @@ Diagnosis diagnose_without_dump(const Dossier& dossier) {
         std::ranges::count(diagnosis.run.files, dossier.settings->source.name) == 0)
         diagnosis.run.files.push_back(dossier.settings->source.name);
     diagnosis.run.scenario = scenario_of(account, request);
+    if (const Stated* where = request.settings.where();
+        where != nullptr && !account.filter() && !account.fact(fact::request).is("tests")) {
+        const auto asked = std::ranges::find(diagnosis.story, "asked for", &StoryLine::label);
+        if (asked != diagnosis.story.end()) asked->what = "Where: " + where->text;
+    }
     explain_exception(dossier, adapter, diagnosis);
     explain_unread_selection(account, request, has_tree ? &*listing : nullptr, diagnosis);
     filter_faults(dossier, request, has_tree ? &dossier.listing->tree : nullptr, diagnosis);

@@ -38,6 +38,13 @@ void result_reportable(const AdapterRun& run, Verdicts& verdicts) {
         .message = verdicts.so_many(lost, "result was never reported", "results were never reported"),
         .cause = "the adapter reports only the tests that Explore gave it",
         .step = std::string(step::test_output)};
+    if (any_of(lost, [](const Case& test) { return test.found != nullptr; })) {
+        const std::string_view dropped =
+            "under Microsoft.Testing.Platform, adapters before 6.2 lose the results of a fixture that has "
+            "arguments and no namespace. Give it a namespace, or upgrade the adapter";
+        const bool both = any_of(lost, [](const Case& test) { return test.found == nullptr; });
+        finding.cause = both ? fmt::format("{}; and {}", finding.cause, dropped) : std::string(dropped);
+    }
     // A test that cannot run fails without running anything. A set-up that fails has run.
     if (!any_of(lost, [](const Case& test) {
             return test.ran() || (test.failed() && test.finish->label != "Invalid");

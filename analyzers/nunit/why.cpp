@@ -236,6 +236,10 @@ private:
             settle("engine", false, fmt::format("{} {}{}", who, words_for(fate), note));
         }
         const bool found = prediction_->finds(index_);
+        if (found && request_->testing_platform && request_->adapter->loses_result_of(test_->full_name))
+            return tell("report", false,
+                        "its result is lost, since the platform of this adapter cannot read the name of a "
+                        "fixture that has arguments and no namespace");
         tell("report", found,
              found ? "its result is reported"
                    : "its result is thrown away, since the adapter reports only what it first matched");

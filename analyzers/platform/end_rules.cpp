@@ -98,10 +98,9 @@ void run_complete(const ObservedRun& run, Diagnosis& diagnosis) {
                                                            .step = std::string(step::engine_run)});
     }
     // The adapter's own record says better where an exception came, and the model why.
-    const bool stopped = run.end.how == Ending::cancelled && run.end.said.by->is(kind::command);
-    if (is_new || stopped || run.end.how == Ending::crashed) finding->message = message_of(run);
-    if (is_new || stopped || (!finding->cause_modelled && run.end.how != Ending::cancelled))
-        finding->cause = cause_of(run);
+    if (is_new || run.end.how == Ending::crashed || run.end.how == Ending::cancelled)
+        finding->message = message_of(run);
+    if (is_new || !finding->cause_modelled) finding->cause = cause_of(run);
     finding->evidence.push_back(run.end.said.evidence(message_of(run)));
     finding->tests = run.roster.strangers == 0 ? names_where(run, is_owed) : std::vector<std::string>();
     if (!finding->tests.empty())
@@ -120,13 +119,15 @@ void name_the_running(const ObservedRun& run, const Entry* culprit, Diagnosis& d
                     .severity = Severity::error,
                     .tests = names_where(run, was_running),
                     .step = std::string(step::engine_run)};
-    if (running.tests.empty() && (run.end.how == Ending::threw || run.roster.all_starts)) return;
+    const bool recorded = run.account->command != nullptr;
+    const bool before_any_test = run.end.how == Ending::threw || (recorded && run.end.how == Ending::aborted);
+    if (running.tests.empty() && (before_any_test || run.roster.all_starts)) return;
     diagnosis.settle(code);
     if (running.tests.empty()) {
         return diagnosis.undetermined.push_back(
-            {running.code,
-             "the starts of the tests, to name those that were running: run the command again "
-             "under testtape record, or with --blame"});
+            {running.code, fmt::format("the starts of the tests, to name those that were running: run the "
+                                       "command again {}with --blame",
+                                       recorded ? "" : "under testtape record, or ")});
     }
     if (current || culprit != nullptr) {
         running.message =

@@ -53,7 +53,12 @@ std::string tally_of(const ObservedRun& run) {
         total = std::max(
             {total, stated(summary, count::total), passed + failed + stated(summary, count::skipped)});
     }
-    if (total == 0) return run.results() ? "no results" : "no result is shown";
+    if (total == 0) {
+        if (run.results()) return "no results";
+        const bool mixed = std::ranges::any_of(
+            witnesses, [](const Witness* w) { return w->is(kind::console) && w->session_runs > 1; });
+        return mixed ? "no result can be told from those of the other assemblies" : "no result is shown";
+    }
     std::vector<std::string> parts;
     for (const auto& [number, word] :
          {std::pair(passed, "passed"), {failed, "failed"}, {total - passed - failed, "skipped or other"}}) {
@@ -81,7 +86,10 @@ std::string end_in_words(const ObservedRun& run) {
 
 std::string with_exit_code(const ObservedRun& run) {
     const Said code = run.account->fact(fact::exit_code);
-    return code ? fmt::format("{}, exit code {}", end_in_words(run), code.text()) : end_in_words(run);
+    if (!code) return end_in_words(run);
+    const bool shared = run.account->invocation->size() > 1;
+    return fmt::format("{}, {}exit code {}", end_in_words(run), shared ? "the whole command's " : "",
+                       code.text());
 }
 
 std::string_view name_of_framework(std::string_view id) {

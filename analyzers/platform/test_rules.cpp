@@ -123,21 +123,34 @@ bool has_failure(const Account* account) {
     });
 }
 
+/// A result file has a verdict. A runner's log has an exit code, which an error message alone can make 1.
+Said failing_verdict(const Account& account) {
+    if (const Said verdict = account.fact(fact::verdict);
+        verdict.is("failed") && verdict.by->is_result_file())
+        return verdict;
+    for (const Witness* log : account.witnesses) {
+        const Said code{log, log->fact(fact::exit_code)};
+        if (log->is(kind::vstest_log) && code.is("1") && !log->errors.empty()) return code;
+    }
+    return {};
+}
+
 void verdict_explained(const ObservedRun& run, Diagnosis& diagnosis) {
     const Account& account = *run.account;
-    const Said verdict = account.fact(fact::verdict);
+    const Said verdict = failing_verdict(account);
     const auto broke_off = [](const Account* other) { return end_of(*other).broke_off(); };
-    if (!verdict.is("failed") || !verdict.by->is_result_file() ||
-        verdict.by != verdict.by->siblings.front() || !verdict.by->damage.empty() ||
+    if (!verdict || verdict.by != verdict.by->siblings.front() || !verdict.by->damage.empty() ||
         !diagnosis.findings.empty() || std::ranges::any_of(*account.invocation, has_failure) ||
         std::ranges::any_of(*account.invocation, broke_off))
         return;
-    Finding finding{.code = "verdict-explained",
-                    .severity = Severity::warning,
-                    .message = fmt::format("{} marks the run as failed, though no test failed",
-                                           file_name(verdict.by->source.name)),
-                    .evidence = {verdict.evidence("the run failed")},
-                    .step = std::string(step::test_output)};
+
+    Finding finding{
+        .code = "verdict-explained",
+        .severity = Severity::warning,
+        .message = fmt::format("{} marks the run as failed, though no test failed",
+                               verdict.by->is_log() ? "the platform" : file_name(verdict.by->source.name)),
+        .evidence = {verdict.evidence("the run failed")},
+        .step = std::string(step::test_output)};
     for (const Witness* part : verdict.by->siblings) {
         const auto suite = std::ranges::find_if(part->suite_results, [](const Reported& result) {
             return result.outcome == Outcome::failed && !result.message.empty();

@@ -33,7 +33,10 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
 
 std::string upper_cased(std::string_view text) {
     std::string upper;
-    if (std::ranges::all_of(text, is_ascii)) {
+    // Without an early exit, the compiler takes many bytes at a time.
+    unsigned char bits = 0;
+    for (const char c : text) bits |= static_cast<unsigned char>(c);
+    if (bits < 0x80) {
         upper = text;
         for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
         return upper;

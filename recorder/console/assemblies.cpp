@@ -39,6 +39,7 @@ struct Progress {
     std::optional<Tally> tally;
     bool has_project = false;
     bool listed = false;
+    bool done = false;  ///< Its adapter has said so, though results may still come.
     std::optional<std::int64_t> announced;
     std::int64_t results = 0;
 };
@@ -270,6 +271,7 @@ private:
             if (tally && ((entry.kind == Kind::failed && tally->failed == 0) ||
                           (entry.kind == Kind::passed && tally->passed == 0)))
                 continue;
+            if (progress_[place].done && entry.is_between(Kind::threw, Kind::blamed)) continue;
             if (!places.empty()) return {};
             places.push_back(place);
         }
@@ -280,6 +282,7 @@ private:
         Progress& progress = progress_[place];
         if (entry.is_result()) ++progress.results;
         if (entry.kind == Kind::listed) progress.listed = true;
+        if (entry.kind == Kind::notice && !entry.assembly.empty()) progress.done = true;
         if (entry.kind == Kind::aborted) crashed_.push_back(place);
         const bool ends = entry.is_between(Kind::total, Kind::module_end) ||
                           entry.is_between(Kind::no_match, Kind::no_tests) ||

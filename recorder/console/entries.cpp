@@ -146,8 +146,10 @@ private:
             case Kind::module_summary: read_module_counts(entry); break;
             case Kind::file_count:
                 while (plain_follows() && is_assembly(peek().text) &&
-                       (peek().text.starts_with('/') || peek().text.find(":\\") == 1))
-                    add_name(Kind::assembly_named).assembly = (*lines_)[next_ - 1].text;
+                       (peek().text.starts_with('/') || peek().text.find(":\\") == 1)) {
+                    Entry& named = add_name(Kind::assembly_named);
+                    named.assembly = named.value;
+                }
                 break;
             case Kind::blame_heading:
                 for (bool first = true; plain_follows() && (first || !peek().after_blank); first = false)
@@ -186,6 +188,8 @@ private:
 
     /// `total`, `failed`, `succeeded` and `skipped` have a line each, between others that come and go.
     void read_module_counts(Entry& entry) {
+        // The summary of several modules repeats their last lines.
+        while (more() && shape_of(peek().text).kind == Kind::module_end) ++next_;
         std::vector<std::int64_t> n;
         for (; more() && !has_prompt(peek().text); ++next_) {
             const std::string_view text = peek().text;

@@ -1,5 +1,7 @@
 #include "recorder/console/invocation_events.hpp"
 
+#include <set>
+
 #include "recorder/console/assemblies.hpp"
 #include "recorder/console/scan.hpp"
 #include "recorder/vstest/phrases.hpp"
@@ -15,6 +17,7 @@ namespace version = platform::version;
 
 /// Microsoft.Testing.Platform has no exit code of its own above this.
 constexpr std::int64_t last_module_code = 13;
+constexpr std::int64_t no_test_ran = 8;
 
 class Teller {
 public:
@@ -137,6 +140,7 @@ private:
         (entry.kind == Kind::failed ? result.message : result.reason) = entry.message;
         emit(TestFinished{{.name = entry.value}, std::move(result)});
         if (entry.kind == Kind::passed) ++passed_shown_;
+        with_results_.insert(place_.run);
     }
 
     void tell_trouble(const Entry& entry) {
@@ -192,6 +196,10 @@ private:
             const std::int64_t code = parse_integer(entry.value).value_or(0);
             if (invocation_->platform() == "mtp" && (code < 0 || code > last_module_code))
                 state(fact::crashed, entry.text);
+            // Skipped tests do not count as run, and are always shown.
+            if (code == no_test_ran && place_.run != 0 && !with_results_.contains(place_.run) &&
+                !with_results_.contains(0))
+                tell_totals({.total = 0});
             return;
         }
         tell_verdict(entry.is_verdict() ? entry.kind : entry.verdict, entry);
@@ -230,6 +238,7 @@ private:
     bool has_reason_;
     bool explored_;
     std::vector<RunId> runs_;
+    std::set<RunId> with_results_;
     Place place_;
     std::string filter_;
     std::size_t verdicts_ = 0;

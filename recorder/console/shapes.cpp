@@ -133,6 +133,8 @@ Shape of_trouble(std::string_view text) {
     if (starts_with_any(text, {"Unhandled exception.", "Unhandled Exception:", "Process terminated.",
                                "Stack overflow.", "Fatal error."}))
         return Entry{.kind = Kind::last_words};
+    if (text.starts_with("Data collector 'Blame' message: The specified inactivity"))
+        return telling(Kind::notice);
     const auto severity = vstest::severity_of_message(text);
     if (!severity) return std::nullopt;
     Entry entry = telling(Kind::no_match);
@@ -181,6 +183,8 @@ Shape of_xunit(std::string_view text) {
         return about(Kind::adapter_start, xunit, text);
     if (indent <= 3 && skip_any(text, {"Discovering: ", "Starting: "}))
         return about(Kind::assembly_start, xunit, {}, trim(before(text, " (")));
+    if (indent <= 3 && skip(text, "Finished: "))
+        return about(Kind::notice, xunit, {}, trim(before(text, " (")));
     const std::string_view outcome = take_bracket(text);
     if (indent > 5 || (outcome != "FAIL" && outcome != "SKIP")) return telling(Kind::notice);
     Entry result = telling(outcome == "FAIL" ? Kind::failed : Kind::skipped, text);

@@ -39,11 +39,9 @@ std::string without_project(const std::string& line) {
 }  // namespace
 
 Sdk::Sdk(TemporaryFolder& scratch)
-    : variables_{{"DOTNET_CLI_USE_MSBUILD_SERVER", "0"},
-                 {"DOTNET_NOLOGO", "1"},
-                 {"MSBUILDTERMINALLOGGER", "off"},
-                 {"NUGET_SCRATCH", usual_nuget_scratch().string()},
-                 {"TMPDIR", scratch.make("tmp").string()}} {
+    : variables_{{"DOTNET_CLI_USE_MSBUILD_SERVER", "0"},   {"DOTNET_NOLOGO", "1"},
+                 {"MSBUILDTERMINALLOGGER", "off"},         {"NUGET_SCRATCH", usual_nuget_scratch().string()},
+                 {"TMPDIR", scratch.make("tmp").string()}, {"VSTEST_DIAG", ""}} {
     constexpr std::string_view advice = "Install the .NET SDK: https://dot.net/download";
     const auto program = find_program("dotnet");
     if (!program) throw Error(fmt::format("dotnet is not on PATH. {}", advice));

@@ -165,6 +165,7 @@ private:
             if (!serves_ide_ && !merges_) out_->state_fact(session().place(), fact::exit_code, *code);
         } else if (contains(text.substr(0, text.find('\n')), "ArtifactProcessingMode.PostProcess")) {
             merges_ = true;
+            out_->state_fact(session().place(), fact::request, "attachments");
         }
     }
 
@@ -195,6 +196,7 @@ private:
         } else if (const auto failure = failure_in(record)) {
             Exchange whole(session());
             whole.state_notice(Severity::error, *failure);
+            whole.state_fact(fact::aborted, *failure);
             whole.close();
         }
     }

@@ -88,6 +88,7 @@ struct Scenario {
     Reader reader = Reader::nobody;
     Detail run_type;
     Detail execution_class;
+    bool testing_platform = false;  ///< Known to be Microsoft.Testing.Platform.
 
     [[nodiscard]] bool is(std::string_view other) const { return label == other; }
 };

@@ -211,6 +211,9 @@ private:
         if (test.finish != nullptr) {
             test.executed = body_ran(*test.finish);
             if (test.found != nullptr || run_->integrity.whole_tree) test.reported = test.found != nullptr;
+            const Release* adapter =
+                run_->scenario.testing_platform ? release_at(run_->adapter.newest) : nullptr;
+            if (adapter != nullptr && adapter->loses_result_of(test.name)) test.reported = false;
         } else if (run_->results_known()) {
             if (test.start == nullptr) test.executed = false;
             test.reported = false;

@@ -34,8 +34,9 @@ enum class Trait : std::uint8_t {
     loads_nunit_4,
     accepts_none,  ///< ExplicitMode=None is a valid value.
     partitions,
-    testing_platform,  ///< It runs under Microsoft.Testing.Platform.
-    joins_filters,     ///< Its release of that platform joins a selection, `--filter` and TestCaseFilter.
+    testing_platform,   ///< It runs under Microsoft.Testing.Platform.
+    needs_dot_in_name,  ///< Its release of that platform drops a result with no dot before its first bracket.
+    joins_filters,      ///< Its release of that platform joins a selection, `--filter` and TestCaseFilter.
     honours_none,
     name_list_shortcut,     ///< Under that platform, a filter of full names skips the translation.
     where_reads_arguments,  ///< In `Where`, a comma ends a word, and a test's name may have arguments.
@@ -51,6 +52,11 @@ struct Release {
     std::uint32_t traits = 0;
 
     [[nodiscard]] bool has(Trait trait) const { return ((traits >> static_cast<unsigned>(trait)) & 1U) != 0; }
+
+    /// Under Microsoft.Testing.Platform.
+    [[nodiscard]] bool loses_result_of(std::string_view full_name) const {
+        return has(Trait::needs_dot_in_name) && full_name.find('(') < full_name.find('.');
+    }
 };
 
 /// Oldest first.

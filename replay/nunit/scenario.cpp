@@ -35,9 +35,11 @@ public:
           design_mode_(run.settings != nullptr ? run.settings->design_mode() : std::nullopt) {}
 
     [[nodiscard]] Scenario scenario() const {
-        Scenario scenario{.entry = entry_of(*trace_),
-                          .run_type = {.name = "run_type", .known = Known::inferred},
-                          .execution_class = {.name = "execution_class", .known = Known::inferred}};
+        Scenario scenario{
+            .entry = entry_of(*trace_),
+            .run_type = {.name = "run_type", .known = Known::inferred},
+            .execution_class = {.name = "execution_class", .known = Known::inferred},
+            .testing_platform = on_mtp() || trace_->facts.find(group::model, model::platform) != nullptr};
         if (scenario.entry == Entry::discovery) return scenario;
         if (run_->bare_dump()) {
             if (scenario.entry == Entry::sources) label_before_4(scenario);

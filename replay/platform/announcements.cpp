@@ -69,7 +69,8 @@ Announcement announcement_in(std::string_view message) {
         text = text.substr(text.find(thrown) + thrown.size());
         return {skip(text, " in ") ? text : "", {of_run(announced::gave_up, type)}};
     }
-    if (skip(text, "Data collector 'Blame' message: ") && text.starts_with("The specified inactivity time"))
+    skip(text, "Data collector 'Blame' message: ");
+    if (text.starts_with("The specified inactivity time"))
         return {.facts = {of_run(announced::hung, text.substr(0, text.find(". ")))}};
     constexpr std::string_view xunit = "xUnit.net VSTest Adapter v";
     if (const auto at = text.find(xunit); at != std::string_view::npos && text.starts_with("[xUnit.net "))

@@ -50,6 +50,8 @@ Merger::Merger(std::span<const Witness* const> witnesses, std::vector<Marks> rec
     std::vector<const Witness*> commands;
     std::vector<const Witness*> listings;
     for (const Witness* witness : witnesses) {
+        const Stated* request = witness->fact(fact::request);
+        if (request != nullptr && request->text == "attachments") continue;
         if (witness->is(kind::command)) {
             commands.push_back(witness);
         } else if (witness->is_listing()) {
@@ -136,7 +138,7 @@ void Merger::add_commands(std::span<const Witness* const> commands) {
         for (Account& account : accounts_) {
             const auto is_its = [&](const Witness* witness) { return in_recording(witness->source); };
             if (std::ranges::any_of(account.witnesses, is_its)) account.command = command;
-            captured |= account.command == command && !account.is_listing();
+            captured |= account.command == command;
         }
         if (!captured) others_.push_back(&accounts_.emplace_back(Account{.command = command}));
     }

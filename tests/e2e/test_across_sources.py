@@ -170,3 +170,10 @@ def test_a_log_that_is_only_cut_loses_no_result(write):
                          ids=lambda folder: str(folder.relative_to(RUNS)))
 def test_the_files_of_a_real_run_never_conflict(folder):
     assert not codes_of(*runs_of(folder)) & {"sources-agree", "dump-fresh", "file-intact", "results-arrive"}
+
+
+def test_an_error_message_that_fails_a_run_is_pointed_out(write):
+    log = unpacked(runner_log("limit-hidden-failure")).replace("exit code of 0", "exit code of 1")
+    assert not findings_of(run_of(write("log.txt", log)), "verdict-explained")
+    log = log.replace('"MessageLevel":0', '"MessageLevel":2', 1)
+    assert "Logging" in finding_of(run_of(write("log.txt", log)), "verdict-explained")["cause"]

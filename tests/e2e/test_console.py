@@ -159,3 +159,36 @@ def test_a_text_that_is_cut_is_never_called_complete(case):
         done = testtape("explain", "--json", "-", stdin="\n".join(lines[:count]))
         assert done.returncode in (0, 2)
         assert done.returncode == 2 or not any(run["complete"] for run in json.loads(done.stdout)["runs"])
+
+
+def runs_in(name):
+    return {run["assembly"]: run for run in runs_of(CORPORA / "consoles" / f"{name}.txt")}
+
+
+@pytest.mark.parametrize("name, expected", {
+    "mtp-solution": [("Mill.dll", True, []), ("Shop.dll", True, [])],
+    "mtp-solution-crash": [("Mill.dll", False, ["run-complete"]), ("Shop.dll", False, ["run-complete"])],
+    "mtp-solution-one-empty": [("Mill.dll", True, ["tests-ran"]), ("Shop.dll", True, [])],
+    "solution-one-crash": [("Bank.dll", True, []), ("Mill.dll", False, ["run-complete"]),
+                           ("Shop.dll", True, [])],
+    "solution-mixed": [("Bank.dll", True, []), ("Mill.dll", True, []), ("Shop.dll", True, [])],
+    "detailed": [("Shop.dll", True, [])],
+    "where-above-limit": [("Shop.dll", True, [])],
+    "blame-hang": [("Edge.dll", False, ["run-complete", "events-paired"])],
+}.items())
+def test_each_assembly_is_one_run_with_its_own_end(name, expected):
+    assert sorted((run["assembly"], run["complete"], [finding["code"] for finding in run["findings"]])
+                  for run in runs_of(CORPORA / "consoles" / f"{name}.txt")) == expected
+
+
+def test_the_most_detailed_text_has_all_results():
+    assert len(runs_in("detailed")["Shop.dll"]["tests"]) == 13
+
+
+def test_a_hang_is_not_called_a_crash():
+    assert "hung" in finding_of(runs_in("blame-hang")["Edge.dll"], "run-complete")["message"]
+
+
+def test_results_that_two_runners_mix_go_to_neither():
+    runs = runs_in("solution-mixed")
+    assert [len(runs[name]["tests"]) for name in ("Bank.dll", "Mill.dll", "Shop.dll")] == [0, 0, 13]

@@ -44,6 +44,8 @@ constexpr std::string_view targets = R"xml(<Project>
     </Exec>
     <PropertyGroup>
       <VSTestDiag Condition="'$(VSTestDiag)$(VSTEST_DIAG)' == ''">{logs}</VSTestDiag>
+      <VSTestDiag Condition="'$(VSTestDiag)' == '' And '$(_TesttapeAnswer)' == '{adds_dump}'"
+        >{inherited_log}</VSTestDiag>
       <VSTestCLIRunSettings Condition="'$(_TesttapeAnswer)' == '{adds_dump}'"
         >$(VSTestCLIRunSettings);{dump_setting}=true</VSTestCLIRunSettings>
     </PropertyGroup>
@@ -56,15 +58,17 @@ fs::path install_msbuild_step(const Workspace& workspace) {
     fs::create_symlink(own_program(), step);
     const std::string former = variable("VSTestTargets");
     fs::path file = workspace.root() / "testtape.targets";
-    append_to(file,
-              fmt::format(targets,
-                          fmt::arg("former", former.empty()
-                                                 ? "$(MSBuildExtensionsPath)/Microsoft.TestPlatform.targets"
-                                                 : msbuild_literal(former)),
-                          fmt::arg("with_dumps", workspace.wants_dumps()),
-                          fmt::arg("step", msbuild_literal(shell_quoted(step.string()))),
-                          fmt::arg("logs", msbuild_literal(workspace.vstest_logs().string())),
-                          fmt::arg("adds_dump", adds_dump), fmt::arg("dump_setting", dump_setting)));
+    append_to(file, fmt::format(
+                        targets,
+                        fmt::arg("former", former.empty()
+                                               ? "$(MSBuildExtensionsPath)/Microsoft.TestPlatform.targets"
+                                               : msbuild_literal(former)),
+                        fmt::arg("with_dumps", workspace.wants_dumps()),
+                        fmt::arg("step", msbuild_literal(shell_quoted(step.string()))),
+                        fmt::arg("logs", msbuild_literal(workspace.vstest_logs().string())),
+                        fmt::arg("inherited_log", inherited_log().empty() ? "$(VSTEST_DIAG)"
+                                                                          : msbuild_literal(inherited_log())),
+                        fmt::arg("adds_dump", adds_dump), fmt::arg("dump_setting", dump_setting)));
     // MSBuild compiles a project again that imports a newer file than its output.
     fs::last_write_time(file, fs::last_write_time(file) - std::chrono::years(20));
     return file;

@@ -13,6 +13,7 @@
 #include "recorder/dotnet/record/sdk_version.hpp"
 #include "recorder/input/lines.hpp"
 #include "recorder/vstest/run_settings.hpp"
+#include "schemas/vstest.hpp"
 
 namespace testtape::dotnet {
 namespace {
@@ -136,15 +137,19 @@ fs::path with_dump(const fs::path& file, const Workspace& workspace) try {
     return file;  // The application says what is wrong with it.
 }
 
+std::string value_in(const CommandLine& command, const char* name) {
+    const auto chosen = command.variables.find(name);
+    return chosen != command.variables.end() ? chosen->second : variable(name);
+}
+
 /// For the options that reach a test application.
-void tap_options(std::span<std::string> words, CommandLine& command, const Workspace& workspace) {
-    if (const Value settings = value_of(words, {"--settings"}); !settings.text().empty()) {
+void tap_options(std::span<std::string> words, CommandLine& command, const Workspace& workspace,
+                 bool may_be_nunit = true) {
+    if (const Value settings = value_of(words, {"--settings"}); may_be_nunit && !settings.text().empty()) {
         *settings.word =
             settings.word->substr(0, settings.start) + with_dump(settings.text(), workspace).string();
     }
-    const auto chosen = command.variables.find(log_folder_variable);
-    const fs::path log_folder =
-        chosen != command.variables.end() ? chosen->second : variable(log_folder_variable);
+    const fs::path log_folder = value_in(command, log_folder_variable);
     if (log_folder != workspace.mtp_logs() || std::ranges::count(words, "--diagnostic") == 0) return;
 
     // The variable would overrule the user's option.
@@ -159,7 +164,11 @@ void tap_application(const fs::path& assembly, CommandLine& command, const Works
     if (!note_assembly(in_full(assembly), workspace) && workspace.wants_dumps()) {
         fs::remove(workspace.dump_settings());
     }
-    tap_options(command.arguments, command, workspace);
+    // MSTest would warn of the settings for NUnit.
+    const bool of_nunit = packages_of(assembly).contains(vstest::adapter_package);
+    if (!of_nunit && value_in(command, settings_file_variable) == workspace.dump_settings())
+        command.variables[settings_file_variable] = "";
+    tap_options(command.arguments, command, workspace, of_nunit);
 }
 
 /// The runner's own arguments start at `first`.
@@ -178,10 +187,12 @@ void tap_runner(Words& arguments, std::size_t first, const Workspace& workspace)
     const VstestAdditions added = tap_vstest(call, workspace);
     if (added.dump && dashes == words.end()) arguments.emplace_back("--");
     if (added.dump) arguments.push_back(fmt::format("{}=true", dump_setting));
-    if (added.log) {
-        arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(first),
-                         "--diag:" + workspace.vstest_logs().string());
-    }
+    // The runner would put the variable's option after the dashes, and fail on it.
+    const std::string log = added.log                         ? workspace.vstest_logs().string()
+                            : added.dump && call.diag.empty() ? inherited_log()
+                                                              : "";
+    if (!log.empty())
+        arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(first), "--diag:" + log);
 }
 
 bool tap_dotnet(CommandLine& command, const Workspace& workspace) {
@@ -209,6 +220,12 @@ bool tap_dotnet(CommandLine& command, const Workspace& workspace) {
 }
 
 }  // namespace
+
+std::string inherited_log() {
+    const std::string log = variable("VSTEST_DIAG");
+    const std::string level = variable("VSTEST_DIAG_VERBOSITY");
+    return log.empty() || level.empty() ? log : fmt::format("{};tracelevel={}", log, level);
+}
 
 VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
     std::string diag = call.diag.empty() ? variable("VSTEST_DIAG") : call.diag;

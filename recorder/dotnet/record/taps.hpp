@@ -46,4 +46,7 @@ bool is_log_at(const std::filesystem::path& place, const std::filesystem::path& 
 /// What VSTest renames a log to when it is full.
 std::filesystem::path backup_of(const std::filesystem::path& log);
 
+/// The value for `--diag` that the environment stands for; empty if it asks for no log.
+std::string inherited_log();
+
 }  // namespace testtape::dotnet

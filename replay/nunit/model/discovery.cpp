@@ -127,14 +127,14 @@ std::string Discovery::display_name_of(std::size_t node) const {
 }
 
 std::vector<std::string> Discovery::values_of(std::size_t node, std::string_view upper_property) const {
-    if (upper_property == "FULLYQUALIFIEDNAME") return {upper_cased(name_of(node))};
-    if (upper_property == "NAME") return {upper_cased(display_name_of(node))};
+    std::vector<std::string> values;
+    if (upper_property == "FULLYQUALIFIEDNAME") values.push_back(upper_cased(name_of(node)));
+    if (upper_property == "NAME") values.push_back(upper_cased(display_name_of(node)));
     const bool category = upper_property == "TESTCATEGORY" || upper_property == "CATEGORY";
-    if (!category && upper_property != "PRIORITY") return {};
+    if (!category && upper_property != "PRIORITY") return values;
     if (category && request_->settings.is(setting::category_type, "MsTest")) {
         throw Unpredictable("a run without VsTestCategoryType=MsTest, which is not modelled");
     }
-    std::vector<std::string> values;
     for (const Node* at = &tree_->nodes()[node]; at != nullptr; at = tree_->parent_of(*at)) {
         if (at->suite && copied_ && !request_->framework.copies_properties()) break;
         for (const auto& [name, value] : as_seen(*at).properties) {
@@ -147,17 +147,22 @@ std::vector<std::string> Discovery::values_of(std::size_t node, std::string_view
 
 std::vector<std::size_t> Discovery::picked_by(const vstest::FilterString& filter,
                                               const std::vector<std::size_t>& cases) const {
-    std::map<std::string, std::size_t> slots;
-    std::vector<std::size_t> slot_of;
+    struct Property {
+        std::optional<std::size_t> node;  ///< Whose values these are.
+        std::vector<std::string> values;
+    };
+    std::map<std::string, Property> properties;
+    std::vector<decltype(properties)::iterator> property_of;
     for (const auto& condition : filter.conditions())
-        slot_of.push_back(slots.emplace(upper_cased(condition.property), slots.size()).first->second);
-    std::vector<std::vector<std::string>> values(slots.size());
+        property_of.push_back(properties.try_emplace(upper_cased(condition.property)).first);
     std::vector<std::size_t> picked;
     for (const std::size_t node : cases) {
-        for (const auto& [property, slot] : slots) values[slot] = values_of(node, property);
-        if (filter.matches(
-                [&](std::size_t condition) { return filter.hits(condition, values[slot_of[condition]]); }))
-            picked.push_back(node);
+        const auto hit = [&](std::size_t condition) {
+            auto& [name, property] = *property_of[condition];
+            if (property.node != node) property = {node, values_of(node, name)};
+            return filter.hits(condition, property.values);
+        };
+        if (filter.matches(std::ref(hit))) picked.push_back(node);
     }
     return picked;
 }

@@ -72,6 +72,7 @@ private:
     void emit_model_facts() {
         fact(group::model, model::adapter, request_->adapter->version.text());
         fact(group::environment, "framework-version", request_->framework.version.text());
+        if (request_->testing_platform) fact(group::model, model::platform, "mtp");
         fact(group::model, step::explore, prediction_->explore_reason);
         fact(group::model, step::check_filter, prediction_->rewrite_reason);
         if (const auto& stop = prediction_->stop) {

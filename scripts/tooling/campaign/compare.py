@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
@@ -51,7 +52,10 @@ def compare(testtape: str, store: Store, run: Run) -> Comparison:
     predicted = Comparison(run, command, *_judge(run, [*command, "--json"], aliases))
     if run.platform != "mtp" or run.dump is None or predicted.verdict == Verdict.MISS:
         return predicted
-    inputs = [store.folder / run.dump, store.folder / run.tree, store.evidence_folder(run.id)]
+    # A dump that ends before it names its assembly has only its file name to go by.
+    evidence = store.evidence_folder(run.id)
+    shutil.copy(store.folder / run.dump, evidence / f"E_{Path(run.tree).name.removeprefix('D_')}.zst")
+    inputs = [store.folder / run.tree, evidence]
     command = [testtape, "replay", *map(str, inputs)]
     recorded = Comparison(run, command, *_judge(run, [*command, "--json"], aliases))
     return recorded if recorded.verdict == Verdict.MISS else predicted
@@ -105,7 +109,8 @@ def _judge(run: Run, command: list[str], aliases: dict[str, str]) -> tuple[Verdi
         if _threw_on_number(run) and any(NUMBER_DOUBT in u["needs"] for u in predictions[0]["undetermined"]):
             return Verdict.UNDETERMINED, ["a property is a number, which the prediction left open"]
         executed = [test["name"] for test in tests if test["executed"]]
-        reported = [aliases.get(test["name"], test["name"]) for test in tests if test["reported"]]
+        results = [test["name"] for test in tests if test["reported"]]
+        reported = [aliases.get(name, name) for name in results if name not in run.other_results]
     except (ValueError, KeyError, TypeError) as error:
         return Verdict.MISS, [f"the JSON of replay is unusable: {error!r}"]
     differences = _differences("executed", executed, run.executed)

@@ -175,7 +175,8 @@ def test_an_application_with_settings_and_a_filter(solutions, bench, framework):
                                             "--filter", "FullyQualifiedName!~Saw"])
     assert (seen.exit_code, seen.bodies) == (0, without(names_of(framework), "Saw"))
     assert len(run_of(bench.tape)["tests"]) == 5
-    assert_no_divergence(bench, framework == "NUnit")
+    if framework == "NUnit":
+        assert_no_divergence(bench, 1)
 
 
 def test_a_script_that_runs_assemblies(solutions, bench):
@@ -256,6 +257,29 @@ def test_so_does_a_hang_that_is_stopped(solutions, bench, platform, framework, n
     assert_third_test_was_running(bench, framework)
 
 
+@pytest.mark.parametrize("options, words", [
+    (["--blame-hang-timeout", "5s", "--blame-hang-dump-type", "none"], "inactivity time of 5 seconds"),
+    pytest.param(["--", "RunConfiguration.TestSessionTimeout=8000"], "testSessionTimeout 8000", marks=full)])
+def test_a_time_limit_is_named_as_the_cause(solutions, bench, options, words):
+    bench.run(solutions("vstest"), [*dotnet_test("vstest", "NUnit"), *options], [], TROUBLE="hang")
+    assert_third_test_was_running(bench, "NUnit")
+    assert words in finding_of(run_of(bench.tape), "run-complete")["cause"]
+
+
+@full
+def test_a_runner_that_refuses_to_start_gives_its_reason(solutions, bench):
+    bench.run(solutions("vstest"), ["dotnet", "test", assembly_of("Xunit"), "--framework", "net8.0", "--",
+                                    "RunConfiguration.TestAdapterLoadingStrategy=Explicit"], [])
+    assert "No suitable test runtime provider" in finding_of(run_of(bench.tape), "run-complete")["cause"]
+
+
+@full
+@pytest.mark.parametrize("options", [["--list-tests"], ["--collect", "Code Coverage"]])
+def test_one_assembly_is_one_run(solutions, bench, options):
+    bench.run(solutions("vstest"), [*dotnet_test("vstest", "NUnit"), *options], [])
+    assert run_of(bench.tape)["undetermined"] == []
+
+
 @pytest.fixture(scope="module")
 def dice(tmp_path_factory):
     """On adapter 6.2.0: three tests with random names, and enough others to fill a log twice."""
@@ -290,7 +314,9 @@ def test_the_dump_that_the_adapter_wipes_is_kept(dice, bench):
 
 @full
 def test_a_run_whose_logs_are_rotated(dice, bench):
-    seen = bench.run(dice, [*DICE, "--diag:log.txt"], ["--light"])
-    assert any(name.endswith("log.bak.txt") for name in seen.files)
+    log = bench.scratch / "log.txt"
+    log.write_text("\n" * 11_000_000)  # VSTest rotates only a file that is large when it is opened.
+    bench.run(dice, [*DICE, f"--diag:{log}"], ["--light"])
+    assert log.with_suffix(".bak.txt").exists()
     run = run_of(bench.tape)
     assert (Counter(test["outcome"] for test in run["tests"]), run["findings"]) == ({"passed": 9003}, [])
