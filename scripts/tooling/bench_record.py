@@ -3,7 +3,9 @@
 import json
 import re
 import subprocess
+import tempfile
 import time
+
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +16,8 @@ from . import ToolingError, dotnet, large_suite, measure
 FIXTURES = 50
 TESTS = FIXTURES * len(large_suite.VERBS) * len(large_suite.FEATURES)
 MAX_RATIOS = {"--light": 1.10, "full: the command": 1.25}
+
+LOG_ALONE = "bare, with --diag"
 
 REPORTED = "SELECT count(*) AS value FROM tests WHERE reported"
 COMMAND_END = "SELECT max(time) AS value FROM events WHERE file = '(command)'"
@@ -31,7 +35,10 @@ def require_all_results(testtape: str, tape: Path) -> None:
 
 def one_round(testtape: str, command: measure.Command, tape: Path) -> dict[str, float]:
     record: measure.Command = [testtape, "record", "-o", tape, "--force"]
-    seconds = {"bare": measure.run(command), "--light": measure.run([*record, "--light", "--", *command])}
+    seconds = {"bare": measure.run(command)}
+    with tempfile.TemporaryDirectory() as logs:
+        seconds[LOG_ALONE] = measure.run([*command, "--diag", f"{logs}/"])
+    seconds["--light"] = measure.run([*record, "--light", "--", *command])
     require_all_results(testtape, tape)
 
     start = time.time()
@@ -68,9 +75,9 @@ def compare(testtape: str, workspace: Path, rounds: int, scratch: Path) -> bool:
                 seconds[name].append(value)
         print(f"\nrecord -- {title}, {TESTS:,} tests, median of {rounds}")
         for name, times in seconds.items():
-            verdict = remark = ""
+            ratio = median(times) / median(seconds["bare"])
+            verdict, remark = "", f"  {ratio:.2f}x the bare command" if name == LOG_ALONE else ""
             if limit := MAX_RATIOS.get(name):
-                ratio = median(times) / median(seconds["bare"])
                 met &= ratio <= limit
                 verdict = "met" if ratio <= limit else "MISSED"
                 remark = f"  {ratio:.2f}x the bare command (target: at most {limit:.2f}x)"
