@@ -2,8 +2,6 @@
 
 import json
 
-
-
 import pytest
 
 from harness import ROOT, RUNS, finding_of, run_of, runs_of, testtape, undetermined_of, without_places
