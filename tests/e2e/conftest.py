@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 pytest.register_assert_rewrite("harness", "edits", "truth")
@@ -12,6 +14,10 @@ def pytest_sessionstart():
 
     if not BINARY.is_file():
         raise pytest.UsageError(f"there is no binary at {BINARY}. Build it, or name one in TESTTAPE")
+    # Under nohup or in a background job these are ignored, and testtape rightly leaves them so.
+    for number in signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture
