@@ -146,7 +146,8 @@ void path_consistent(const AdapterRun& run, Verdicts& verdicts) {
     Finding finding{.code = "path-consistent", .severity = Severity::note};
     for (const auto place : {role::package, role::explore, role::tree, role::execution}) {
         const Stated* named = trace.subjects.find(place);
-        if (named == nullptr || file_name(named->text) == file_name(trace.path())) continue;
+        // The end of the file may have cut the name.
+        if (named == nullptr || file_name(trace.path()).starts_with(file_name(named->text))) continue;
         finding.message = fmt::format("some entries of this run name {}", file_name(named->text));
         finding.evidence.push_back(
             trace.at(named->line, fmt::format("the {} entry names {}", place, named->text)));
