@@ -96,14 +96,11 @@ void tests_ran(const ObservedRun& run, Diagnosis& diagnosis) {
         finding.message += code ? ", and the exit code is 0" : ", and nothing marks the run as failed";
     }
     if (code) finding.evidence.push_back(code.evidence("the exit code is " + code.text()));
-    // The platform blames the filter whatever the reason, and the adapter's rules know better.
-    const bool explained = std::ranges::any_of(
-        diagnosis.findings, [](const Finding& other) { return other.severity != Severity::note; });
-    if (const Said no_match = account.own_fact(fact::no_match); no_match && explained) {
-        finding.cause = "the platform was given no test";
-        finding.evidence.push_back(no_match.evidence(finding.cause));
-    } else if (no_match) {
-        finding.cause = "the filter matches no test";
+    if (const Said no_match = account.own_fact(fact::no_match)) {
+        // The platform blames the filter whatever the reason, and the adapter's rules know better.
+        const bool explained = std::ranges::any_of(
+            diagnosis.findings, [](const Finding& other) { return other.severity != Severity::note; });
+        finding.cause = explained ? "the platform was given no test" : "the filter matches no test";
         finding.evidence.push_back(no_match.evidence(finding.cause));
     } else if (const Said no_tests = account.own_fact(fact::no_tests)) {
         finding.cause = "no adapter offered a test in this assembly";

@@ -35,7 +35,8 @@ public:
         add_listed();
         add_requested();
         mark_asked();
-        for (Case& test : cases_) judge(test);
+        const Release* on_mtp = run_->scenario.testing_platform ? release_at(run_->adapter.newest) : nullptr;
+        for (Case& test : cases_) judge(test, on_mtp);
         return std::move(cases_);
     }
 
@@ -206,14 +207,13 @@ private:
         }
     }
 
-    /// The adapter passes on only the results of tests that Explore gave it.
-    void judge(Case& test) const {
+    /// The adapter passes on only the results of tests that Explore gave it. `on_mtp` is its release, if it
+    /// runs under Microsoft.Testing.Platform.
+    void judge(Case& test, const Release* on_mtp) const {
         if (test.finish != nullptr) {
             test.executed = body_ran(*test.finish);
             if (test.found != nullptr || run_->integrity.whole_tree) test.reported = test.found != nullptr;
-            const Release* adapter =
-                run_->scenario.testing_platform ? release_at(run_->adapter.newest) : nullptr;
-            if (adapter != nullptr && adapter->loses_result_of(test.name)) test.reported = false;
+            if (on_mtp != nullptr && on_mtp->loses_result_of(test.name)) test.reported = false;
         } else if (run_->results_known()) {
             if (test.start == nullptr) test.executed = false;
             test.reported = false;

@@ -5,7 +5,6 @@ import re
 import subprocess
 import tempfile
 import time
-
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
