@@ -38,3 +38,23 @@ function(testtape_module name)
     testtape_options(testtape_${name})
     testtape_unity(testtape_${name})
 endfunction()
+
+# testtape_embed(FILE...) puts text files into the binary. For a/page.css of the folder b, the header
+# <b/a/page.css.h> has testtape::embedded::page_css.
+function(testtape_embed)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    foreach(file IN LISTS ARGN)
+        file(READ ${file} text)
+        cmake_path(GET file FILENAME name)
+        string(MAKE_C_IDENTIFIER ${name} name)
+        string(TOLOWER ${name} name)
+        file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${path}.h CONTENT [[
+#pragma once
+#include <string_view>
+namespace testtape::embedded {
+inline constexpr std::string_view @name@ = R"embedded(@text@)embedded";
+}
+]] @ONLY)
+    endforeach()
+endfunction()
