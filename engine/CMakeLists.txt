@@ -1,4 +1,5 @@
 testtape_module(engine
+    run/journal.cpp
     support/database.cpp
     support/files.cpp
     support/text.cpp

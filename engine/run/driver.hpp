@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string_view>
+#include <variant>
+
+#include "engine/run/suite.hpp"
+
+// What a framework supplies in order to be run.
+
+namespace testtape::run {
+
+/// What a host has to say. An item is an index into its suite's.
+struct Began {
+    std::size_t item = 0;
+};
+
+struct Resulted {
+    std::optional<std::size_t> item;  ///< Nothing for a test that is not in the batch.
+    /// The full name, where it is not the item's. That of a row starts with the item's, and then `(` or ` (`.
+    std::string row;
+    Result result;
+};
+
+struct Said {
+    Severity severity = Severity::note;
+    std::string text;
+};
+
+struct Ended {
+    enum class How : std::uint8_t {
+        completed,
+        crashed,
+        stopped,  ///< As it was told to.
+        broken,   ///< It could not be started, or broke the protocol.
+    };
+    How how = How::completed;
+    std::string reason;
+};
+
+using Report = std::function<void(std::variant<Began, Resulted, Said>)>;
+
+/// Runs the tests of one suite.
+class Driver {
+public:
+    Driver() = default;
+    Driver(const Driver&) = delete;
+    Driver& operator=(const Driver&) = delete;
+    Driver(Driver&&) = delete;
+    Driver& operator=(Driver&&) = delete;
+    virtual ~Driver() = default;
+
+    /// Runs these items and no others, one at a time, in a new host. No process of that host is left when it
+    /// returns, which it does soon after `stop`. Several threads call it at once. An Error counts as broken.
+    virtual Ended run(std::span<const std::size_t> items, const Report& report,
+                      const std::stop_token& stop) const = 0;
+};
+
+struct OpenSuite {
+    Suite suite;
+    std::unique_ptr<Driver> driver;
+};
+
+/// What the user has asked of a provider.
+struct Order {
+    std::optional<std::string> filter;  ///< In the framework's language. The provider fills Item::left_out.
+
+    bool in_place = false;                           ///< Run the user's own files, and no copy.
+    std::filesystem::path state;                     ///< A folder that stays between runs.
+    std::function<void(std::string_view)> progress;  ///< Never empty,
+    std::function<void(std::string_view)> warning;   ///< nor is this.
+};
+
+class Provider {
+public:
+    Provider() = default;
+    Provider(const Provider&) = delete;
+    Provider& operator=(const Provider&) = delete;
+    Provider(Provider&&) = delete;
+    Provider& operator=(Provider&&) = delete;
+    virtual ~Provider() = default;
+
+    [[nodiscard]] virtual bool takes(const std::string& target) const = 0;
+
+    /// Builds the targets and lists their tests, and runs none. The provider outlives the drivers. Throws
+    /// Error.
+    virtual std::vector<OpenSuite> open(std::span<const std::string> targets, const Order& order) = 0;
+};
+
+}  // namespace testtape::run

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/contracts/event.hpp"
+#include "engine/run/suite.hpp"
+
+namespace testtape::run {
+
+/// Writes one session in the words of schemas/run.hpp. A run of 0 is the whole session.
+class Journal {
+public:
+    /// `sink` must outlive it.
+    Journal(EventSink& sink, const std::string& source_name, Instant now);
+
+    /// With all its tests, and a result for each that is withheld.
+    RunId add(const Suite& suite, Instant now);
+
+    void state(RunId run, std::string_view fact, std::string value);
+    void select(RunId run, std::string_view language, std::string text);
+    void step(RunId run, std::string_view name, Edge edge, std::string topic, std::string text, Instant now);
+    void log(RunId run, std::string_view topic, std::string text, Instant now);
+    void start(RunId run, const Test& test, Instant now);
+
+    /// `worker` and `attempt` count from 1, and a worker of 0 is none. `row` is as in Resulted.
+    void finish(RunId run, const Test& test, const std::string& row, Result result, std::size_t worker,
+                std::size_t attempt, Instant now);
+
+    void cancel(std::string why, Instant now);
+    void end(Instant now);
+
+private:
+    void append(RunId run, std::optional<Instant> time, EventBody body);
+
+    EventSink* sink_;
+    SessionId session_;
+};
+
+}  // namespace testtape::run

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/contracts/test.hpp"
+
+// What the scheduler knows of tests. Start reading here; then driver.hpp, plan.hpp and scheduler.hpp.
+
+namespace testtape::run {
+
+/// What a test's author has said against running it beside others.
+struct Bonds {
+    /// Tests of one tie run in one host, one after another, as do those that share data or have an order.
+    std::string tie;
+    bool alone = false;       ///< Nothing else of its suite may run meanwhile.
+    bool splittable = false;  ///< Its fixture is known to share nothing between its tests.
+};
+
+/// The least that can be given to a host. It may turn out to have several rows of data, each with a result.
+struct Item {
+    Test test;  ///< Its id is unique in the suite.
+    std::string fixture;
+    Bonds bonds;
+    std::string twin;                    ///< Tests with one value cannot be parted under any strategy.
+    std::string lane;                    ///< Tests of different lanes cannot share a host.
+    std::vector<std::string> resources;  ///< No two tests that have one may overlap, whatever their suites.
+
+    std::string left_out;  ///< Why it is not asked for, as a clause; empty if it is.
+    /// Why it counts as skipped without being given to a host; empty if it does not. If its state is
+    /// on_request, the kernel lifts this when the test is asked for by itself.
+    std::string withheld;
+    std::size_t shard = 0;  ///< From 1; 0 in a run that has none.
+
+    std::optional<Ticks> expected;  ///< Its average in history.
+    bool failed_lately = false;
+
+    [[nodiscard]] bool is_to_run() const { return left_out.empty() && withheld.empty(); }
+};
+
+/// The tests that one kind of host can run, such as those of an assembly.
+struct Suite {
+    std::string path;     ///< As the user knows it.
+    std::string variant;  ///< Tells apart builds of one suite, if there are several.
+    std::string framework;
+    std::string platform;
+    std::string generation;  ///< The hash of its files; empty if that is unknown.
+    Ticks start_up{};        ///< About what a host costs before its first test.
+    /// Each start and each result arrives before the host goes on, so that a crash loses none.
+    bool prompt = true;
+    std::vector<std::string> remarks;  ///< For whoever reads the plan.
+    std::vector<std::string> errors;   ///< What could not be listed. Each fails the run.
+    std::vector<Item> items;
+};
+
+}  // namespace testtape::run

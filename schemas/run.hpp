@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string_view>
+
+/// The words for a run that testtape makes or follows itself, of any framework. They are stored in tapes, so
+/// none may change.
+///
+/// A session is one command, and a run is one suite in it, such as an assembly. Each test of the suite is
+/// found once, asked for or not. Starts and results have its id. Test::full_name is the name by which people
+/// and history know a test or a row of its data, and Test::name the short one.
+namespace testtape::run {
+
+inline constexpr std::string_view provider_id = "run";
+inline constexpr std::string_view source_kind = "run";
+
+/// Subject::role. The name is the path by which the user knows the suite.
+inline constexpr std::string_view suite_role = "suite";
+
+/// Selection::stage. Its language is the framework's.
+inline constexpr std::string_view request_stage = "request";
+
+/// Fact::group
+inline constexpr std::string_view group = "run";
+
+/// Fact::name. Those of the session hold for each of its runs.
+namespace fact {
+inline constexpr std::string_view framework = "framework";
+inline constexpr std::string_view platform = "platform";
+inline constexpr std::string_view variant = "variant";  ///< Tells apart builds of one suite.
+inline constexpr std::string_view generation = "generation";
+inline constexpr std::string_view jobs = "jobs";
+inline constexpr std::string_view strategy = "strategy";
+inline constexpr std::string_view shard = "shard";  ///< `2/3`
+inline constexpr std::string_view command_line = "command-line";
+inline constexpr std::string_view exit_code = "exit-code";
+inline constexpr std::string_view request = "request";  ///< `discovery`, if nothing was to be run.
+}  // namespace fact
+
+/// Step::name. Each has Place::time.
+namespace step {
+inline constexpr std::string_view session = "session";  ///< Its end is stated only if it was reached.
+inline constexpr std::string_view discovery = "discovery";
+inline constexpr std::string_view batch =
+    "batch";  ///< The topic is the worker, the text its plan or its end.
+/// Of a workflow. The topic is its name, and the text of its end `passed`, `failed` or `skipped`.
+inline constexpr std::string_view task = "task";
+}  // namespace step
+
+/// Log::topic
+namespace topic {
+inline constexpr std::string_view information = "information";
+inline constexpr std::string_view warning = "warning";
+inline constexpr std::string_view error = "error";  ///< It fails the run, as when a file cannot be collected.
+inline constexpr std::string_view crash = "crash";  ///< A host ended early, and no test was shown to be why.
+inline constexpr std::string_view throttled = "throttled";
+}  // namespace topic
+
+/// Payload::type of a test, at version 1.
+inline constexpr std::string_view test_payload = "run/test";
+
+/// The names of its fields.
+namespace field {
+// Of a test that was found:
+inline constexpr std::string_view left_out = "left-out";  ///< Why it was not asked for, as a clause.
+inline constexpr std::string_view shard = "shard";        ///< The one that it belongs to, from 1.
+inline constexpr std::string_view file = "file";
+inline constexpr std::string_view line = "line";
+// Of a result:
+inline constexpr std::string_view worker = "worker";
+inline constexpr std::string_view attempt = "attempt";  ///< From 1. A row's last attempt is its verdict.
+}  // namespace field
+
+/// Result::label, where the result is not the framework's own.
+namespace label {
+inline constexpr std::string_view timeout = "timeout";
+inline constexpr std::string_view crash = "crash";
+inline constexpr std::string_view framework_error = "framework-error";
+inline constexpr std::string_view withheld = "withheld";  ///< Skipped, and never given to a host.
+inline constexpr std::string_view unasked = "unasked";    ///< A host ran it outside its batch.
+}  // namespace label
+
+}  // namespace testtape::run
