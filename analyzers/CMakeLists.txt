@@ -19,6 +19,12 @@ testtape_module(analyzers
     nunit/reading_rules.cpp
     nunit/regress/case_file.cpp
     nunit/regress/verdict.cpp
+    nunit/repro/as_case.cpp
+    nunit/repro/goal.cpp
+    nunit/repro/minimize.cpp
+    nunit/repro/readme.cpp
+    nunit/repro/sampling.cpp
+    nunit/repro/versions.cpp
     nunit/result_rules.cpp
     nunit/selection_rules.cpp
     nunit/staleness_rules.cpp

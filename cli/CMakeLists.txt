@@ -6,6 +6,7 @@ add_executable(testtape
     main.cpp
     providers.cpp
     question.cpp
+    verification.cpp
     view.cpp
     commands/check.cpp
     commands/discover.cpp
@@ -16,6 +17,7 @@ add_executable(testtape
     commands/record.cpp
     commands/regress.cpp
     commands/replay.cpp
+    commands/repro.cpp
     commands/sql.cpp
     commands/why.cpp)
 testtape_options(testtape)

@@ -21,6 +21,7 @@ std::vector<NamedCommand> commands() {
     all.push_back({"filter", "Explain and lint a filter, or write one", make_filter()});
     all.push_back({"replay", "Derive a run again on the model, or predict another", make_replay()});
     all.push_back({"regress", "Hold a folder of cases against their expectations", make_regress()});
+    all.push_back({"repro", "Write a C# project that reproduces a run", make_repro()});
     all.push_back({"graph", "Draw the execution flow", make_graph()});
     all.push_back({"import", "Store the inputs as one compact tape", make_import()});
     all.push_back({"discover", "List the tests of a project, without running them", make_discover()});

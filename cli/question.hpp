@@ -16,6 +16,7 @@ public:
     void declare(Arguments& arguments, bool with_request);
 
     Inputs& inputs() { return inputs_; }
+    [[nodiscard]] const Inputs& inputs() const { return inputs_; }
 
     /// Throws Error for a flag's bad value.
     [[nodiscard]] nunit::Changes changes() const;

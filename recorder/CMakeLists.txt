@@ -11,6 +11,7 @@ testtape_module(recorder
     dotnet/assembly.cpp
     dotnet/dumps.cpp
     dotnet/live_run.cpp
+    dotnet/packages.cpp
     dotnet/projects.cpp
     dotnet/record/command_events.cpp
     dotnet/record/dump_keeper.cpp

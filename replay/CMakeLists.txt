@@ -33,6 +33,11 @@ testtape_module(replay
     nunit/recorded_request.cpp
     nunit/rederivation.cpp
     nunit/releases.cpp
+    nunit/repro/classes.cpp
+    nunit/repro/csharp.cpp
+    nunit/repro/marks.cpp
+    nunit/repro/project.cpp
+    nunit/repro/source.cpp
     nunit/rewrite.cpp
     nunit/scenario.cpp
     nunit/settings.cpp
@@ -53,6 +58,7 @@ testtape_module(replay
     platform/witness.cpp
     platform/witness_fold.cpp
     vstest/filter_string.cpp)
+testtape_embed(nunit/repro/Exact.cs)
 target_link_libraries(testtape_replay
     PUBLIC testtape::engine
     PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::pcre2 pugixml::pugixml)

@@ -67,7 +67,7 @@ void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&
     add_dumps(true);
 }
 
-Diagnosis diagnose(const Study& study) {
+Diagnosis check_invariants(const Study& study) {
     const AdapterRun& run = study.run;
     Diagnosis diagnosis{.run = to_test_run(run), .headline = headline_of(run), .story = story_of(run)};
     Verdicts verdicts(run, diagnosis);
@@ -89,7 +89,13 @@ Diagnosis diagnose(const Study& study) {
         if (study.predicted) add_doubts(*derivation, diagnosis);
     }
     std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
-    if (derivation != nullptr && derivation->holds()) offer_fixes(*derivation, diagnosis.findings);
+    return diagnosis;
+}
+
+Diagnosis diagnose(const Study& study) {
+    const AdapterRun& run = study.run;
+    Diagnosis diagnosis = check_invariants(study);
+    if (study.derivation && study.derivation->holds()) offer_fixes(*study.derivation, diagnosis.findings);
     if (run.account != nullptr) {
         platform::add_account(*run.account, diagnosis);
         explain_exception({.settings = run.settings, .account = run.account}, run.adapter, diagnosis);

@@ -17,6 +17,9 @@ std::unique_ptr<Analyzer> make_analyzer();
 void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&)>& diagnose_dump,
               Report& report);
 
+/// The findings alone: without fixes, and without what the platform's side shows.
+Diagnosis check_invariants(const Study& study);
+
 Diagnosis diagnose(const Study& study);
 
 /// The same, with how a recorded run compares with the model.

@@ -147,30 +147,35 @@ Study study_as_recorded(const Dossier& dossier) {
     return study;
 }
 
-Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices) {
-    const AdapterRun recorded = reconstruct(dossier);
-    const std::string& file = dossier.trace->call->source.name;
-    const auto derivation = std::make_shared<Derivation>(Derivation{.known = known_tree(recorded)});
-    if (derivation->known.tree == nullptr) {
-        throw Error(fmt::format(
-            "{}: it has no whole tree of tests to predict from. Add the D_ dump, or name the project", file));
-    }
-    const Tree& tree = derivation->tree();
-    const Base base = base_of(recorded, changes, notices);
-    derivation->request = changes.applied_to(base.request);
-    check_selection(derivation->request, tree);
-    derivation->prediction = predict_within(tree, derivation->request, base.limits);
-
+Study study_of(Derivation made, const std::string& source_name) {
+    const auto derivation = std::make_shared<const Derivation>(std::move(made));
     const auto fold = std::make_shared<TraceFold>();
     FoldSink sink(*fold);
-    emit(derivation->prediction, tree, derivation->request, file, sink);
-    const Dossier own{
-        .trace = fold->traces().front(), .settings = &derivation->request.settings, .whole_tree = &tree};
+    emit(derivation->prediction, derivation->tree(), derivation->request, source_name, sink);
+    const Dossier own{.trace = fold->traces().front(),
+                      .settings = &derivation->request.settings,
+                      .whole_tree = &derivation->tree()};
     Study study{reconstruct(own), derivation, fold};
     study.run.in_part = !derivation->known.whole;
     mark_asked_by_filter_string(study.run, *derivation);
     mark_asked_by_selection(study.run, derivation->request);
     return study;
+}
+
+Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices) {
+    const AdapterRun recorded = reconstruct(dossier);
+    const std::string& file = dossier.trace->call->source.name;
+    Derivation derivation{.known = known_tree(recorded)};
+    if (derivation.known.tree == nullptr) {
+        throw Error(fmt::format(
+            "{}: it has no whole tree of tests to predict from. Add the D_ dump, or name the project", file));
+    }
+    const Tree& tree = derivation.tree();
+    const Base base = base_of(recorded, changes, notices);
+    derivation.request = changes.applied_to(base.request);
+    check_selection(derivation.request, tree);
+    derivation.prediction = predict_within(tree, derivation.request, base.limits);
+    return study_of(std::move(derivation), file);
 }
 
 Study study(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices) {

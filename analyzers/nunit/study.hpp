@@ -19,6 +19,9 @@ struct Study {
 
 Study study_as_recorded(const Dossier& dossier);
 
+/// The run that a prediction is of.
+Study study_of(Derivation made, const std::string& source_name);
+
 /// Throws Error if the files show no tree, or too little of the request. Adds what it assumed to `notices`.
 Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices);
 

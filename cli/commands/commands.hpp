@@ -17,5 +17,6 @@ std::unique_ptr<Command> make_why();
 std::unique_ptr<Command> make_filter();
 std::unique_ptr<Command> make_regress();
 std::unique_ptr<Command> make_record();
+std::unique_ptr<Command> make_repro();
 
 }  // namespace testtape::cli

@@ -41,7 +41,8 @@ std::string without_project(const std::string& line) {
 Sdk::Sdk(TemporaryFolder& scratch)
     : variables_{{"DOTNET_CLI_USE_MSBUILD_SERVER", "0"},   {"DOTNET_NOLOGO", "1"},
                  {"MSBUILDTERMINALLOGGER", "off"},         {"NUGET_SCRATCH", usual_nuget_scratch().string()},
-                 {"TMPDIR", scratch.make("tmp").string()}, {"VSTEST_DIAG", ""}} {
+                 {"TMPDIR", scratch.make("tmp").string()}, {"VSTEST_DIAG", ""},
+                 {"MSBUILDDISABLENODEREUSE", "1"},         {"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}} {
     constexpr std::string_view advice = "Install the .NET SDK: https://dot.net/download";
     const auto program = find_program("dotnet");
     if (!program) throw Error(fmt::format("dotnet is not on PATH. {}", advice));
@@ -91,6 +92,14 @@ void run_build(const CommandLine& command, std::string_view subject, TimeLimit l
     std::vector<std::string> errors = lines_of(build.output);
     for (std::string& error : errors) error = without_project(error);
     throw Error(fmt::format("{}: the build failed. Fix this first: {}", subject, excerpt(errors)));
+}
+
+fs::path isolated_folder(TemporaryFolder& scratch, const fs::path& name) {
+    fs::path folder = scratch.make(name);
+    for (const char* file : {"Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"})
+        scratch.write(folder / file, "<Project />");
+    scratch.write(folder / "Directory.Build.rsp", "\n");
+    return folder;
 }
 
 std::string msbuild_literal(std::string_view text) {

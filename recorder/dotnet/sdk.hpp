@@ -39,6 +39,9 @@ private:
 /// Throws Error, with the first errors, unless it succeeds. `subject` names what is built.
 void run_build(const CommandLine& command, std::string_view subject, TimeLimit limit);
 
+/// Makes a folder for a project. MSBuild takes nothing from the folders above it, where anyone may put files.
+std::filesystem::path isolated_folder(TemporaryFolder& scratch, const std::filesystem::path& name);
+
 /// The text as a value that MSBuild takes literally, on its command line or in a project's XML.
 std::string msbuild_literal(std::string_view text);
 

@@ -170,15 +170,6 @@ const fs::path& SuiteBuilder::user_packages() {
     return user_packages_;
 }
 
-fs::path SuiteBuilder::new_folder() {
-    fs::path folder = scratch_->make(std::to_string(++folders_));
-    // MSBuild would look for these in the folders above, where anyone may put one.
-    for (const char* name :
-         {"Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"}) {
-        scratch_->write(folder / name, "<Project />");
-    }
-    scratch_->write(folder / "Directory.Build.rsp", "\n");
-    return folder;
-}
+fs::path SuiteBuilder::new_folder() { return isolated_folder(*scratch_, std::to_string(++folders_)); }
 
 }  // namespace testtape::dotnet

@@ -194,7 +194,7 @@ private:
         CommandLine command = sdk_.command(
             {copy.string(), "--results-directory", scratch_.make("results").string()}, copy.parent_path());
         command.variables["TESTINGPLATFORM_DIAGNOSTIC_OUTPUT_DIRECTORY"] = scratch_.make("results").string();
-        command.variables["TESTINGPLATFORM_TELEMETRY_OPTOUT"] = "1";
+
         const mtp::Client client{.application = std::move(command), .settings = settings.xml()};
         return listing_of(client.discover(options_->discovery_limit), nunit);
     }

@@ -155,9 +155,15 @@ Reply Client::run_tests(std::span<const TestCase> tests, std::string_view settin
 
 Picked pick_by_name(std::vector<TestCase> tests, std::span<const std::string> full_names) {
     const std::set<std::string_view> wanted(full_names.begin(), full_names.end());
-    std::erase_if(tests, [&](const TestCase& test) { return !wanted.contains(test.test.full_name); });
     std::set<std::string_view> unknown = wanted;
-    for (const TestCase& test : tests) unknown.erase(test.test.full_name);
+    std::erase_if(tests, [&](const TestCase& found) {
+        // An adapter may give the cases of a method its name. Their own is then in the display name.
+        const Test& test = found.test;
+        const std::string of_case = test.full_name.substr(0, test.full_name.rfind('.') + 1) + test.name;
+        const std::string& name = wanted.contains(test.full_name) ? test.full_name : of_case;
+        unknown.erase(name);
+        return !wanted.contains(name);
+    });
     return {std::move(tests), {unknown.begin(), unknown.end()}};
 }
 

@@ -7,7 +7,6 @@
 #include "schemas/nunit.hpp"
 
 namespace testtape::nunit {
-namespace {
 
 /// Results come children first, in the order in which they end. NUnit's own order is by name.
 std::shared_ptr<const Tree> tree_of_results(const Trace& trace) {
@@ -28,8 +27,6 @@ std::shared_ptr<const Tree> tree_of_results(const Trace& trace) {
     }
     return tree;
 }
-
-}  // namespace
 
 KnownTree known_tree(const AdapterRun& run) {
     const Trace& trace = *run.trace;

@@ -31,4 +31,19 @@ void Tree::add(const Test& test, std::uint32_t line) {
     nodes_.push_back(std::move(node));
 }
 
+Test Tree::test_of(const Node& node) const {
+    const Node* parent = parent_of(node);
+    return {.id = node.id,
+            .parent_id = parent != nullptr ? parent->id : "",
+            .name = node.name,
+            .full_name = node.full_name,
+            .suite = node.suite,
+            .type = node.type,
+            .class_name = node.class_name,
+            .method_name = node.method_name,
+            .state = node.state,
+            .skip_reason = node.skip_reason,
+            .properties = node.properties};
+}
+
 }  // namespace testtape::nunit

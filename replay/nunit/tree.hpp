@@ -38,6 +38,9 @@ public:
     /// Parents come before their children.
     void add(const Test& test, std::uint32_t line);
 
+    /// What `add` would make this node of.
+    [[nodiscard]] Test test_of(const Node& node) const;
+
     /// Makes room for about this many test cases and their suites.
     void expect(std::size_t cases) { nodes_.reserve(cases + (cases / 4)); }
 

@@ -171,17 +171,24 @@ private:
     CaseFile case_;
 };
 
+std::string as_toml(const std::string& text) {
+    std::ostringstream item;
+    item << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return item.str();
+}
+
 std::string as_toml(std::string_view key, const Expectation::Names& names) {
     if (!names) return {};
     std::vector<std::string> items;
-    for (const std::string& name : *names) {
-        std::ostringstream item;
-        item << toml::toml_formatter(toml::value(name), toml::format_flags::allow_unicode_strings);
-        items.push_back(item.str());
-    }
+    for (const std::string& name : *names) items.push_back(as_toml(name));
     const std::string one_line = fmt::format("{} = [{}]\n", key, fmt::join(items, ", "));
     return one_line.size() <= 100 ? one_line
                                   : fmt::format("{} = [\n    {},\n]\n", key, fmt::join(items, ",\n    "));
+}
+
+std::string as_toml(const Expectation& expect) {
+    return "[expect]\n" + as_toml("findings", expect.findings) + as_toml("says", expect.says) +
+           as_toml("executed", expect.executed) + as_toml("unreported", expect.unreported);
 }
 
 }  // namespace
@@ -216,9 +223,22 @@ void update_case(const CaseFile& held, const Expectation& actual) {
     } else if (!text.empty()) {
         text += text.ends_with('\n') ? "\n" : "\n\n";
     }
-    text += "[expect]\n" + as_toml("findings", actual.findings) + as_toml("says", held.expect.says) +
-            as_toml("executed", actual.executed) + as_toml("unreported", actual.unreported);
+    text += as_toml(Expectation{actual.executed, actual.unreported, actual.findings, held.expect.says});
     write_atomically(held.file, text);
+}
+
+std::string case_text(const std::string& shows, const std::vector<std::string>& inputs,
+                      const std::vector<std::string>& sources, const Request& request,
+                      const Expectation& expect) {
+    std::string text = fmt::format("shows = {}\n{}{}adapter = \"{}\"\nframework = \"{}\"\n", as_toml(shows),
+                                   as_toml("inputs", inputs), as_toml("sources", sources),
+                                   request.adapter->version.text(), request.framework.version.text());
+    if (request.testing_platform) text += "platform = \"mtp\"\n";
+    if (request.filter) text += fmt::format("filter = {}\n", as_toml(*request.filter));
+    text += as_toml("select", request.selected);
+    for (const auto& [path, value] : request.settings.values)
+        text += fmt::format("settings.{} = {}\n", path, as_toml(value.text));
+    return text + "\n" + as_toml(expect);
 }
 
 }  // namespace testtape::nunit

@@ -40,4 +40,9 @@ CaseFile read_case(const std::filesystem::path& file);
 /// Rewrites the file from its `[expect]` line on.
 void update_case(const CaseFile& held, const Expectation& actual);
 
+/// A new case. The request's settings must be known ones.
+std::string case_text(const std::string& shows, const std::vector<std::string>& inputs,
+                      const std::vector<std::string>& sources, const Request& request,
+                      const Expectation& expect);
+
 }  // namespace testtape::nunit

@@ -104,4 +104,20 @@ std::string quoted_for_where(std::string_view value) {
                        replaced(replaced(value, "\\", "\\\\"), quote, fmt::format("\\{}", quote)));
 }
 
+std::string as_where(const Expression& expression) {
+    using enum Expression::Kind;
+    if (expression.kind == clause) {
+        return fmt::format("{} {} {}",
+                           expression.element == "prop" ? expression.property : expression.element,
+                           expression.regex ? "=~" : "==", quoted_for_where(expression.value));
+    }
+    if (expression.kind == negation) return fmt::format("!({})", as_where(expression.operands.front()));
+    std::vector<std::string> operands;
+    for (const Expression& operand : expression.operands) {
+        const bool joins = operand.kind == all || operand.kind == any;
+        operands.push_back(joins ? "(" + as_where(operand) + ")" : as_where(operand));
+    }
+    return fmt::to_string(fmt::join(operands, expression.kind == all ? " and " : " or "));
+}
+
 }  // namespace testtape::nunit

@@ -18,4 +18,7 @@ Expression parse_where(std::string_view where, const Release& adapter);
 /// The text that the engine reads as this value.
 std::string quoted_for_where(std::string_view value);
 
+/// The text that the engine reads as this expression.
+std::string as_where(const Expression& expression);
+
 }  // namespace testtape::nunit

@@ -83,26 +83,11 @@ private:
             fact(group::package, "LOAD", "the selection");
     }
 
-    [[nodiscard]] Test test_of(const Node& node) const {
-        const Node* parent = tree_->parent_of(node);
-        return {.id = node.id,
-                .parent_id = parent != nullptr ? parent->id : "",
-                .name = node.name,
-                .full_name = node.full_name,
-                .suite = node.suite,
-                .type = node.type,
-                .class_name = node.class_name,
-                .method_name = node.method_name,
-                .state = node.state,
-                .skip_reason = node.skip_reason,
-                .properties = node.properties};
-    }
-
     void emit_explore() {
         step(step::explore, Edge::begin, topic::explore);
         if (!prediction_->found) return;
         for (const Node& node : tree_->nodes()) {
-            if (prediction_->finds(tree_->index_of(node))) add(TestFound{test_of(node)});
+            if (prediction_->finds(tree_->index_of(node))) add(TestFound{tree_->test_of(node)});
         }
         step(step::explore, Edge::end, topic::test_run);
     }
@@ -114,7 +99,7 @@ private:
             const std::size_t index = tree_->index_of(node);
             const auto [fate, decided_by] = prediction_->verdicts[index];
             if (fate == Fate::left_out) continue;
-            TestFinished finished{test_of(node), result_of(fate)};
+            TestFinished finished{tree_->test_of(node), result_of(fate)};
             if (fate != Fate::runs) finished.result.reason = tree_->nodes()[decided_by].skip_reason;
             if (decided_by != index)
                 finished.test.payload = {std::string(payload::node), 1, {{"site", "Parent"}}, ""};
@@ -135,6 +120,22 @@ private:
 void emit(const Prediction& prediction, const Tree& tree, const Request& request,
           const std::string& source_name, EventSink& sink) {
     Emitter(prediction, tree, request, sink).emit(source_name);
+}
+
+void emit_listing(const Tree& tree, const std::string& source_name, EventSink& sink) {
+    Place place{.session = sink.add_session(
+                    {sink.add_source({source_name, std::string(dump_kind), ""}), std::string(provider_id)})};
+    const auto add = [&](EventBody body) {
+        ++place.line;
+        sink.append({place, std::move(body)});
+    };
+    add(Fact{std::string(group::shape), std::string(shape::header), ""});
+    place.run = sink.add_run({place.session});
+    add(Subject{std::string(role::tree), tree.assembly()->full_name});
+    for (const Node& node : tree.nodes()) add(TestFound{tree.test_of(node)});
+    add(Step{std::string(step::explore), Edge::end, std::string(topic::test_run), ""});
+    place.run = 0;
+    add(Fact{std::string(group::shape), std::string(shape::closed), ""});
 }
 
 }  // namespace testtape::nunit

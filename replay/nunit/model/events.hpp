@@ -10,4 +10,7 @@ namespace testtape::nunit {
 void emit(const Prediction& prediction, const Tree& tree, const Request& request,
           const std::string& source_name, EventSink& sink);
 
+/// Gives a tree that is not empty to `sink` as the events of its discovery dump.
+void emit_listing(const Tree& tree, const std::string& source_name, EventSink& sink);
+
 }  // namespace testtape::nunit
