@@ -1,0 +1,105 @@
+#include "analyzers/redaction/redaction.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "analyzers/redaction/vocabulary.hpp"
+
+namespace testtape::redaction {
+namespace {
+
+constexpr std::string_view unknown_word = "unknown";
+
+/// Without rules, nobody knows what a provider's words hold. Only the members with a neutral meaning stay.
+std::optional<EventBody> without_rules(const EventBody& body, Masks& masks) {
+    if (const auto* e = std::get_if<TestRequested>(&body)) return TestRequested{bare_test(e->test, masks)};
+    if (const auto* e = std::get_if<TestFound>(&body)) return TestFound{bare_test(e->test, masks)};
+    if (const auto* e = std::get_if<TestStarted>(&body)) return TestStarted{bare_test(e->test, masks)};
+    if (const auto* e = std::get_if<TestFinished>(&body))
+        return TestFinished{bare_test(e->test, masks), bare_result(e->result, masks)};
+    masks.count(Removal::foreign);
+    return std::nullopt;
+}
+
+Source source_masked(const Source& source, std::span<const Rules> all, Masks& masks) {
+    masks.enter(source);
+    const std::string_view name = source.name;
+    const std::string_view file = file_name(name);
+    Source masked{.name = masks.folders(name.substr(0, name.size() - file.size())),
+                  .kind = std::string(unknown_word),
+                  .found_in = masks.folders(source.found_in),
+                  .batch = source.batch};
+    for (const Rules& rules : all) {
+        if (const auto known = rules.file_name(source, masks)) {
+            masked.name += *known;
+            masked.kind = source.kind;
+            return masked;
+        }
+    }
+    masked.name += masks.file(file);
+    return masked;
+}
+
+/// Files are joined into runs by their times, which a dropped event may be alone in showing.
+class Timekeeper {
+public:
+    /// Whether the place tells something that the last one of its run did not.
+    bool is_news(const Place& place) {
+        const auto [last, is_first] = last_.try_emplace({place.session, place.run}, place);
+        const bool moved = (place.time && place.time != last->second.time) ||
+                           (place.clock && place.clock != last->second.clock);
+        last->second = place;
+        return is_first || moved;
+    }
+
+private:
+    std::map<std::pair<SessionId, RunId>, Place> last_;
+};
+
+}  // namespace
+
+void Original::copy_to(EventSink& sink) const {
+    for (const Source& source : sources()) sink.add_source(source);
+    for (const Session& each : sessions()) sink.add_session(each);
+    for (const Run& run : runs()) sink.add_run(run);
+    for (const Event& event : events_) sink.append(event);
+}
+
+Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool all_names) const {
+    std::vector<const Rules*> by_session;
+    for (const Session& each : sessions()) {
+        const auto own = std::ranges::find_if(
+            rules, [&](const Rules& some) { return is_listed(each.provider, some.providers); });
+        by_session.push_back(own != rules.end() ? &*own : nullptr);
+    }
+    Masks masks(all_names);
+    const auto body_of = [&](const Event& event) {
+        const Rules* own = by_session.at(event.place.session - 1);
+        masks.enter(source_of(event.place.session));
+        return own != nullptr ? own->redact(event.body, masks) : without_rules(event.body, masks);
+    };
+    for (const Source& source : sources()) source_masked(source, rules, masks);
+    for (const Event& event : events_) body_of(event);
+    masks.settle();
+
+    for (const Source& source : sources()) sink.add_source(source_masked(source, rules, masks));
+    for (std::size_t i = 0; i < sessions().size(); ++i) {
+        const Session& each = sessions()[i];
+        sink.add_session({each.source, by_session[i] != nullptr ? each.provider : std::string(unknown_word)});
+    }
+    for (const Run& run : runs()) sink.add_run(run);
+    Timekeeper times;
+    for (const Event& event : events_) {
+        const Rules* own = by_session.at(event.place.session - 1);
+        const bool is_news = times.is_news(event.place);
+        if (auto body = body_of(event)) {
+            sink.append({event.place, std::move(*body)});
+        } else if (is_news && own != nullptr) {
+            sink.append({event.place, Log{std::string(own->idle_topic), ""}});
+        }
+    }
+    return masks.ledger();
+}
+
+}  // namespace testtape::redaction

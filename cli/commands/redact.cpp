@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "analyzers/redaction/redaction.hpp"
+#include "analyzers/redaction/summary.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "cli/providers.hpp"
+#include "engine/support/files.hpp"
+#include "engine/support/text.hpp"
+#include "engine/tape/tape_reader.hpp"
+#include "engine/tape/tape_writer.hpp"
+
+namespace testtape::cli {
+namespace {
+
+class Redact final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        inputs_.declare(arguments);
+        arguments.required("-o,--output", output_, "The tape to write, such as public.tape");
+        arguments.flag("--names", names_,
+                       "Also replace the names of assemblies, tests and categories, in the filters too");
+        arguments.flag("--force", force_, "Replace the file if it exists");
+    }
+
+    Exit run() override {
+        inputs_.protect(output_);
+        std::error_code ignored;
+        if (!force_ && std::filesystem::exists(output_, ignored)) {
+            throw Error(
+                fmt::format("{}: it exists. Name another file, or add --force to replace it", output_));
+        }
+        redaction::Original original;
+        if (const std::size_t unknown = inputs_.read_into(original, output_); unknown > 0)
+            tell(fmt::format("left out {} from a newer testtape", counted(unknown, "event")));
+
+        tape::TapeWriter tape;
+        const redaction::Ledger ledger = original.redact_to(tape, redaction_rules(), names_);
+        const std::string bytes = tape.close();
+        const auto survival = redaction::compare(report_on(original), report_on(bytes), ledger);
+        write_atomically(output_, bytes);
+        print(redaction::summary_of(ledger, survival));
+        tell(fmt::format("wrote {}: {} from {}, {}", output_, counted(tape.events(), "event"),
+                         counted(tape.sources().size(), "file"), counted(bytes.size(), "byte")));
+        return Exit::done;
+    }
+
+private:
+    static Report report_on(const redaction::Original& original) {
+        Analysis analysis(analyzers());
+        original.copy_to(analysis);
+        return analysis.report();
+    }
+
+    /// As whoever is given the tape will read it.
+    static Report report_on(std::string_view image) {
+        Analysis analysis(analyzers());
+        std::uint32_t last_batch = 0;
+        tape::read_tape(image, analysis, last_batch);
+        return analysis.report();
+    }
+
+    Inputs inputs_;
+    std::string output_;
+    bool names_ = false;
+    bool force_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_redact() { return std::make_unique<Redact>(); }
+
+}  // namespace testtape::cli
