@@ -64,7 +64,8 @@ std::string Masks::pattern(std::string_view text) {
         result += name(part.text);
     }
     check_against_folders(text);
-    if (counts_characters(text)) hazard("a regular expression depends on single characters of the names");
+    if (ledger_.all_names && counts_characters(text))
+        hazard("a regular expression depends on single characters of the names");
     return result;
 }
 

@@ -25,6 +25,7 @@ public:
     /// Ends the first pass.
     void settle();
     [[nodiscard]] bool learning() const { return learning_; }
+    [[nodiscard]] bool replaces_all_names() const { return ledger_.all_names; }
 
     /// The source that the next calls are about. It must outlive them.
     void enter(const Source& source) { source_ = &source; }

@@ -93,11 +93,22 @@ Phrases findings_of(const Survival& survival) {
     return lines;
 }
 
+/// The findings may be the same, and yet the model select other tests.
+Phrases cautions_of(const Ledger& ledger) {
+    std::set<std::string> lines;
+    for (const auto& [source, reasons] : ledger.hazards) {
+        for (const std::string_view reason : reasons)
+            lines.insert(fmt::format("a replay may differ: {}", reason));
+    }
+    return {lines.begin(), lines.end()};
+}
+
 }  // namespace
 
 std::string summary_of(const Ledger& ledger, const Survival& survival) {
     return section("removed", removals_of(ledger)) + section("replaced", replacements_of(ledger)) +
-           section("remains", remains_of(ledger)) + section("findings", findings_of(survival));
+           section("remains", remains_of(ledger)) + section("findings", findings_of(survival)) +
+           section("caution", survival.changes.empty() ? cautions_of(ledger) : Phrases());
 }
 
 }  // namespace testtape::redaction

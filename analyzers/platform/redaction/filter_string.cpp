@@ -70,7 +70,8 @@ std::string masked_property(std::string_view name, Masks& masks) {
 std::string masked_value(std::string_view property, std::string_view value, Comparison comparison,
                          Masks& masks) {
     if (equal_ignoring_case(property, "partition") && value.find_first_not_of("0123456789/- ") == npos) {
-        masks.hazard("a partition hashes the names of tests, so other tests fall into it now");
+        if (masks.replaces_all_names())
+            masks.hazard("a partition hashes the names of tests, which are replaced");
         return std::string(value);
     }
     // To the platform, None can mean that a test lacks the property.
