@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +23,7 @@ public:
     [[nodiscard]] std::vector<Word> found_in(std::string_view text) const;
 
 private:
-    TextMap<std::vector<std::string>> by_start_;
+    TextMap<std::set<std::string, std::less<>>> by_start_;
 };
 
 }  // namespace testtape::redaction
