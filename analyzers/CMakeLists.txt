@@ -17,6 +17,9 @@ testtape_module(analyzers
     nunit/model_rules.cpp
     nunit/mtp_rules.cpp
     nunit/reading_rules.cpp
+    nunit/redaction/filters.cpp
+    nunit/redaction/rules.cpp
+    nunit/redaction/settings.cpp
     nunit/regress/case_file.cpp
     nunit/regress/verdict.cpp
     nunit/repro/as_case.cpp
@@ -36,9 +39,25 @@ testtape_module(analyzers
     platform/end_rules.cpp
     platform/file_rules.cpp
     platform/identity_rules.cpp
+    platform/redaction/filter_string.cpp
+    platform/redaction/leads.cpp
+    platform/redaction/messages.cpp
+    platform/redaction/rules.cpp
+    platform/redaction/tests.cpp
     platform/stack.cpp
     platform/story.cpp
     platform/test_rules.cpp
+    redaction/masks.cpp
+    redaction/names.cpp
+    redaction/patterns.cpp
+    redaction/pseudonyms.cpp
+    redaction/redaction.cpp
+    redaction/rules.cpp
+    redaction/secrets.cpp
+    redaction/summary.cpp
+    redaction/survival.cpp
+    redaction/vocabulary.cpp
+    redaction/words.cpp
     reports/answers.cpp
     reports/json.cpp
     reports/text.cpp

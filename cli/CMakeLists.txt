@@ -15,6 +15,7 @@ add_executable(testtape
     commands/graph.cpp
     commands/import.cpp
     commands/record.cpp
+    commands/redact.cpp
     commands/regress.cpp
     commands/replay.cpp
     commands/repro.cpp

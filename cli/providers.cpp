@@ -1,6 +1,8 @@
 #include "cli/providers.hpp"
 
 #include "analyzers/nunit/analyzer.hpp"
+#include "analyzers/nunit/redaction/rules.hpp"
+#include "analyzers/platform/redaction/rules.hpp"
 #include "recorder/console/reader.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
@@ -22,6 +24,10 @@ std::vector<std::unique_ptr<Analyzer>> analyzers() {
     std::vector<std::unique_ptr<Analyzer>> all;
     all.push_back(nunit::make_analyzer());
     return all;
+}
+
+std::vector<redaction::Rules> redaction_rules() {
+    return {nunit::redaction_rules(), platform::redaction_rules()};
 }
 
 bool holds_runs(std::string_view kind) { return kind != vstest::runsettings_kind; }

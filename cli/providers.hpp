@@ -9,10 +9,15 @@
 
 // The one place that knows every provider.
 
+namespace testtape::redaction {
+struct Rules;
+}
+
 namespace testtape::cli {
 
 std::vector<Format> formats();
 std::vector<std::unique_ptr<Analyzer>> analyzers();
+std::vector<redaction::Rules> redaction_rules();
 
 /// Whether a source of this kind can hold a run, as against settings.
 bool holds_runs(std::string_view kind);

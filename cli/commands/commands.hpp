@@ -18,5 +18,6 @@ std::unique_ptr<Command> make_filter();
 std::unique_ptr<Command> make_regress();
 std::unique_ptr<Command> make_record();
 std::unique_ptr<Command> make_repro();
+std::unique_ptr<Command> make_redact();
 
 }  // namespace testtape::cli
