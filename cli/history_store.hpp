@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "analyzers/history/history.hpp"
+
+namespace testtape::cli {
+
+/// `named`, or if that is empty, `.testtape` beside the nearest testtape.toml or else in the current folder.
+/// It is absolute, and need not exist.
+std::filesystem::path state_folder(const std::string& named);
+
+/// Where `run` leaves its tapes.
+inline std::filesystem::path tapes_folder(const std::filesystem::path& state) { return state / "tapes"; }
+
+/// Brings the index up to date with the tapes, and names on standard error those that it skips. Without tapes
+/// the history is empty, and nothing is created. Throws Error if they cannot be listed.
+History open_history(const std::filesystem::path& state, const History::Scope& scope = {},
+                     bool rebuild = false);
+
+/// Of these inputs alone. Throws as Inputs::report does.
+History history_of(const std::vector<std::string>& inputs, const History::Scope& scope = {});
+
+}  // namespace testtape::cli
