@@ -42,7 +42,7 @@ public:
     [[nodiscard]] Statement ask(Question question, std::size_t limit) const;
 
 private:
-    mutable Database tables_;  ///< Preparing a query changes no table.
+    mutable Database tables_;  ///< Questions add only scratch tables and indexes.
 };
 
 }  // namespace testtape

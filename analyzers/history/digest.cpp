@@ -1,0 +1,70 @@
+#include "analyzers/history/digest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "engine/support/text.hpp"
+
+namespace testtape {
+namespace {
+
+std::string detail_text(const TestRun& run, std::string_view name) {
+    const auto detail = std::ranges::find(run.details, name, &Detail::name);
+    return detail == run.details.end() ? "" : detail->value.value_or("");
+}
+
+bool has_predicted_step(const std::vector<ChainStep>& steps) {
+    return std::ranges::any_of(steps, [](const ChainStep& step) {
+        return step.known == Known::predicted || has_predicted_step(step.steps);
+    });
+}
+
+std::optional<Instant> first_time_in(const std::vector<ChainStep>& steps) {
+    for (const ChainStep& step : steps) {
+        if (const auto time = step.time ? step.time : first_time_in(step.steps)) return time;
+    }
+    return std::nullopt;
+}
+
+/// A stranger's file may state any duration, and sums of them must not overflow.
+bool is_credible(Ticks duration) { return duration >= Ticks::zero() && duration <= std::chrono::years(1); }
+
+}  // namespace
+
+std::int64_t RunDigest::fingerprint() const {
+    std::string text = fmt::format("{}\n{}\n{}\n{}\n", suite, variant, generation,
+                                   started.value_or(Instant()).time_since_epoch().count());
+    for (const auto& [name, tally] : results) {
+        fmt::format_to(std::back_inserter(text), "{}\n{} {} {} {}\n", name, tally.cases, tally.failures,
+                       tally.duration.value_or(Ticks(-1)).count(), flaky.contains(name));
+    }
+    return static_cast<std::int64_t>(TextHash()(text));
+}
+
+std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
+    const TestRun& run = diagnosis.run;
+    if (has_predicted_step(run.steps)) return std::nullopt;
+    RunDigest digest{.suite = std::string(file_name(run.assembly)),
+                     .variant = detail_text(run, "variant"),
+                     .generation = detail_text(run, "generation"),
+                     .started = first_time_in(run.steps)};
+    if (digest.variant.empty()) digest.variant = detail_text(run, "target_framework");
+    for (const TestCase& test : run.tests) {
+        if (test.outcome != Outcome::passed && test.outcome != Outcome::failed) continue;
+        RunDigest::Tally& tally = digest.results[test.name];
+        ++tally.cases;
+        if (test.outcome == Outcome::failed) ++tally.failures;
+        const Ticks before = tally.duration.value_or(Ticks::zero());
+        if (test.duration && is_credible(*test.duration) && is_credible(before))
+            tally.duration = before + *test.duration;
+    }
+    if (digest.results.empty()) return std::nullopt;
+    for (const Finding& finding : diagnosis.findings) {
+        if (finding.code == "flaky") digest.flaky.insert(finding.tests.begin(), finding.tests.end());
+    }
+    return digest;
+}
+
+}  // namespace testtape

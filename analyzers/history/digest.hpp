@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "analyzers/diagnosis.hpp"
+
+namespace testtape {
+
+/// What history keeps of a run. Its views are into the Diagnosis.
+struct RunDigest {
+    /// The cases of one name that passed or failed.
+    struct Tally {
+        std::int64_t cases = 0;
+        std::int64_t failures = 0;
+        std::optional<Ticks> duration;  ///< Their sum.
+    };
+
+    std::string suite;
+    std::string variant;
+    std::string generation;
+    std::optional<Instant> started;
+    std::map<std::string_view, Tally> results;
+    std::set<std::string_view> flaky;  ///< They failed and then passed within the run.
+
+    /// Equal for two copies of a run, in whatever files.
+    [[nodiscard]] std::int64_t fingerprint() const;
+};
+
+/// Nothing for a prediction, and for a run in which no test passed or failed, such as a listing.
+std::optional<RunDigest> digest_of(const Diagnosis& diagnosis);
+
+}  // namespace testtape

@@ -1,0 +1,122 @@
+#include "analyzers/history/history.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+
+#include "analyzers/history/questions.hpp"
+#include "engine/support/text.hpp"
+
+namespace testtape {
+namespace {
+
+/// The past of the items that have one name, with their rows.
+struct NamePast {
+    struct InRun {
+        std::int64_t run = 0;
+        std::optional<double> seconds;
+        bool failed = false;
+        bool retried = false;
+    };
+
+    std::size_t items = 0;
+    std::vector<InRun> runs;  ///< The latest first.
+
+    [[nodiscard]] std::optional<Ticks> average() const {
+        double sum = 0;
+        std::size_t timed = 0;
+        for (const InRun& one : runs) {
+            sum += one.seconds.value_or(0);
+            if (one.seconds) ++timed;
+        }
+        if (timed == 0) return std::nullopt;
+        constexpr double year = 365 * 24 * 3600;
+        const double seconds = std::clamp(sum / static_cast<double>(timed * items), 0.0, year);
+        return std::chrono::round<Ticks>(std::chrono::duration<double>(seconds));
+    }
+};
+
+using Pasts = std::unordered_map<std::string_view, NamePast>;
+
+/// The item of that name, or else the one with the longest name that `(` or ` (` follows in it.
+NamePast* owner_of(std::string_view name, Pasts& pasts) {
+    const auto find = [&](std::string_view key) {
+        const auto found = pasts.find(key);
+        return found == pasts.end() ? nullptr : &found->second;
+    };
+    NamePast* past = find(name);
+    while (past == nullptr && contains(name, "(")) {
+        name = name.substr(0, name.rfind('('));
+        past = find(name);
+        if (past == nullptr && name.ends_with(' ')) past = find(name.substr(0, name.size() - 1));
+    }
+    return past;
+}
+
+// CROSS JOIN makes SQLite start from the suite's runs.
+constexpr std::string_view results_of_suite = R"(
+SELECT r.test, r.run, r.seconds, r.failures > 0,
+       (r.run, r.test) IN (SELECT run, test FROM findings WHERE code = 'flaky' AND run IN planned)
+FROM planned CROSS JOIN runs AS u USING (run) CROSS JOIN results AS r USING (run)
+ORDER BY u.started DESC, u.run DESC)";
+
+Pasts pasts_of(Database& tables, const run::Suite& suite) {
+    Pasts pasts;
+    for (const run::Item& item : suite.items) ++pasts[item.test.full_name].items;
+    tables.execute(
+        "CREATE INDEX IF NOT EXISTS results_of_run ON results(run);"
+        "CREATE TABLE IF NOT EXISTS planned(run INTEGER PRIMARY KEY); DELETE FROM planned");
+    tables.prepare("INSERT INTO planned SELECT run FROM runs WHERE suite = ? AND variant = ?")
+        .run(file_name(suite.path), suite.variant);
+    for (Statement rows = tables.prepare(results_of_suite); rows.next();) {
+        NamePast* past = owner_of(rows.bytes(0), pasts);
+        if (past == nullptr) continue;
+        if (past->runs.empty() || past->runs.back().run != rows.integer(1)) {
+            if (past->runs.size() == History::runs_averaged) continue;
+            past->runs.push_back({.run = rows.integer(1)});
+        }
+        NamePast::InRun& sum = past->runs.back();
+        if (const Cell seconds = rows.cell(2); std::holds_alternative<double>(seconds))
+            sum.seconds = sum.seconds.value_or(0) + std::get<double>(seconds);
+        sum.failed = sum.failed || rows.integer(3) != 0;
+        sum.retried = sum.retried || rows.integer(4) != 0;
+    }
+    return pasts;
+}
+
+}  // namespace
+
+void History::annotate(run::Suite& suite) const {
+    const Pasts pasts = pasts_of(tables_, suite);
+    for (run::Item& item : suite.items) {
+        const NamePast& past = pasts.at(item.test.full_name);
+        const auto lately = static_cast<std::ptrdiff_t>(std::min(past.runs.size(), runs_lately));
+        item.expected = past.average();
+        item.failed_lately =
+            std::any_of(past.runs.begin(), past.runs.begin() + lately,
+                        [](const NamePast::InRun& one) { return one.failed || one.retried; });
+    }
+}
+
+std::vector<bool> History::failed_last(const run::Suite& suite) const {
+    const Pasts pasts = pasts_of(tables_, suite);
+    std::vector<bool> failed;
+    failed.reserve(suite.items.size());
+    for (const run::Item& item : suite.items) {
+        const auto& latest = pasts.at(item.test.full_name).runs;
+        failed.push_back(!latest.empty() && latest.front().failed);
+    }
+    return failed;
+}
+
+std::size_t History::runs() const {
+    Statement count = tables_.prepare("SELECT count(*) FROM runs");
+    return count.next() ? static_cast<std::size_t>(count.integer(0)) : 0;
+}
+
+Statement History::ask(Question question, std::size_t limit) const {
+    return tables_.prepare(sql_of(question, limit));
+}
+
+}  // namespace testtape

@@ -1,0 +1,76 @@
+#include "analyzers/history/questions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+namespace testtape {
+namespace {
+
+constexpr std::string_view slowest_sql = R"(
+SELECT round(avg(r.seconds / r.cases), 4) AS average_seconds, round(max(r.seconds / r.cases), 4) AS most_seconds,
+       count(*) AS runs, u.suite AS suite, u.variant AS variant, r.test AS test
+FROM results AS r JOIN runs AS u ON u.run = r.run
+WHERE r.age <= {averaged} AND r.seconds IS NOT NULL
+GROUP BY u.suite, u.variant, r.test
+ORDER BY avg(r.seconds / r.cases) DESC, suite, variant, test)";
+
+// Cases of one name cannot be told apart, so only runs that had as many of them are compared. The test of
+// `r.test` changes no answer, and spares the sorting of all that never failed.
+constexpr std::string_view flaky_sql = R"(
+SELECT sum(bad) AS failed, sum(good) AS passed, count(DISTINCT generation) AS generations, suite, variant, test
+FROM (SELECT u.suite AS suite, u.variant AS variant, r.test AS test, u.generation AS generation,
+             sum(CASE WHEN r.failures = 0 THEN 1 ELSE 0 END) AS good,
+             sum(CASE WHEN r.failures > 0 THEN 1
+                      WHEN (r.run, r.test) IN (SELECT run, test FROM findings WHERE code = 'flaky') THEN 1
+                      ELSE 0 END) AS bad
+      FROM results AS r JOIN runs AS u ON u.run = r.run
+      WHERE r.age <= {compared} AND u.generation <> ''
+        AND r.test IN (SELECT test FROM results WHERE failures > 0
+                       UNION ALL SELECT test FROM findings WHERE code = 'flaky')
+      GROUP BY u.suite, u.variant, r.test, u.generation, r.cases) AS builds
+WHERE good > 0 AND bad > 0
+GROUP BY suite, variant, test
+ORDER BY failed DESC, suite, variant, test)";
+
+// Runs without a date, or with the same one, have no known order.
+constexpr std::string_view newly_failing_sql = R"(
+SELECT max(CASE WHEN r.age = 1 THEN u.time END) AS failed_at, max(CASE WHEN r.age = 2 THEN u.time END) AS passed_at,
+       u.suite AS suite, u.variant AS variant, r.test AS test
+FROM results AS r JOIN runs AS u ON u.run = r.run
+WHERE u.started > 0 AND ((r.age = 1 AND r.failures > 0) OR (r.age = 2 AND r.failures = 0))
+GROUP BY u.suite, u.variant, r.test
+HAVING max(u.started) > min(u.started) AND min(r.cases) = max(r.cases)
+ORDER BY max(u.started) DESC, suite, variant, test)";
+
+constexpr std::string_view results_sql = R"(
+SELECT u.time AS time,
+       CASE WHEN r.failures > 0 THEN 'failed'
+            WHEN (r.run, r.test) IN (SELECT run, test FROM findings WHERE code = 'flaky') THEN 'passed on retry'
+            ELSE 'passed' END AS outcome,
+       round(r.seconds, 4) AS seconds, u.generation AS generation, u.suite AS suite, u.variant AS variant,
+       r.test AS test, u.file AS file
+FROM results AS r JOIN runs AS u ON u.run = r.run
+ORDER BY u.started DESC, suite, variant, test, r.age)";
+
+std::string_view pattern_of(History::Question question) {
+    switch (question) {
+        case History::Question::slowest: return slowest_sql;
+        case History::Question::flaky: return flaky_sql;
+        case History::Question::newly_failing: return newly_failing_sql;
+        case History::Question::results: break;
+    }
+    return results_sql;
+}
+
+}  // namespace
+
+std::string sql_of(History::Question question, std::size_t limit) {
+    return fmt::format(fmt::runtime(pattern_of(question)), fmt::arg("averaged", History::runs_averaged),
+                       fmt::arg("compared", History::runs_compared)) +
+           fmt::format("\nLIMIT {}", std::min<std::size_t>(limit, std::numeric_limits<std::int32_t>::max()));
+}
+
+}  // namespace testtape
