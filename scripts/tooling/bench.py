@@ -7,14 +7,15 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from . import REPOSITORY, ToolingError, bench_record, bench_replay, find_testtape, large_suite, measure
+from . import REPOSITORY, ToolingError, bench_history, bench_record, bench_replay
+from . import find_testtape, large_suite, measure
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
-BENCHMARKS = ("import", "replay", "record")
+BENCHMARKS = ("import", "replay", "record", "history")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -95,6 +96,8 @@ def main() -> int:
                 met &= bench_replay.compare(testtape, cache / "atlas", options.rounds, scratch)
             if "record" in chosen:
                 met &= bench_record.compare(testtape, cache / "small-atlas", options.rounds, scratch)
+            if "history" in chosen:
+                met &= bench_history.compare(testtape, cache / "history", options.rounds, scratch)
         return 0 if met else 1
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
