@@ -6,6 +6,10 @@ testtape_module(analyzers
     graph/groups.cpp
     graph/label.cpp
     graph/render.cpp
+    history/digest.cpp
+    history/history.cpp
+    history/index.cpp
+    history/questions.cpp
     nunit/analyzer.cpp
     nunit/changes.cpp
     nunit/dump_rules.cpp

@@ -1,6 +1,11 @@
+# A library, so that the unit tests can link it.
+testtape_module(config run/config.cpp)
+target_link_libraries(testtape_config PUBLIC testtape::engine PRIVATE PkgConfig::toml)
+
 add_executable(testtape
     command.cpp
     console.cpp
+    history_store.cpp
     inputs.cpp
     live_case.cpp
     main.cpp
@@ -13,6 +18,7 @@ add_executable(testtape
     commands/explain.cpp
     commands/filter.cpp
     commands/graph.cpp
+    commands/history.cpp
     commands/import.cpp
     commands/record.cpp
     commands/redact.cpp
@@ -24,7 +30,7 @@ add_executable(testtape
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
-    nlohmann_json::nlohmann_json)
+    nlohmann_json::nlohmann_json testtape::config Boost::headers)
 if(NOT TESTTAPE_SANITIZE)
     # A tree of tests is mostly short strings, which this allocator serves much faster than the C library's.
     target_link_libraries(testtape PRIVATE mimalloc)

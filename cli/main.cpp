@@ -26,6 +26,7 @@ std::vector<NamedCommand> commands() {
     all.push_back({"import", "Store the inputs as one compact tape", make_import()});
     all.push_back({"redact", "Store the inputs as a tape that is safe to post", make_redact()});
     all.push_back({"discover", "List the tests of a project, without running them", make_discover()});
+    all.push_back({"history", "Show the slowest, flaky and newly failing tests", make_history()});
     all.push_back({"sql", "Query runs, steps, tests, findings and events", make_sql()});
     return all;
 }

@@ -1,5 +1,6 @@
 testtape_module(engine
     run/journal.cpp
+    run/workflow.cpp
     support/database.cpp
     support/files.cpp
     support/text.cpp

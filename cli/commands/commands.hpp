@@ -19,5 +19,6 @@ std::unique_ptr<Command> make_regress();
 std::unique_ptr<Command> make_record();
 std::unique_ptr<Command> make_repro();
 std::unique_ptr<Command> make_redact();
+std::unique_ptr<Command> make_history();
 
 }  // namespace testtape::cli

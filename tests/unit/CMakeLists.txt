@@ -2,20 +2,23 @@ find_package(Catch2 2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
+    config_test.cpp
     cut_dump_test.cpp
     dump_reader_test.cpp
     generators.cpp
+    history_test.cpp
     main.cpp
     model_test.cpp
     parser_test.cpp
     support.cpp
     support_test.cpp
-    tape_test.cpp)
+    tape_test.cpp
+    workflow_test.cpp)
 testtape_options(unit_tests)
 testtape_unity(unit_tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
+target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::config testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
-foreach(subject dump filters model support tape)
+foreach(subject config dump filters history model support tape workflow)
     add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
