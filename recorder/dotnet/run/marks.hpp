@@ -10,11 +10,14 @@
 
 namespace testtape::dotnet {
 
+namespace marks {
+struct Reading;
+}
+
 /// What the attributes of a test assembly say about running its tests side by side, which discovery does not
 /// reveal. Nothing of the assembly is run. docs/generations.md has the table of marks.
 ///
-/// A class is named as the runtime does: Ns.Outer+Inner, Ns.Generic`1. A method has its bare name. One thread
-/// at a time may ask, and any question may throw Error if the metadata turns out to be damaged.
+/// A class is named as the runtime does: Ns.Outer+Inner, Ns.Generic`1. A method has its bare name.
 class AssemblyMarks {
 public:
     /// Throws Error if the file is no sound assembly.
@@ -30,8 +33,7 @@ public:
     [[nodiscard]] std::vector<std::string> remarks() const;
 
 private:
-    struct State;
-    std::shared_ptr<State> state_;
+    std::shared_ptr<const marks::Reading> reading_;
 };
 
 }  // namespace testtape::dotnet
