@@ -1,4 +1,7 @@
 testtape_module(engine
+    generations/file_lock.cpp
+    generations/manifest.cpp
+    generations/store.cpp
     run/journal.cpp
     run/workflow.cpp
     support/database.cpp

@@ -12,6 +12,14 @@ testtape_module(recorder
     dotnet/dumps.cpp
     dotnet/live_run.cpp
     dotnet/packages.cpp
+    dotnet/marks/library.cpp
+    dotnet/marks/mstest.cpp
+    dotnet/marks/nunit.cpp
+    dotnet/marks/xunit.cpp
+    dotnet/metadata/arguments.cpp
+    dotnet/metadata/declarations.cpp
+    dotnet/metadata/portable_executable.cpp
+    dotnet/metadata/tables.cpp
     dotnet/projects.cpp
     dotnet/record/command_events.cpp
     dotnet/record/dump_keeper.cpp
@@ -22,6 +30,8 @@ testtape_module(recorder
     dotnet/record/stand_ins.cpp
     dotnet/record/taps.cpp
     dotnet/record/workspace.cpp
+    dotnet/run/generation_plan.cpp
+    dotnet/run/marks.cpp
     dotnet/sdk.cpp
     dotnet/suite_builder.cpp
     dotnet/target.cpp

@@ -5,9 +5,11 @@ add_executable(unit_tests
     config_test.cpp
     cut_dump_test.cpp
     dump_reader_test.cpp
+    generations_test.cpp
     generators.cpp
     history_test.cpp
     main.cpp
+    marks_test.cpp
     model_test.cpp
     parser_test.cpp
     support.cpp
@@ -20,5 +22,6 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::config testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
 foreach(subject config dump filters history model support tape workflow)
+foreach(subject dump filters generations marks model support tape)
     add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
