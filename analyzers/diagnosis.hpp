@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -65,6 +66,29 @@ struct Replay {
     std::vector<Field> fits;  ///< The versions and settings under which they agree.
 };
 
+/// What a run's list of tests is sure to hold all of. Only there does the absence of a test say something.
+struct Coverage {
+    bool assembly = false;  ///< Every test that there is.
+    bool results = false;   ///< Every test to which the framework gave a result.
+    bool reported = false;  ///< Every test whose result reached the platform.
+    /// A console may leave out of its list and of its total the results that neither passed nor failed.
+    bool only_decided = false;
+    // The platform's counts, which a source may give without the names.
+    std::optional<std::size_t> reported_count;
+    std::optional<std::size_t> passed_count;
+    std::optional<std::size_t> failed_count;
+};
+
+/// What the names of a run's tests depend on.
+struct Naming {
+    std::string location;         ///< The assembly's path; empty if no source has it.
+    std::string seed;             ///< Of random arguments; empty if no source has it.
+    bool for_display = false;     ///< They are as a console shows them, and may lack their classes.
+    std::vector<Field> shown_as;  ///< By full name, each display name that is not its end.
+};
+
+class Insight;
+
 struct Diagnosis {
     TestRun run;
     std::vector<std::string> headline;  ///< Phrases that say what kind of run this was.
@@ -72,6 +96,9 @@ struct Diagnosis {
     std::vector<Finding> findings;  ///< The gravest first.
     std::vector<Undetermined> undetermined;
     std::optional<Replay> replay;  ///< Only where it was asked for.
+    Coverage coverage;
+    Naming naming;
+    std::shared_ptr<const Insight> insight;  ///< Null if the provider knows no more than `run` says.
 
     /// The first finding with this code; null if there is none.
     [[nodiscard]] Finding* find(std::string_view code);

@@ -138,7 +138,10 @@ private:
     }
 
     [[nodiscard]] std::string title_label() const {
-        const auto& [run, headline, story, findings, undetermined, replay] = *diagnosis_;
+        const auto& run = diagnosis_->run;
+        const auto& headline = diagnosis_->headline;
+        const auto& findings = diagnosis_->findings;
+        const auto& undetermined = diagnosis_->undetermined;
         Label label;
         label.row(run.assembly.empty() ? "(assembly not named)" : run.assembly, {.size = 16, .bold = true},
                   44, 1);

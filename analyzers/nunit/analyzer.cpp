@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analyzers/nunit/fixes.hpp"
+#include "analyzers/nunit/insight.hpp"
 #include "analyzers/nunit/messages.hpp"
 #include "analyzers/nunit/mtp_rules.hpp"
 #include "analyzers/nunit/rules.hpp"
@@ -18,19 +19,37 @@ namespace {
 class DumpAnalyzer final : public Analyzer {
 public:
     void take(const Event& event, const Catalog& catalog) override {
-        dumps_.take(event, catalog);
-        others_.take(event, catalog);
+        folds_->dumps.take(event, catalog);
+        folds_->others.take(event, catalog);
     }
 
     void add_to(Report& report) const override {
-        add_runs(
-            Binder(dumps_, others_, report.notices),
-            [](const Dossier& dossier) { return diagnose(study_as_recorded(dossier)); }, report);
+        const auto bound = std::make_shared<const Bound>(folds_, report.notices);
+        const auto diagnose_dump = [&](const Dossier& dossier) {
+            Study study = study_as_recorded(dossier);
+            Diagnosis diagnosis = diagnose(study);
+            add_insight(std::move(study), bound, diagnosis);
+            return diagnosis;
+        };
+        add_runs(bound->binder, diagnose_dump, report);
     }
 
 private:
-    TraceFold dumps_;
-    platform::WitnessFold others_;
+    struct Folds {
+        TraceFold dumps;
+        platform::WitnessFold others;
+    };
+
+    /// All that a study refers to. Its insight may outlive the analyzer.
+    struct Bound {
+        Bound(std::shared_ptr<const Folds> from, std::vector<std::string>& notices)
+            : folds(std::move(from)), binder(folds->dumps, folds->others, notices) {}
+
+        std::shared_ptr<const Folds> folds;
+        Binder binder;
+    };
+
+    std::shared_ptr<Folds> folds_ = std::make_shared<Folds>();
 };
 
 /// What a prediction had to take on trust.

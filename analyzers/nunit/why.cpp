@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/intent.hpp"
@@ -50,11 +53,90 @@ std::string_view words_for(Fate fate) {
     return fate == Fate::skipped ? "does not apply here" : "cannot run as it is written";
 }
 
+/// What the stories of a run's tests share, each part made when it is first needed.
+class Lookups {
+public:
+    explicit Lookups(const Derivation* derivation) : derivation_(derivation) {}
+
+    const Evaluator& evaluator_of(const Filter& filter) {
+        const Request& request = derivation_->request;
+        return evaluators_
+            .try_emplace(&filter, filter, derivation_->tree(), derivation_->prediction.loaded,
+                         request.framework, request.numbers)
+            .first->second;
+    }
+
+    /// Of the filter string that the adapter applied.
+    const Readings& readings() {
+        if (!readings_) {
+            readings_ = read_both_ways(*derivation_->prediction.filter_string, derivation_->request,
+                                       &derivation_->tree());
+        }
+        return *readings_;
+    }
+
+    const std::optional<std::string>& filter_string() {
+        if (!filter_string_) filter_string_.emplace(derivation_->request.filter_string());
+        return *filter_string_;
+    }
+
+    bool is_selected(std::string_view name) {
+        const auto& names = *derivation_->request.selected;
+        if (selected_.empty()) selected_.insert(names.begin(), names.end());
+        return selected_.contains(name);
+    }
+
+    /// Whether the filter that VSTest's reading gave names this test.
+    bool is_picked(const Node& test) {
+        if (!picked_) {
+            constexpr std::string_view end = "</test>";
+            const std::string_view xml = derivation_->prediction.converted->xml;
+            picked_.emplace();
+            for (auto at = xml.find("<test>"); at != npos; at = xml.find("<test>", at + 1))
+                picked_->insert(xml.substr(at, xml.find(end, at) + end.size() - at));
+        }
+        return picked_->contains(Expression{.element = "test", .value = test.full_name}.xml());
+    }
+
+    bool same_xml(const Filter& a, const Filter& b) {
+        const auto [entry, is_new] = alike_.try_emplace({&a, &b});
+        if (is_new) entry->second = a.xml == b.xml;
+        return entry->second;
+    }
+
+    /// Equal names are paired by id, or else in the order in which they come.
+    const Node* node_for(const Case& test, std::size_t twin) {
+        if (by_name_.empty()) {
+            for (const Node& node : derivation_->tree().nodes()) {
+                if (node.suite) continue;
+                by_name_[node.full_name].push_back(&node);
+                by_id_.emplace(node.id, &node);
+            }
+        }
+        const auto same = by_id_.find(test.id);
+        if (same != by_id_.end() && same->second->full_name == test.name) return same->second;
+        const auto twins = by_name_.find(test.name);
+        return twins != by_name_.end() && twin < twins->second.size() ? twins->second[twin] : nullptr;
+    }
+
+private:
+    const Derivation* derivation_;
+    std::map<const Filter*, Evaluator> evaluators_;
+    std::map<std::pair<const Filter*, const Filter*>, bool> alike_;
+    std::optional<Readings> readings_;
+    std::optional<std::optional<std::string>> filter_string_;
+    std::unordered_set<std::string_view> selected_;
+    std::optional<std::unordered_set<std::string_view>> picked_;
+    std::unordered_map<std::string_view, std::vector<const Node*>> by_name_;
+    std::unordered_map<std::string_view, const Node*> by_id_;
+};
+
 /// Follows one test through a prediction, up to the stage that settles it.
 class Follower {
 public:
-    Follower(const Derivation& derivation, const Node& test, TestStory& story)
+    Follower(const Derivation& derivation, Lookups& lookups, const Node& test, TestStory& story)
         : derivation_(&derivation),
+          lookups_(&lookups),
           prediction_(&derivation.prediction),
           request_(&derivation.request),
           test_(&test),
@@ -74,7 +156,7 @@ public:
             return settle("adapter", false,
                           "the assembly is marked Explicit or Ignore, or did not load, so the adapter runs "
                           "nothing in it");
-        if (prediction_->converted && prediction_->converted->xml != prediction_->initial->xml) tell_vstest();
+        if (converted_anew()) tell_vstest();
         if (!prediction_->final) return stopped("adapter");
         tell_rewrite();
         if (prediction_->stop) return stopped("engine");
@@ -96,17 +178,19 @@ private:
         if (prediction_->stop) settle(std::move(stage), false, prediction_->stop->reason);
     }
 
-    [[nodiscard]] Evaluator evaluator_of(const Filter& filter) const {
-        return Evaluator(filter, derivation_->tree(), prediction_->loaded, request_->framework,
-                         request_->numbers);
+    [[nodiscard]] const Evaluator& evaluator_of(const Filter& filter) const {
+        return lookups_->evaluator_of(filter);
+    }
+
+    [[nodiscard]] bool converted_anew() const {
+        return prediction_->converted && !lookups_->same_xml(*prediction_->converted, *prediction_->initial);
     }
 
     void tell_request() const {
-        const auto filter = request_->filter_string();
+        const auto& filter = lookups_->filter_string();
         const Stated* where = request_->settings.where();
         if (request_->selected) {
-            const bool selected =
-                std::ranges::find(*request_->selected, test_->full_name) != request_->selected->end();
+            const bool selected = lookups_->is_selected(test_->full_name);
             tell("asked for", selected,
                  fmt::format("it is {}among the {}", selected ? "" : "not ",
                              counted(request_->selected->size(), "selected test")));
@@ -126,8 +210,7 @@ private:
     void tell_ignored_where() const {
         const Stated* where = request_->settings.where();
         const bool translated =
-            prediction_->filter_string && !prediction_->initial->is_none() &&
-            (!prediction_->converted || prediction_->converted->xml == prediction_->initial->xml);
+            prediction_->filter_string && !prediction_->initial->is_none() && !converted_anew();
         if (where != nullptr && (request_->by_tests() || translated))
             tell("Where", {}, where->text + " is ignored beside a filter or a selection");
     }
@@ -142,14 +225,14 @@ private:
         }
         std::string text = in_words(evaluator_of(*prediction_->initial).reasons(index_), *test_);
         if (prediction_->misread) text += " (NUnit 4.0 and 4.1 misread the nesting of this filter)";
-        if (const auto& filter = prediction_->filter_string) text += other_reading(*filter, found);
+        if (prediction_->filter_string) text += other_reading(found);
         settle("Explore", found, std::move(text));
     }
 
     /// Says so if VSTest would decide otherwise on this test.
-    [[nodiscard]] std::string other_reading(const std::string& filter, bool found) const {
-        const Readings readings = read_both_ways(filter, *request_, &derivation_->tree());
-        if (!readings.parsed) return {};
+    [[nodiscard]] std::string other_reading(bool found) const {
+        const Readings& readings = lookups_->readings();
+        if (!readings.parsed || readings.remarks.empty()) return {};
         const bool by_vstest = readings.parsed->matches(
             [&](std::size_t clause) -> bool { return readings.clauses[clause].by_vstest[index_]; });
         for (const Remark& remark : readings.remarks) {
@@ -165,7 +248,7 @@ private:
     void tell_vstest() const {
         const auto& filter = prediction_->filter_string;
         if (!filter || !prediction_->finds(index_)) return;
-        const Readings readings = read_both_ways(*filter, *request_, &derivation_->tree());
+        const Readings& readings = lookups_->readings();
         const auto hit = [&](std::size_t clause) -> bool {
             return readings.clauses[clause].by_vstest[index_];
         };
@@ -177,10 +260,7 @@ private:
                 verdicts.push_back(
                     {std::string(condition.whole.in(*filter)), hit(i) ? test_ : nullptr, condition.negated});
         }
-        const bool picked =
-            matches &&
-            (!test_->is_explicit || contains(prediction_->converted->xml,
-                                             Expression{.element = "test", .value = test_->full_name}.xml()));
+        const bool picked = matches && (!test_->is_explicit || lookups_->is_picked(*test_));
         settle("VSTest", picked,
                in_words(verdicts, *test_) +
                    (picked == matches ? "" : ", but it is explicit, and so is not picked here"));
@@ -190,7 +270,7 @@ private:
         const Filter& final = *prediction_->final;
         const Filter& before = prediction_->converted ? *prediction_->converted : *prediction_->initial;
         const std::string& reason = prediction_->rewrite_reason;
-        const bool listed = final.sources.empty() && final.xml != before.xml;
+        const bool listed = final.sources.empty() && !lookups_->same_xml(final, before);
         if (!evaluator_of(final).filters()) {
             if (!prediction_->initial->is_none() || prediction_->converted)
                 tell("adapter", true, "the adapter drops the filter, so every test is selected: " + reason);
@@ -211,7 +291,7 @@ private:
                                         "tests match too, or under ExplicitMode=None"
                                       : "the adapter turns the filter into names, and the name that it has "
                                         "for this test selects nothing");
-        } else if (final.xml != before.xml && test_->is_explicit && prediction_->finds(index_)) {
+        } else if (!lookups_->same_xml(final, before) && test_->is_explicit && prediction_->finds(index_)) {
             settle("adapter", false, reason);
         }
     }
@@ -246,23 +326,13 @@ private:
     }
 
     const Derivation* derivation_;
+    Lookups* lookups_;
     const Prediction* prediction_;
     const Request* request_;
     const Node* test_;
     std::size_t index_;
     TestStory* story_;
 };
-
-/// Equal names are paired in the order in which they come.
-const Node* node_for(const Case& test, std::size_t twin, const Tree& tree) {
-    const Node* nth = nullptr;
-    for (const Node& node : tree.nodes()) {
-        if (node.suite || node.full_name != test.name) continue;
-        if (node.id == test.id) return &node;
-        if (twin-- == 0) nth = &node;
-    }
-    return nth;
-}
 
 std::string why_not_followed(const Study& study, const Case& test) {
     const AdapterRun& run = study.run;
@@ -282,7 +352,7 @@ std::string why_cut_short(const AdapterRun& run) {
                     : "it was due to run, but the run broke off";
 }
 
-TestStory story_of(const Study& study, const Case& test, std::size_t twin) {
+TestStory story_of(const Study& study, const Case& test, std::size_t twin, Lookups& lookups) {
     const AdapterRun& run = study.run;
     TestStory story{.name = std::string(test.name),
                     .assembly = std::string(file_name(run.trace->path())),
@@ -291,13 +361,13 @@ TestStory story_of(const Study& study, const Case& test, std::size_t twin) {
                     .reported = test.reported};
     if (test.finish != nullptr && !test.finish->status.empty()) story.outcome = test.finish->outcome;
     const bool holds = study.derivation && study.derivation->holds();
-    const Node* node = holds ? node_for(test, twin, study.derivation->tree()) : nullptr;
+    const Node* node = holds ? lookups.node_for(test, twin) : nullptr;
     if (node == nullptr) {
         story.reason = why_not_followed(study, test);
         return story;
     }
     try {
-        Follower(*study.derivation, *node, story).follow();
+        Follower(*study.derivation, lookups, *node, story).follow();
     } catch (const Unpredictable& doubt) {
         story.stages.push_back({"undetermined", {}, fmt::format("needs {}", doubt.what())});
     }
@@ -326,9 +396,27 @@ std::vector<std::string_view> test_names(const Study& study) {
 }
 
 std::vector<TestStory> why(std::string_view full_name, const Study& study) {
+    Lookups lookups(study.derivation.get());
     std::vector<TestStory> stories;
     for (const Case& test : study.run.cases) {
-        if (test.name == full_name) stories.push_back(story_of(study, test, stories.size()));
+        if (test.name == full_name) stories.push_back(story_of(study, test, stories.size(), lookups));
+    }
+    return stories;
+}
+
+std::vector<TestStory> why_each(const Study& study) {
+    Lookups lookups(study.derivation.get());
+    std::unordered_map<std::string_view, std::size_t> twins;
+    std::vector<TestStory> stories;
+    stories.reserve(study.run.cases.size());
+    for (const Case& test : study.run.cases) {
+        TestStory& story = stories.emplace_back(story_of(study, test, twins[test.name]++, lookups));
+        // A long filter in the story of each test would take the product of their sizes.
+        constexpr std::size_t longest = 2000;
+        for (TestStory::Stage& stage : story.stages) {
+            if (stage.text.size() > longest)
+                stage.text = shortened(std::string_view(stage.text).substr(0, longest), longest / 4);
+        }
     }
     return stories;
 }

@@ -14,4 +14,7 @@ std::vector<std::string_view> test_names(const Study& study);
 /// One story for each test case of this full name.
 std::vector<TestStory> why(std::string_view full_name, const Study& study);
 
+/// One story for each of the run's cases, in their order.
+std::vector<TestStory> why_each(const Study& study);
+
 }  // namespace testtape::nunit

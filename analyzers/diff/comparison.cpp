@@ -1,0 +1,133 @@
+#include "analyzers/diff/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "analyzers/diff/differences.hpp"
+#include "analyzers/diff/parting.hpp"
+#include "analyzers/diff/test_changes.hpp"
+
+namespace testtape::diff {
+namespace {
+
+/// Whether the same tests ran, and only ended otherwise.
+bool is_of_outcome_alone(const TestChange& change) {
+    const auto& [a, b] = change;
+    return a != nullptr && b != nullptr && has_result(*a) && has_result(*b) &&
+           (!a->executed || !b->executed || a->executed == b->executed) &&
+           (!a->reported || !b->reported || a->reported == b->reported);
+}
+
+void find_cause(const CommonNames& names, bool in_stages, RunComparison& runs) {
+    const Diagnosis& a = *runs.a;
+    const Diagnosis& b = *runs.b;
+    if (!in_stages && !runs.tests.empty() && std::ranges::all_of(runs.tests, is_of_outcome_alone)) {
+        runs.no_cause =
+            "the same tests have other outcomes, so look at their code, their data and the machine";
+        return;
+    }
+    const bool modelled = a.insight && b.insight;
+    if (modelled) {
+        runs.causes = a.insight->causes(
+            *b.insight, [&](std::string_view name) { return names.of(Side::a, name); },
+            [&](std::string_view name) { return names.of(Side::b, name); });
+    }
+    if (!runs.causes.empty()) return;
+    const auto& differences = runs.differences;
+    const bool other_tests = std::ranges::any_of(
+        runs.tests, [](const TestChange& c) { return c.kind() != TestChange::Kind::changed; });
+    if (other_tests && a.coverage.assembly && b.coverage.assembly && !in_stages) {
+        runs.causes.push_back({factor::tree, "the tests in the assembly", counted(a.run.tests.size(), "test"),
+                               counted(b.run.tests.size(), "test"), true,
+                               "each side lists all of its tests"});
+    } else if (!modelled && other_tests && a.run.complete && b.run.complete && differences.size() == 1 &&
+               differences.front().kind == factor::filter) {
+        runs.causes.push_back({factor::filter, "filter", differences.front().in_a, differences.front().in_b,
+                               true, "not replayed: it is the only difference that the evidence shows"});
+    } else {
+        runs.no_cause = modelled
+                            ? "no version, setting or filter turns one run into the other on the model"
+                            : "it takes the framework's own record of both runs, which testtape record keeps";
+    }
+}
+
+void remark_on_coverage(std::string_view side, const Diagnosis& own, const Diagnosis& other,
+                        RunComparison& runs) {
+    const Coverage& coverage = own.coverage;
+    if (coverage.results) return;
+    if (coverage.reported) {
+        if (other.coverage.results)
+            runs.remarks.push_back(fmt::format("{} shows only the tests that were reported", side));
+    } else if (coverage.reported_count) {
+        const auto named = static_cast<std::size_t>(std::ranges::count_if(own.run.tests, has_result));
+        if (named >= *coverage.reported_count) return;
+        runs.remarks.push_back(fmt::format("{} names {} of its {}; the others are compared by count", side,
+                                           grouped(named), counted(*coverage.reported_count, "result")));
+    } else if (!coverage.assembly || !other.coverage.assembly || other.coverage.results ||
+               !own.run.complete) {
+        runs.remarks.push_back(
+            fmt::format("{} does not show all results; only what it shows is compared", side));
+    }
+}
+
+RunComparison compare_runs(const Diagnosis* a, const Diagnosis* b) {
+    RunComparison runs{a, b};
+    if (a == nullptr || b == nullptr) return runs;
+    const CommonNames names(*a, *b);
+    runs.differences = differences_between(names, *a, *b);
+    compare_tests(names, runs);
+    runs.parting = parting_in_stages(names, runs);
+    const bool in_stages = runs.parting.has_value();
+    if (!in_stages) runs.parting = parting_in_results(runs);
+    if (runs.parting) find_cause(names, in_stages, runs);
+    remark_on_coverage("A", *a, *b, runs);
+    remark_on_coverage("B", *b, *a, runs);
+    if (names.random() > 0) {
+        runs.remarks.push_back(
+            fmt::format("taken for random, and matched: the long numbers in the names of {}",
+                        counted(names.random(), "test")));
+    }
+    return runs;
+}
+
+/// How many characters two paths share at their ends, as `net8.0/A.dll` does with itself.
+std::ptrdiff_t shared_end(const Diagnosis* a, const Diagnosis* b) {
+    const std::string& x = a->naming.location;
+    const std::string& y = b->naming.location;
+    return std::mismatch(x.rbegin(), x.rend(), y.rbegin(), y.rend()).first - x.rbegin();
+}
+
+}  // namespace
+
+std::vector<RunComparison> compare(const Report& a, const Report& b) {
+    if (a.runs.size() == 1 && b.runs.size() == 1) return {compare_runs(&a.runs.front(), &b.runs.front())};
+    // Some result files have their paths in lower case.
+    std::map<std::string, std::array<std::vector<const Diagnosis*>, 2>> by_assembly;
+    for (const Diagnosis& run : a.runs) by_assembly[upper_cased(run.run.assembly)][0].push_back(&run);
+    for (const Diagnosis& run : b.runs) by_assembly[upper_cased(run.run.assembly)][1].push_back(&run);
+    std::vector<RunComparison> all;
+    for (auto& [assembly, sides] : by_assembly) {
+        auto& [of_a, of_b] = sides;
+        for (const Diagnosis* run : of_a) {
+            const auto best = std::ranges::max_element(
+                of_b, {}, [&](const Diagnosis* other) { return shared_end(run, other); });
+            // It is left to a later run of A that is nearer to it, if there are too few for all.
+            const auto later = std::span(of_a).subspan(
+                static_cast<std::size_t>(std::ranges::find(of_a, run) - of_a.begin()));
+            const bool takes =
+                best != of_b.end() &&
+                (later.size() <= of_b.size() || std::ranges::none_of(later, [&](const Diagnosis* other) {
+                     return shared_end(other, *best) > shared_end(run, *best);
+                 }));
+            all.push_back(compare_runs(run, takes ? *best : nullptr));
+            if (takes) of_b.erase(best);
+        }
+        for (const Diagnosis* run : of_b) all.push_back(compare_runs(nullptr, run));
+    }
+    return all;
+}
+
+}  // namespace testtape::diff

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analyzers/diff/common_names.hpp"
+#include "analyzers/diff/comparison.hpp"
+
+namespace testtape::diff {
+
+/// The versions, settings and filters in which two runs are known to differ.
+std::vector<Difference> differences_between(const CommonNames& names, const Diagnosis& a, const Diagnosis& b);
+
+}  // namespace testtape::diff

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analyzers/diff/common_names.hpp"
+#include "analyzers/diff/comparison.hpp"
+
+namespace testtape::diff {
+
+/// Fills in `tests`, by kind and name, and `tests_alike`. It compares only what both runs can know.
+void compare_tests(const CommonNames& names, RunComparison& runs);
+
+/// Whether the framework gave it a result.
+bool has_result(const TestCase& test);
+
+}  // namespace testtape::diff
