@@ -9,19 +9,6 @@
 namespace testtape {
 namespace {
 
-std::string answer_of(const TestStory& story) {
-    if (!story.executed) return story.predicted ? "may or may not run" : "may or may not have run";
-    if (story.predicted) {
-        if (!*story.executed) return "would not run";
-        return story.reported == false ? "would run, and never be reported" : "would run";
-    }
-    if (!*story.executed) return "did not run";
-    std::string answer = "ran";
-    if (story.outcome == Outcome::passed || story.outcome == Outcome::failed)
-        answer += fmt::format(" and {}", name_of(*story.outcome));
-    return story.reported == false ? answer + ", and was never reported" : answer;
-}
-
 /// A long filter is shown only around the place.
 std::string with_carets(std::string_view text, TextRange where) {
     constexpr std::size_t context = 60;
@@ -65,6 +52,19 @@ std::string table_of(const FilterReport& report) {
 }
 
 }  // namespace
+
+std::string answer_of(const TestStory& story) {
+    if (!story.executed) return story.predicted ? "may or may not run" : "may or may not have run";
+    if (story.predicted) {
+        if (!*story.executed) return "would not run";
+        return story.reported == false ? "would run, and never be reported" : "would run";
+    }
+    if (!*story.executed) return "did not run";
+    std::string answer = "ran";
+    if (story.outcome == Outcome::passed || story.outcome == Outcome::failed)
+        answer += fmt::format(" and {}", name_of(*story.outcome));
+    return story.reported == false ? answer + ", and was never reported" : answer;
+}
 
 std::string as_text(const std::vector<TestStory>& stories) {
     const bool several_assemblies = std::ranges::any_of(

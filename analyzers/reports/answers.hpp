@@ -11,6 +11,9 @@
 
 namespace testtape {
 
+/// `ran and passed`, `did not run`.
+std::string answer_of(const TestStory& story);
+
 std::string as_text(const std::vector<TestStory>& stories);
 std::string as_json(const std::vector<TestStory>& stories);
 

@@ -1,4 +1,5 @@
-"""Measures `import` against xmllint and zstd, `replay` against a real run, and what `record` adds to one."""
+"""Measures `import` against xmllint and zstd, `replay` against a real run, what `record` adds to one, and how
+soon a `report` can be used."""
 
 import argparse
 import shutil
@@ -7,15 +8,15 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from . import REPOSITORY, ToolingError, bench_history, bench_record, bench_replay
-from . import find_testtape, large_suite, measure
+from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
+from . import bench_history, bench_record, bench_replay, bench_report
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
-BENCHMARKS = ("import", "replay", "record", "history")
+BENCHMARKS = ("import", "replay", "record", "report", "history")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -98,6 +99,8 @@ def main() -> int:
                 met &= bench_record.compare(testtape, cache / "small-atlas", options.rounds, scratch)
             if "history" in chosen:
                 met &= bench_history.compare(testtape, cache / "history", options.rounds, scratch)
+            if "report" in chosen:
+                met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)
         return 0 if met else 1
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)

@@ -1,0 +1,48 @@
+#include "analyzers/page/page.hpp"
+
+#include <analyzers/page/app.js.h>
+#include <analyzers/page/dom.js.h>
+#include <analyzers/page/overview.js.h>
+#include <analyzers/page/page.css.h>
+#include <analyzers/page/tests.js.h>
+#include <analyzers/page/timeline.js.h>
+#include <analyzers/page/tree.js.h>
+#include <fmt/format.h>
+
+#include "analyzers/page/data.hpp"
+
+namespace testtape::page {
+namespace {
+
+/// The policy forbids every request, and every way to turn a string into markup.
+constexpr std::string_view frame = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>testtape report</title>
+<style>
+{}</style>
+</head>
+<body>
+<noscript>This report needs JavaScript. It makes no request.</noscript>
+<script type="application/json" id="data">{}</script>
+<script>
+"use strict";
+{}{}{}{}{}{}</script>
+</body>
+</html>
+)";
+
+}  // namespace
+
+std::string as_html(const Report& report, const Transcript& transcript) {
+    using namespace embedded;
+    // In JSON a `<` can only be inside a string. Without one, nothing can end the script or open a comment.
+    return fmt::format(frame, page_css, replaced(data_of(report, transcript), "<", "\\u003c"), dom_js,
+                       overview_js, tree_js, tests_js, timeline_js, app_js);
+}
+
+}  // namespace testtape::page

@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include "analyzers/page/page.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "cli/providers.hpp"
+#include "engine/support/files.hpp"
+#include "engine/support/text.hpp"
+
+namespace testtape::cli {
+namespace {
+
+class WritePage final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        inputs_.declare(arguments);
+        arguments.required("-o,--output", output_, "The page to write: .html");
+    }
+
+    Exit run() override {
+        inputs_.protect(output_);
+        // This also keeps a slip of the hand from replacing a tape.
+        const std::string extension = std::filesystem::path(output_).extension().string();
+        if (!equal_ignoring_case(extension, ".html") && !equal_ignoring_case(extension, ".htm"))
+            throw Error(fmt::format("{}: end the name in .html", output_));
+        auto all = analyzers();
+        auto own = std::make_unique<page::Transcript>();
+        const page::Transcript& transcript = *own;
+        all.push_back(std::move(own));
+        Analysis analysis(std::move(all));
+        const Report report = inputs_.report(analysis);
+        write_atomically(output_, page::as_html(report, transcript));
+        tell(fmt::format("wrote {}: {}", output_, counted(report.runs.size(), "run")));
+        return Exit::done;
+    }
+
+private:
+    Inputs inputs_;
+    std::string output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_report() { return std::make_unique<WritePage>(); }
+
+}  // namespace testtape::cli
