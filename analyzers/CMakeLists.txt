@@ -2,6 +2,13 @@ testtape_module(analyzers
     diagnosis.cpp
     filter_report.cpp
     test_story.cpp
+    diff/common_names.cpp
+    diff/comparison.cpp
+    diff/differences.cpp
+    diff/json.cpp
+    diff/parting.cpp
+    diff/test_changes.cpp
+    diff/text.cpp
     graph/flow_graph.cpp
     graph/groups.cpp
     graph/label.cpp
@@ -11,12 +18,15 @@ testtape_module(analyzers
     history/index.cpp
     history/questions.cpp
     nunit/analyzer.cpp
+    nunit/causes.cpp
     nunit/changes.cpp
+    nunit/conditions.cpp
     nunit/dump_rules.cpp
     nunit/explicit_rules.cpp
     nunit/filter_rules.cpp
     nunit/filter_study.cpp
     nunit/fixes.cpp
+    nunit/insight.cpp
     nunit/messages.cpp
     nunit/model_rules.cpp
     nunit/mtp_rules.cpp
@@ -39,6 +49,10 @@ testtape_module(analyzers
     nunit/study.cpp
     nunit/verdicts.cpp
     nunit/why.cpp
+    page/data.cpp
+    page/page.cpp
+    page/stories.cpp
+    page/transcript.cpp
     platform/diagnose.cpp
     platform/end_rules.cpp
     platform/file_rules.cpp
@@ -69,6 +83,7 @@ testtape_module(analyzers
     sql/event_row.cpp
     sql/rows.cpp
     sql/tables.cpp)
+testtape_embed(page/app.js page/dom.js page/overview.js page/page.css page/tests.js page/timeline.js page/tree.js)
 target_link_libraries(testtape_analyzers
     PUBLIC testtape::replay
     PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz PkgConfig::toml pugixml::pugixml)

@@ -14,6 +14,7 @@ add_executable(testtape
     verification.cpp
     view.cpp
     commands/check.cpp
+    commands/diff.cpp
     commands/discover.cpp
     commands/explain.cpp
     commands/filter.cpp
@@ -25,6 +26,7 @@ add_executable(testtape
     commands/regress.cpp
     commands/replay.cpp
     commands/repro.cpp
+    commands/report.cpp
     commands/sql.cpp
     commands/why.cpp)
 testtape_options(testtape)

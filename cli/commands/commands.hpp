@@ -20,5 +20,7 @@ std::unique_ptr<Command> make_record();
 std::unique_ptr<Command> make_repro();
 std::unique_ptr<Command> make_redact();
 std::unique_ptr<Command> make_history();
+std::unique_ptr<Command> make_diff();
+std::unique_ptr<Command> make_report();
 
 }  // namespace testtape::cli
