@@ -43,6 +43,7 @@ testtape_module(analyzers
     nunit/repro/sampling.cpp
     nunit/repro/versions.cpp
     nunit/result_rules.cpp
+    nunit/run/batcher.cpp
     nunit/selection_rules.cpp
     nunit/staleness_rules.cpp
     nunit/story.cpp
@@ -80,6 +81,15 @@ testtape_module(analyzers
     reports/json.cpp
     reports/text.cpp
     reports/wording.cpp
+    run/analyzer.cpp
+    run/insight.cpp
+    run/json_output.cpp
+    run/junit_output.cpp
+    run/redaction.cpp
+    run/rules.cpp
+    run/shard_rules.cpp
+    run/summary.cpp
+    run/text_output.cpp
     sql/event_row.cpp
     sql/rows.cpp
     sql/tables.cpp)

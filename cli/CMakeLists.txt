@@ -13,6 +13,14 @@ add_executable(testtape
     question.cpp
     verification.cpp
     view.cpp
+    run/choice.cpp
+    run/coordinator.cpp
+    run/dotnet/case_driver.cpp
+    run/dotnet/provider.cpp
+    run/dotnet/tree_driver.cpp
+    run/progress_line.cpp
+    run/recording.cpp
+    run/session.cpp
     commands/check.cpp
     commands/diff.cpp
     commands/discover.cpp
@@ -26,6 +34,7 @@ add_executable(testtape
     commands/regress.cpp
     commands/replay.cpp
     commands/repro.cpp
+    commands/run.cpp
     commands/report.cpp
     commands/sql.cpp
     commands/why.cpp)

@@ -17,6 +17,7 @@ std::vector<NamedCommand> commands() {
     all.push_back({"explain", "Tell the story of each run, and its findings", make_explain()});
     all.push_back({"check", "Print the findings, and exit with 1 on an error; for CI", make_check()});
     all.push_back({"record", "Record a live run: record [OPTIONS] -- dotnet test ...", make_record()});
+    all.push_back({"run", "Run tests in parallel, recorded", make_run()});
     all.push_back({"why", "Follow one test through each decision", make_why()});
     all.push_back({"filter", "Explain and lint a filter, or write one", make_filter()});
     all.push_back({"replay", "Derive a run again on the model, or predict another", make_replay()});

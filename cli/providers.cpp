@@ -3,6 +3,9 @@
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
+#include "analyzers/run/analyzer.hpp"
+#include "analyzers/run/redaction.hpp"
+#include "cli/run/dotnet/provider.hpp"
 #include "recorder/console/reader.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
@@ -23,11 +26,18 @@ std::vector<Format> formats() {
 std::vector<std::unique_ptr<Analyzer>> analyzers() {
     std::vector<std::unique_ptr<Analyzer>> all;
     all.push_back(nunit::make_analyzer());
+    all.push_back(run::make_analyzer());
+    return all;
+}
+
+RunProviders run_providers() {
+    RunProviders all;
+    all.push_back(make_dotnet_provider());
     return all;
 }
 
 std::vector<redaction::Rules> redaction_rules() {
-    return {nunit::redaction_rules(), platform::redaction_rules()};
+    return {nunit::redaction_rules(), platform::redaction_rules(), run::redaction_rules()};
 }
 
 bool holds_runs(std::string_view kind) { return kind != vstest::runsettings_kind; }

@@ -17,6 +17,11 @@ namespace testtape::cli {
 
 std::vector<Format> formats();
 std::vector<std::unique_ptr<Analyzer>> analyzers();
+
+class RunProvider;
+
+/// The first that takes a target runs it.
+std::vector<std::unique_ptr<RunProvider>> run_providers();
 std::vector<redaction::Rules> redaction_rules();
 
 /// Whether a source of this kind can hold a run, as against settings.

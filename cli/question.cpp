@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "analyzers/run/analyzer.hpp"
 #include "analyzers/test_story.hpp"
 #include "cli/console.hpp"
 #include "cli/providers.hpp"
+#include "engine/support/relay.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/input/lines.hpp"
 #include "recorder/intake.hpp"
@@ -89,12 +91,25 @@ nunit::Changes Question::changes() const {
     return changes;
 }
 
-std::vector<nunit::Study> Question::studies(const nunit::Changes& changes) {
+std::vector<nunit::Study> Question::studies(const nunit::Changes& changes) { return read(changes, false); }
+
+std::vector<nunit::Study> Question::studies_if_any(const nunit::Changes& changes) {
+    return read(changes, !changes.any());
+}
+
+Report Question::own_runs() const {
+    Report report;
+    run::add_runs(ledger_, report);
+    return report;
+}
+
+std::vector<nunit::Study> Question::read(const nunit::Changes& changes, bool own_runs_suffice) {
     inputs_.use_for_discovery(settings_.value_or(""), changes.values);
-    inputs_.read_into(casebook_);
+    Relay both(casebook_, [&](const Event& event) { ledger_->take(event, casebook_); });
+    inputs_.read_into(both);
     std::vector<std::string> notices;
     const auto& dossiers = casebook_.bind(notices).dumps();
-    if (dossiers.empty()) {
+    if (dossiers.empty() && !(own_runs_suffice && !ledger_->suites().empty())) {
         throw Error(
             "there is no tree of NUnit tests in the inputs, and only the NUnit adapter is modelled. For "
             "NUnit, add "

@@ -6,6 +6,7 @@
 
 #include "analyzers/nunit/analyzer.hpp"
 #include "cli/inputs.hpp"
+#include "replay/run/ledger.hpp"
 
 namespace testtape::cli {
 
@@ -24,9 +25,18 @@ public:
     /// Reads the inputs. The studies refer to this object.
     std::vector<nunit::Study> studies(const nunit::Changes& changes);
 
+    /// The same, but inputs that have only runs of our own are no error.
+    std::vector<nunit::Study> studies_if_any(const nunit::Changes& changes);
+
+    /// Those that `run` made or `record` followed without a model, once the inputs are read.
+    [[nodiscard]] Report own_runs() const;
+
 private:
+    std::vector<nunit::Study> read(const nunit::Changes& changes, bool own_runs_suffice);
+
     Inputs inputs_;
     nunit::Casebook casebook_;
+    std::shared_ptr<run::LedgerFold> ledger_ = std::make_shared<run::LedgerFold>();
     std::optional<std::string> adapter_;
     std::optional<std::string> framework_;
     std::optional<std::string> test_sdk_;

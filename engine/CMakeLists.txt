@@ -3,6 +3,12 @@ testtape_module(engine
     generations/manifest.cpp
     generations/store.cpp
     run/journal.cpp
+    run/options.cpp
+    run/plan.cpp
+    run/recovery.cpp
+    run/scheduler.cpp
+    run/shards.cpp
+    run/units.cpp
     run/workflow.cpp
     support/database.cpp
     support/files.cpp

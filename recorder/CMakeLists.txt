@@ -31,6 +31,7 @@ testtape_module(recorder
     dotnet/record/taps.cpp
     dotnet/record/workspace.cpp
     dotnet/run/generation_plan.cpp
+    dotnet/run/harness.cpp
     dotnet/run/marks.cpp
     dotnet/sdk.cpp
     dotnet/suite_builder.cpp
@@ -76,6 +77,8 @@ testtape_module(recorder
     results/trx.cpp
     results/trx_tests.cpp
     results/xunit.cpp
+    run/memory.cpp
+    run/threaded_hosts.cpp
     vstest/client.cpp
     vstest/log_exchange.cpp
     vstest/log_host.cpp

@@ -57,6 +57,7 @@ testtape_module(replay
     platform/roster.cpp
     platform/witness.cpp
     platform/witness_fold.cpp
+    run/ledger.cpp
     vstest/filter_string.cpp)
 testtape_embed(nunit/repro/Exact.cs)
 target_link_libraries(testtape_replay

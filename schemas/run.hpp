@@ -42,11 +42,12 @@ inline constexpr std::string_view session = "session";  ///< Its end is stated o
 inline constexpr std::string_view discovery = "discovery";
 inline constexpr std::string_view batch =
     "batch";  ///< The topic is the worker, the text its plan or its end.
-/// Of a workflow. The topic is its name, and the text of its end `passed`, `failed` or `skipped`.
+/// Of a workflow. The topic is its name, and the text of its end `passed`, `failed` or `skipped`; or `ended`,
+/// for tests of which not all passed.
 inline constexpr std::string_view task = "task";
 }  // namespace step
 
-/// Log::topic
+/// Log::topic. That of a Cancellation is `warning` if it is by design.
 namespace topic {
 inline constexpr std::string_view information = "information";
 inline constexpr std::string_view warning = "warning";

@@ -18,6 +18,7 @@ std::unique_ptr<Command> make_filter();
 std::unique_ptr<Command> make_regress();
 std::unique_ptr<Command> make_record();
 std::unique_ptr<Command> make_repro();
+std::unique_ptr<Command> make_run();
 std::unique_ptr<Command> make_redact();
 std::unique_ptr<Command> make_history();
 std::unique_ptr<Command> make_diff();

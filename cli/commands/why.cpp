@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "analyzers/insight.hpp"
 #include "analyzers/reports/answers.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
@@ -24,9 +25,16 @@ public:
     }
 
     Exit run() override {
-        const auto studies = question_.studies(question_.changes());
+        const auto studies = question_.studies_if_any(question_.changes());
+        std::vector<TestStory> of_own_runs;
+        for (const Diagnosis& diagnosis : question_.own_runs().runs) {
+            if (diagnosis.insight)
+                std::ranges::move(diagnosis.insight->stories(), std::back_inserter(of_own_runs));
+        }
         std::vector<TestStory> stories;
-        for (const std::string_view name : names_in(studies)) {
+        for (const std::string_view name : names_in(studies, of_own_runs)) {
+            std::ranges::copy_if(of_own_runs, std::back_inserter(stories),
+                                 [&](const TestStory& story) { return story.name == name; });
             for (const nunit::Study& study : studies)
                 std::ranges::move(nunit::why(name, study), std::back_inserter(stories));
         }
@@ -35,8 +43,11 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<std::string_view> names_in(const std::vector<nunit::Study>& studies) const {
+    [[nodiscard]] std::vector<std::string_view> names_in(const std::vector<nunit::Study>& studies,
+                                                         const std::vector<TestStory>& told) const {
         std::vector<std::string_view> names;
+        names.reserve(told.size());
+        for (const TestStory& story : told) names.push_back(story.name);
         for (const nunit::Study& study : studies)
             std::ranges::copy(nunit::test_names(study), std::back_inserter(names));
         const bool partial = std::ranges::any_of(

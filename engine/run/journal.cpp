@@ -77,8 +77,12 @@ void Journal::finish(RunId run, const Test& test, const std::string& row, Result
     append(run, now, TestFinished{std::move(named), std::move(result)});
 }
 
-void Journal::cancel(std::string why, Instant now) {
-    append(0, now, Cancellation{std::string(topic::information), std::move(why)});
+void Journal::ask_for(std::string text) {
+    if (!text.empty()) select(0, "", std::move(text));
+}
+
+void Journal::cancel(std::string why, Instant now, bool by_design) {
+    append(0, now, Cancellation{std::string(by_design ? topic::warning : topic::error), std::move(why)});
 }
 
 void Journal::end(Instant now) { step(0, step::session, Edge::end, "", "", now); }

@@ -28,7 +28,11 @@ public:
     void finish(RunId run, const Test& test, const std::string& row, Result result, std::size_t worker,
                 std::size_t attempt, Instant now);
 
-    void cancel(std::string why, Instant now);
+    /// In words, for a request that has several parts. It may be empty.
+    void ask_for(std::string text);
+
+    /// A stop at the first failure is by design.
+    void cancel(std::string why, Instant now, bool by_design = false);
     void end(Instant now);
 
 private:

@@ -100,6 +100,14 @@ bool is_application(const fs::path& assembly) {
            contains(contents_of(assembly), "ITestApplicationBuilder");
 }
 
+std::vector<fs::path> adapters_beside(const fs::path& assembly) {
+    std::vector<fs::path> adapters;
+    std::ranges::copy_if(fs::directory_iterator(assembly.parent_path()), std::back_inserter(adapters),
+                         is_adapter);
+    std::ranges::sort(adapters);
+    return adapters;
+}
+
 bool suits_vstest(const fs::path& assembly) { return has_test_host(assembly) && has_adapter(assembly); }
 
 void require_test_host(const fs::path& assembly, std::string_view name) {

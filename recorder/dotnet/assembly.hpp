@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/support/text.hpp"
 
@@ -22,6 +23,8 @@ Packages packages_of(const std::filesystem::path& assembly);
 
 /// Whether it starts Microsoft.Testing.Platform when it is run. Having the platform's packages is not enough.
 bool is_application(const std::filesystem::path& assembly);
+
+std::vector<std::filesystem::path> adapters_beside(const std::filesystem::path& assembly);
 
 /// Whether it has both a test host and an adapter.
 bool suits_vstest(const std::filesystem::path& assembly);

@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "engine/generations/file_lock.hpp"
+#include "engine/support/files.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/nunit/dump_reader.hpp"
@@ -80,6 +82,29 @@ std::optional<Dump> Dump::of(const fs::path& assembly, Kind kind) {
     const fs::path file = file_of(assembly, kind);
     if (!fs::exists(file)) return std::nullopt;
     return Dump(assembly, kind, contents_of(file));
+}
+
+std::optional<Dump> Dump::borrowed(const fs::path& assembly, const fs::path& state,
+                                   const std::function<void()>& discover) {
+    const generations::FileLock turn(state / fmt::format("{}.lock", assembly.filename().string()));
+    const fs::path file = file_of(assembly, Kind::discovery);
+    const bool had_folder = fs::exists(file.parent_path());
+    const std::optional<Dump> earlier = of(assembly, Kind::discovery);
+    const auto put_back = [&] {
+        std::error_code ignored;
+        earlier ? write_atomically(file, earlier->text_) : static_cast<void>(fs::remove(file, ignored));
+        if (!had_folder) fs::remove(file.parent_path(), ignored);
+    };
+    fs::remove(file);
+    try {
+        discover();
+    } catch (...) {
+        put_back();
+        throw;
+    }
+    std::optional<Dump> dump = of(assembly, Kind::discovery);
+    put_back();
+    return dump;
 }
 
 void Dump::clear(const fs::path& assembly) {

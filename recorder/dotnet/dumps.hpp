@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,6 +17,12 @@ public:
     enum class Kind : char { discovery = 'D', execution = 'E' };
 
     static std::optional<Dump> of(const std::filesystem::path& assembly, Kind kind);
+
+    /// The dump that `discover` makes the adapter write. The assembly's folder is left as it was. Callers
+    /// with one `state` folder take turns.
+    static std::optional<Dump> borrowed(const std::filesystem::path& assembly,
+                                        const std::filesystem::path& state,
+                                        const std::function<void()>& discover);
 
     /// What the adapter had written to the dump of a user's own run.
     static Dump captured(const std::filesystem::path& assembly, std::string text);

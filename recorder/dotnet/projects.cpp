@@ -69,7 +69,7 @@ constexpr std::string_view late_import = R"xml(<Project InitialTargets="Testtape
     </PropertyGroup>
   </Target>
 
-  <Target Name="TesttapeCompile" Condition="'$(TesttapeChosen)' == 'true' and '$(TesttapeBuild)' == 'true'" DependsOnTargets="Build" />
+  <Target Name="TesttapeCompile" Condition="'$(TesttapeChosen)' == 'true' and '$(TesttapeCompiles)' == 'true'" DependsOnTargets="Build" />
 
   <Target Name="TesttapeDescribe" Condition="'$(TesttapeTests)' == 'true'">
     <ItemGroup>
@@ -123,7 +123,8 @@ CommandLine command_for(const fs::path& target, const DiscoverOptions& options, 
     define("Configuration", options.configuration);
     define("TesttapeFramework", options.framework);
     if (!options.no_build) {
-        define("TesttapeBuild", "true");
+        define("TesttapeCompiles", "true");
+        if (!options.in_usual_place) define("TesttapeBuild", "true");
         switches.emplace_back("-restore");
     }
     CommandLine command = sdk.msbuild(fs::absolute(target).lexically_normal(), switches);
@@ -137,6 +138,7 @@ CommandLine command_for(const fs::path& target, const DiscoverOptions& options, 
 
 std::vector<TestAssembly> test_assemblies(const fs::path& target, const DiscoverOptions& options,
                                           const Sdk& sdk, TemporaryFolder& scratch) {
+    fs::remove_all(scratch.path() / "build/found");
     const fs::path found = scratch.make("build/found");
     run_build(command_for(target, options, sdk, scratch), target.string(), options.build_limit);
 
@@ -148,7 +150,7 @@ std::vector<TestAssembly> test_assemblies(const fs::path& target, const Discover
         if (project.text("chosen") != "true") continue;
         TestAssembly& assembly = assemblies.emplace_back(
             TestAssembly{.path = project.path("assembly"), .settings = project.path("settings")});
-        if (options.no_build) continue;
+        if (options.no_build || options.in_usual_place) continue;
         assembly.built = assembly.path;
         assembly.path = project.path("usual") / assembly.built.filename();
     }

@@ -16,9 +16,10 @@ namespace testtape::dotnet {
 using Listener = std::function<void(std::string_view line)>;
 
 struct DiscoverOptions {
-    std::string configuration;  ///< Empty for the project's default.
-    std::string framework;      ///< A target framework such as net8.0; empty for all.
-    bool no_build = false;      ///< Use what the user's own build has made.
+    std::string configuration;    ///< Empty for the project's default.
+    std::string framework;        ///< A target framework such as net8.0; empty for all.
+    bool no_build = false;        ///< Use what the user's own build has made.
+    bool in_usual_place = false;  ///< Build as `dotnet build` does, and not in a temporary folder.
     /// Ask an assembly on Microsoft.Testing.Platform even if VSTest would do.
     bool testing_platform = false;
     /// Empty for the project's RunSettingsFilePath. Only that one is given to the sink.

@@ -18,6 +18,9 @@ namespace {
 /// For an application that has answered to finish its files.
 constexpr std::chrono::seconds exit_limit{10};
 
+/// An application holds its updates back for up to 200 ms.
+constexpr TimeLimit gathering{300};
+
 CommandLine in_server_mode(const Client& client, std::uint16_t port) {
     CommandLine command = client.application;
     command.arguments.insert(command.arguments.end(),
@@ -39,8 +42,11 @@ public:
 
     Reply ask(std::string_view request, TimeLimit limit) && {
         peer_.allow(limit);
+        peer_.stop_with(client_->stop, gathering);
+        reply_.answered = false;
         try {
             peer_.accept();
+            reply_.answered = true;
             if (!call(initialize_request(client_->name, own_process_id())) || !call(request)) {
                 reply_.end = Reply::End::aborted;
             }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,7 @@ struct Client {
     std::string name = "testtape";
     std::string settings;  ///< The XML of a runsettings file, if any. NUnit and MSTest read it.
     std::function<void(const Node&)> on_update;  ///< Optional. Called as each update arrives.
+    std::stop_token stop;                        ///< Optional. A stop ends the request as a time-out does.
 
     [[nodiscard]] Reply discover(TimeLimit limit) const;
     [[nodiscard]] Reply run_all(TimeLimit limit) const;

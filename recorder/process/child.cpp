@@ -13,6 +13,7 @@
 #include <boost/process/v2/start_dir.hpp>
 #include <boost/process/v2/stdio.hpp>
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 #include "recorder/process/interrupt.hpp"
@@ -131,6 +132,9 @@ private:
     process::process start(const CommandLine& command) {
         const std::vector<std::string> environment = environment_with(command.variables);
         const std::filesystem::path folder = command.folder.empty() ? "." : command.folder;
+        // A fork must not catch another thread between making a pipe and closing its end.
+        static std::mutex one_at_a_time;
+        const std::lock_guard lock(one_at_a_time);
         try {
             asio::writable_pipe child_end(io_);
             asio::connect_pipe(pipe_, child_end);

@@ -43,6 +43,10 @@ InterruptGuard::~InterruptGuard() {
     if (const int number = caught.exchange(0); number != 0) static_cast<void>(std::raise(number));
 }
 
+bool is_interrupted() { return caught != 0; }
+
+int take_interrupt() { return caught.exchange(0); }
+
 void throw_if_interrupted() {
     if (caught != 0) throw Interrupted();
 }

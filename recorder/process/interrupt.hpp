@@ -22,6 +22,11 @@ public:
     ~InterruptGuard();
 };
 
+bool is_interrupted();
 void throw_if_interrupted();
+
+/// Gives the signal that was caught, or 0, and forgets it: waits work again, and its course is up to the
+/// caller.
+int take_interrupt();
 
 }  // namespace testtape

@@ -23,7 +23,8 @@ std::string Peer::last_words(std::string reason) {
 }
 
 void Peer::watch() {
-    throw_if_interrupted();
+    if (!stop_.stop_possible()) throw_if_interrupted();
+    if (linger_ && stop_.stop_requested()) allow(*std::exchange(linger_, std::nullopt));
     if (child_.poll() && !after_exit_) after_exit_.emplace(grace);
     if (after_exit_ && after_exit_->passed()) throw Gone();
     if (!after_exit_ && deadline_.passed()) throw TimeIsUp();

@@ -5,8 +5,10 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "recorder/input/cursor.hpp"
 #include "recorder/process/child.hpp"
@@ -30,6 +32,13 @@ public:
     /// For all that follows, from now.
     void allow(TimeLimit limit) { deadline_ = Deadline(limit); }
 
+    /// The time is then up `linger` after a stop, for what is already on its way. Ctrl+C is left to the
+    /// stopper.
+    void stop_with(std::stop_token stop, TimeLimit linger) {
+        stop_ = std::move(stop);
+        linger_ = linger;
+    }
+
     void accept() { link_.accept(); }
     void send(std::string_view bytes);
 
@@ -47,6 +56,8 @@ private:
 
     Deadline deadline_{TimeLimit::zero()};
     std::optional<Deadline> after_exit_;
+    std::stop_token stop_;
+    std::optional<TimeLimit> linger_;
     Loopback link_{[this] { watch(); }};
     Cursor bytes_;
     Child child_;

@@ -19,7 +19,14 @@ void move_onto(std::vector<T>& all, std::vector<T>& more) {
     std::ranges::move(more, std::back_inserter(all));
 }
 
-CommandLine in_design_mode(CommandLine command, std::uint16_t port) {
+CommandLine connecting_to(std::uint16_t port, CommandLine command, Addressee addressee) {
+    if (addressee == Addressee::host) {
+        command.arguments.insert(
+            command.arguments.end(),
+            {"--port", std::to_string(port), "--endpoint", fmt::format("127.0.0.1:{}", port), "--role",
+             "client", "--parentprocessid", std::to_string(own_process_id()), "--telemetryoptedin", "false"});
+        return command;
+    }
     command.arguments.push_back(fmt::format("--parentprocessid:{}", own_process_id()));
     command.arguments.push_back(fmt::format("--port:{}", port));
     return command;
@@ -30,8 +37,14 @@ CommandLine in_design_mode(CommandLine command, std::uint16_t port) {
 /// The process, and the connection to it.
 class Client::Runner {
 public:
-    explicit Runner(const CommandLine& command)
-        : peer_([&](std::uint16_t port) { return in_design_mode(command, port); }, 2 * message_limit) {}
+    explicit Runner(const Client& client)
+        : client_(&client),
+          peer_([&](std::uint16_t port) { return connecting_to(port, client.command_, client.addressee_); },
+                2 * message_limit) {
+        peer_.stop_with(client.stop, 3 * wait_slice);
+    }
+
+    [[nodiscard]] bool is_connected() const { return protocol_.has_value(); }
 
     void allow(TimeLimit limit) { peer_.allow(limit); }
 
@@ -39,7 +52,7 @@ public:
     int protocol(Reply& reply) {
         if (protocol_) return *protocol_;
         peer_.accept();
-        receive_until(Message::Kind::connected, reply);
+        if (client_->addressee_ == Addressee::runner) receive_until(Message::Kind::connected, reply);
         send(version_request());
         const int offered = receive_until(Message::Kind::version, reply).protocol;
         if (offered < 0 || offered > newest_protocol) refuse();
@@ -51,6 +64,7 @@ public:
     Message receive_until(Message::Kind last, Reply& reply) {
         for (;;) {
             Message message = receive();
+            if (client_->on_message) client_->on_message(message);
             move_onto(reply.tests, message.tests);
             move_onto(reply.results, message.results);
             move_onto(reply.notices, message.notices);
@@ -60,7 +74,9 @@ public:
     }
 
     std::string last_words(const Reply& reply) {
-        return "the test platform " + peer_.last_words(reply.complaint());
+        return client_->addressee_ == Addressee::host
+                   ? "the test host " + peer_.last_words("")
+                   : "the test platform " + peer_.last_words(reply.complaint());
     }
 
     void leave() {
@@ -87,6 +103,7 @@ private:
         }
     }
 
+    const Client* client_;
     std::optional<int> protocol_;
     Peer peer_;
 };
@@ -106,6 +123,9 @@ std::string Answer::complaint() const {
 
 Client::Client(CommandLine runner) : command_(std::move(runner)) {}
 
+Client::Client(CommandLine host, std::vector<std::filesystem::path> adapters)
+    : command_(std::move(host)), addressee_(Addressee::host), adapters_(std::move(adapters)) {}
+
 Client::~Client() {
     try {
         if (runner_) runner_->leave();
@@ -117,11 +137,13 @@ Client::~Client() {
 template <class Request>
 Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
     // It is put back only after a complete answer, since messages do not say which request they belong to.
-    std::unique_ptr<Runner> runner = runner_ ? std::move(runner_) : std::make_unique<Runner>(command_);
+    std::unique_ptr<Runner> runner = runner_ ? std::move(runner_) : std::make_unique<Runner>(*this);
     runner->allow(limit);
     Reply reply;
     try {
-        runner->send(request(runner->protocol(reply)));
+        const Form form{runner->protocol(reply), addressee_};
+        if (addressee_ == Addressee::host) runner->send(adapters_request(form.protocol, last, adapters_));
+        runner->send(request(form));
         if (const Message end = runner->receive_until(last, reply); end.aborted || end.cancelled) {
             reply.end = Reply::End::aborted;
         } else {
@@ -130,27 +152,31 @@ Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
     } catch (const Peer::TimeIsUp&) {
         reply.end = Reply::End::timed_out;
     } catch (const Peer::Gone&) {
-        throw Error(runner->last_words(reply));
+        if (addressee_ == Addressee::runner) throw Error(runner->last_words(reply));
+        reply.end = Reply::End::aborted;
+        reply.answered = runner->is_connected();
+        reply.notices.push_back({Severity::error, runner->last_words(reply)});
     }
     return reply;
 }
 
 Reply Client::discover(std::span<const std::filesystem::path> sources, std::string_view settings,
                        TimeLimit limit) {
-    return ask([&](int protocol) { return discovery_request(protocol, sources, settings); },
+    return ask([&](Form form) { return discovery_request(form, sources, settings); },
                Message::Kind::discovery_end, limit);
 }
 
 Reply Client::run_sources(std::span<const std::filesystem::path> sources,
                           const std::optional<std::string>& filter, std::string_view settings,
                           TimeLimit limit) {
-    return ask([&](int protocol) { return run_request(protocol, sources, filter, settings); },
+    return ask([&](Form form) { return run_request(form, sources, filter, settings); },
                Message::Kind::run_end, limit);
 }
 
 Reply Client::run_tests(std::span<const TestCase> tests, std::string_view settings, TimeLimit limit) {
     if (tests.empty()) return {};
-    return ask([&](int /*protocol*/) { return run_request(tests, settings); }, Message::Kind::run_end, limit);
+    return ask([&](Form form) { return run_request(form.to, tests, settings); }, Message::Kind::run_end,
+               limit);
 }
 
 Picked pick_by_name(std::vector<TestCase> tests, std::span<const std::string> full_names) {

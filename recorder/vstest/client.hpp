@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +20,7 @@ struct Answer {
     enum class End : std::uint8_t { completed, aborted, timed_out };
 
     End end = End::completed;
+    bool answered = true;  ///< False if its process ended before it had connected.
     std::vector<Notice> notices;
 
     /// The texts of the notices of this severity.
@@ -40,6 +43,11 @@ class Client {
 public:
     /// `runner` starts vstest.console. The client adds the switches for design mode.
     explicit Client(CommandLine runner);
+
+    /// Takes the runner's place, and drives one test host, which `host` starts. A host that exits has
+    /// aborted.
+    Client(CommandLine host, std::vector<std::filesystem::path> adapters);
+
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
     Client(Client&&) = delete;
@@ -57,6 +65,10 @@ public:
     /// `tests` come from one discovery.
     Reply run_tests(std::span<const TestCase> tests, std::string_view settings, TimeLimit limit);
 
+    std::stop_token stop;  ///< Optional. A stop ends a request as a time-out does.
+    /// Optional. Called as each message arrives. What it takes out of one is not in the reply.
+    std::function<void(Message&)> on_message;
+
 private:
     class Runner;
 
@@ -64,6 +76,8 @@ private:
     Reply ask(const Request& request, Message::Kind last, TimeLimit limit);
 
     CommandLine command_;
+    Addressee addressee_ = Addressee::runner;
+    std::vector<std::filesystem::path> adapters_;
     std::unique_ptr<Runner> runner_;
 };
 

@@ -251,11 +251,19 @@ std::string request(int protocol, std::string_view type, const Json& payload) {
                        payload.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
-Json payload_for(std::span<const std::filesystem::path> sources, std::string_view settings) {
+Json payload_for(Addressee to, std::span<const std::filesystem::path> sources, std::string_view settings) {
     Json payload;
-    for (const auto& source : sources) payload["Sources"].push_back(source.string());
+    for (const auto& source : sources)
+        (to == Addressee::host ? payload["AdapterSourceMap"]["_none_"] : payload["Sources"])
+            .push_back(source.string());
     payload["RunSettings"] = settings;
     return payload;
+}
+
+constexpr std::string_view usual_period = "00:00:01.5000000";
+
+Json context_of_host() {
+    return {{"FrequencyOfRunStatsChangeEvent", 1}, {"RunStatsChangeEventTimeout", usual_period}};
 }
 
 }  // namespace
@@ -318,23 +326,43 @@ Message decode_logged(std::string_view text) {
 
 std::string version_request() { return request(0, "ProtocolVersion", newest_protocol); }
 
-std::string discovery_request(int protocol, std::span<const std::filesystem::path> sources,
+std::string adapters_request(int protocol, Message::Kind last,
+                             std::span<const std::filesystem::path> adapters) {
+    Json paths = Json::array();
+    for (const auto& adapter : adapters) paths.push_back(adapter.string());
+    return request(protocol,
+                   last == Message::Kind::run_end ? "TestExecution.Initialize" : "TestDiscovery.Initialize",
+                   paths);
+}
+
+std::string discovery_request(Form form, std::span<const std::filesystem::path> sources,
                               std::string_view settings) {
-    return request(protocol, "TestDiscovery.Start", payload_for(sources, settings));
+    Json payload = payload_for(form.to, sources, settings);
+    if (form.to == Addressee::host)
+        payload.update(
+            {{"FrequencyOfDiscoveredTestsEvent", 1000}, {"DiscoveredTestEventTimeout", usual_period}});
+    return request(form.protocol, "TestDiscovery.Start", payload);
 }
 
-std::string run_request(int protocol, std::span<const std::filesystem::path> sources,
+std::string run_request(Form form, std::span<const std::filesystem::path> sources,
                         const std::optional<std::string>& filter, std::string_view settings) {
-    Json payload = payload_for(sources, settings);
-    if (filter) payload["TestPlatformOptions"]["TestCaseFilter"] = *filter;
-    return request(protocol, "TestExecution.RunAllWithDefaultHost", payload);
+    const bool to_host = form.to == Addressee::host;
+    Json payload = payload_for(form.to, sources, settings);
+    if (to_host) payload["TestExecutionContext"] = context_of_host();
+    if (filter) payload[to_host ? "TestExecutionContext" : "TestPlatformOptions"]["TestCaseFilter"] = *filter;
+    return request(form.protocol,
+                   to_host ? "TestExecution.StartWithSources" : "TestExecution.RunAllWithDefaultHost",
+                   payload);
 }
 
-std::string run_request(std::span<const TestCase> tests, std::string_view settings) {
-    Json payload = payload_for({}, settings);
-    Json& cases = payload["TestCases"] = Json::array();
+std::string run_request(Addressee to, std::span<const TestCase> tests, std::string_view settings) {
+    const bool to_host = to == Addressee::host;
+    Json payload = payload_for(to, {}, settings);
+    if (to_host) payload["TestExecutionContext"] = context_of_host();
+    Json& cases = payload[to_host ? "Tests" : "TestCases"] = Json::array();
     for (const TestCase& test : tests) cases.push_back(Json::parse(test.json));
-    return request(tests.empty() ? 0 : tests.front().protocol, "TestExecution.RunSelectedWithDefaultHost",
+    return request(tests.empty() ? 0 : tests.front().protocol,
+                   to_host ? "TestExecution.StartWithTests" : "TestExecution.RunSelectedWithDefaultHost",
                    payload);
 }
 

@@ -89,12 +89,28 @@ Message decode(std::string_view text);
 /// alone. TestCase::json stays empty.
 Message decode_logged(std::string_view text);
 
+/// A client asks a runner, which asks a host in other words.
+enum class Addressee : std::uint8_t { runner, host };
+
+struct Form {
+    int protocol = newest_protocol;
+    Addressee to = Addressee::runner;
+};
+
 std::string version_request();
-std::string discovery_request(int protocol, std::span<const std::filesystem::path> sources,
+
+/// For a host, before the request that ends with `last`.
+std::string adapters_request(int protocol, Message::Kind last,
+                             std::span<const std::filesystem::path> adapters);
+
+std::string discovery_request(Form form, std::span<const std::filesystem::path> sources,
                               std::string_view settings);
-std::string run_request(int protocol, std::span<const std::filesystem::path> sources,
+
+/// A host is told to send each start and each result at once.
+std::string run_request(Form form, std::span<const std::filesystem::path> sources,
                         const std::optional<std::string>& filter, std::string_view settings);
-std::string run_request(std::span<const TestCase> tests, std::string_view settings);
+std::string run_request(Addressee to, std::span<const TestCase> tests, std::string_view settings);
+
 std::string terminate_request();
 
 }  // namespace testtape::vstest

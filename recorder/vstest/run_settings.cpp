@@ -102,6 +102,17 @@ void RunSettings::remove(std::string_view path) {
     }
 }
 
+void RunSettings::apply(const std::vector<Field>& settings) {
+    for (const auto& [path, value] : settings) value.empty() ? remove(path) : set(path, value);
+}
+
+std::vector<Field> RunSettings::values_in(std::string_view path) const {
+    std::vector<Field> values;
+    for (const pugi::xml_node child : find(*document_, path).children())
+        values.push_back({child.name(), child.text().get()});
+    return values;
+}
+
 std::string RunSettings::xml() const {
     std::ostringstream text;
     document_->document_element().print(text, "  ");

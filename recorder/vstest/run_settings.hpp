@@ -5,6 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "engine/contracts/values.hpp"
 
 namespace pugi {
 class xml_document;  // NOLINT(readability-identifier-naming): the library's name
@@ -29,6 +32,12 @@ public:
     void set(std::string_view path, const std::string& value);
 
     void remove(std::string_view path);
+
+    /// Sets each, or removes it if its value is empty.
+    void apply(const std::vector<Field>& settings);
+
+    /// The elements inside one, with their texts.
+    [[nodiscard]] std::vector<Field> values_in(std::string_view path) const;
 
     [[nodiscard]] std::string xml() const;
 

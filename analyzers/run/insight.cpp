@@ -1,0 +1,148 @@
+#include "analyzers/run/insight.hpp"
+
+#include <fmt/format.h>
+
+#include "analyzers/diagnosis.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::run {
+namespace {
+
+/// A framework also gives a result to a test that it passes over, and to each test below a set-up that
+/// failed.
+std::optional<bool> body_ran(const Entry* entry, const Result& result) {
+    if (result.label == label::withheld || result.message.starts_with("OneTimeSetUp:")) return false;
+    if (entry != nullptr && entry->test.state > RunState::on_request) return false;
+    if (result.label == label::framework_error || result.label == label::crash)
+        return entry != nullptr && entry->started ? std::optional(true) : std::nullopt;
+    if (result.outcome == Outcome::passed || result.outcome == Outcome::failed) return true;
+    return std::nullopt;
+}
+
+TestCase case_of(const Entry* entry, const Row& row) {
+    const Result& result = row.result;
+    return {.id = entry != nullptr ? entry->test.id : "",
+            .name = row.name,
+            .outcome = result.outcome,
+            .asked = entry != nullptr && entry->is_asked(),
+            .executed = body_ran(entry, result),
+            .reported = true,
+            .on_request = entry != nullptr && entry->test.state == RunState::on_request,
+            .duration = result.duration,
+            .message = result.message.empty() ? result.reason : result.message};
+}
+
+TestCase without_result(const Entry& entry, const SuiteLedger& suite) {
+    TestCase test{.id = entry.test.id,
+                  .name = entry.test.full_name,
+                  .asked = entry.is_asked(),
+                  .on_request = entry.test.state == RunState::on_request,
+                  .message = entry.left_out};
+    // A recording that just stops may lack its last second.
+    if (entry.is_asked() && (!suite.session->end || suite.fact(fact::request) == "discovery")) return test;
+    test.reported = false;
+    test.executed = entry.started;
+    if (!entry.started) test.outcome = Outcome::not_run;
+    return test;
+}
+
+void tell_result(const Row& row, TestStory& story) {
+    const Result& result = row.result;
+    const std::string_view said = trim(result.message.empty() ? result.reason : result.message);
+    const bool is_ours = result.label == label::timeout || result.label == label::crash ||
+                         result.label == label::framework_error;
+    std::string text = fmt::format("its outcome is {}", name_of(result.outcome));
+    if (is_ours || result.label == label::withheld) {
+        story.reason = text = said;
+    } else if (story.executed != true) {
+        story.reason = text =
+            fmt::format("{}{}{}", result.outcome == Outcome::skipped ? "it was skipped" : text,
+                        said.empty() ? "" : ": ", said);
+    } else if (row.attempts > 1) {
+        story.reason = text =
+            fmt::format("{} on attempt {}{}", text, row.attempts, row.is_flaky() ? ", so it is flaky" : "");
+    }
+    story.stages.push_back({"run", story.executed, std::move(text)});
+}
+
+class RunInsight final : public Insight {
+public:
+    RunInsight(const SuiteLedger& suite, std::shared_ptr<const LedgerFold> fold)
+        : suite_(&suite), fold_(std::move(fold)) {}
+
+    [[nodiscard]] std::vector<TestStory> stories() const override {
+        std::vector<TestStory> all;
+        for (const Entry& entry : suite_->entries) {
+            for (const Row& row : entry.rows)
+                tell_result(row, all.emplace_back(begin_story(entry, case_of(&entry, row))));
+            if (!entry.rows.empty()) continue;
+            TestStory& story = all.emplace_back(begin_story(entry, without_result(entry, *suite_)));
+            if (!entry.is_asked() || suite_->fact(fact::request) == "discovery") continue;
+            const auto& cancellation = suite_->session->cancellation;
+            story.reason =
+                fmt::format("the run ended {}{}", entry.started ? "while it was running" : "before it",
+                            cancellation ? ": " + cancellation->text : "");
+            story.stages.push_back({"run", story.executed, story.reason});
+        }
+        return all;
+    }
+
+    [[nodiscard]] std::vector<RunStage> stages() const override {
+        RunStage asked{.step = "Explore", .what = "the tests that were asked for"};
+        for (const Entry& entry : suite_->entries) {
+            if (entry.is_asked()) asked.names.push_back(entry.test.full_name);
+        }
+        asked.shown = counted(asked.names.size(), "test");
+        return {std::move(asked)};
+    }
+
+    [[nodiscard]] std::vector<RunCondition> conditions() const override {
+        return {{factor::filter, "filter", filter().value_or("none")}};
+    }
+
+    [[nodiscard]] std::vector<Cause> causes(const Insight& /*b*/, const CommonName& /*in_a*/,
+                                            const CommonName& /*in_b*/) const override {
+        return {};
+    }
+
+private:
+    [[nodiscard]] const std::optional<std::string>& filter() const {
+        return suite_->filter ? suite_->filter : suite_->session->filter;
+    }
+
+    [[nodiscard]] TestStory begin_story(const Entry& entry, const TestCase& test) const {
+        TestStory story{.name = test.name,
+                        .assembly = std::string(file_name(suite_->path)),
+                        .executed = test.executed,
+                        .reported = test.reported,
+                        .outcome = test.outcome,
+                        .reason = entry.left_out};
+        if (filter()) story.stages.push_back({"asked for", {}, *filter()});
+        story.stages.push_back(
+            {"selection", entry.is_asked(), entry.is_asked() ? "it is asked for" : entry.left_out});
+        return story;
+    }
+
+    const SuiteLedger* suite_;
+    std::shared_ptr<const LedgerFold> fold_;
+};
+
+}  // namespace
+
+std::vector<TestCase> test_cases_of(const SuiteLedger& suite) {
+    std::vector<TestCase> tests;
+    tests.reserve(suite.entries.size());
+    for (const Entry& entry : suite.entries) {
+        for (const Row& row : entry.rows) tests.push_back(case_of(&entry, row));
+        if (entry.rows.empty()) tests.push_back(without_result(entry, suite));
+    }
+    for (const Row& row : suite.strangers) tests.push_back(case_of(nullptr, row));
+    return tests;
+}
+
+std::shared_ptr<const Insight> make_insight(const SuiteLedger& suite,
+                                            std::shared_ptr<const LedgerFold> fold) {
+    return std::make_shared<RunInsight>(suite, std::move(fold));
+}
+
+}  // namespace testtape::run

@@ -1,0 +1,88 @@
+#include "analyzers/reports/json_values.hpp"
+#include "analyzers/run/outputs.hpp"
+
+namespace testtape::run {
+namespace {
+
+Json json_of(const Summary::Line& line) {
+    static const Row none;
+    const Row& row = line.row != nullptr ? *line.row : none;
+    const Result& result = row.result;
+    const bool failed = line.outcome() == Outcome::failed;
+    return {{"assembly", line.suite->path},
+            {"name", line.name()},
+            {"outcome", name_of(line.outcome())},
+            {"seconds", or_null(result.duration, to_seconds)},
+            {"attempts", line.row != nullptr ? row.attempts : 0},
+            {"flaky", row.is_flaky()},
+            {"failure_type", failed ? Json(type_of_failure(result)) : Json()},
+            {"message", or_null(failed ? result.message : result.reason)},
+            {"stack_trace", or_null(result.stack_trace)},
+            {"output", or_null(result.output)}};
+}
+
+}  // namespace
+
+std::string as_json(const Summary& summary, const testtape::Report& report, const std::string& tape) {
+    Json findings = Json::array();
+    for (const Diagnosis& diagnosis : report.runs) {
+        for (const Finding& finding : diagnosis.findings) {
+            findings.push_back({{"assembly", diagnosis.run.assembly},
+                                {"code", finding.code},
+                                {"severity", name_of(finding.severity)},
+                                {"message", finding.message},
+                                {"cause", or_null(finding.cause)},
+                                {"tests", finding.tests}});
+        }
+    }
+    const auto group_of = [](const Summary::FailureGroup& failures) {
+        return Json{
+            {"type", failures.type},
+            {"tests", array_of(failures.failures, [](const Summary::Line& line) { return line.name(); })}};
+    };
+    const Json all = {{"format", 1},
+                      {"tape", tape},
+                      {"total", summary.lines.size()},
+                      {"passed", summary.count(Outcome::passed)},
+                      {"failed", summary.count(Outcome::failed)},
+                      {"skipped", summary.count(Outcome::skipped)},
+                      {"not_run", summary.count(Outcome::not_run)},
+                      {"flaky", summary.flaky()},
+                      {"pass_rate", summary.pass_rate()},
+                      {"seconds", to_seconds(summary.duration)},
+                      {"failures", array_of(summary.failures_by_type(), group_of)},
+                      {"findings", std::move(findings)},
+                      {"tests", array_of(summary.lines, json_of)}};
+    return text_of(all, 2) + '\n';
+}
+
+std::string as_json(const Plan& plan, std::span<const Suite> suites, const Options& options) {
+    Json described = Json::array();
+    for (std::size_t i = 0; i < suites.size(); ++i) {
+        const Suite& suite = suites[i];
+        std::vector<std::string> reasons = suite.remarks;
+        reasons.insert(reasons.end(), plan.reasons[i].begin(), plan.reasons[i].end());
+        described.push_back({{"assembly", suite.path},
+                             {"variant", or_null(suite.variant)},
+                             {"framework", suite.framework},
+                             {"platform", or_null(suite.platform)},
+                             {"generation", or_null(suite.generation)},
+                             {"reasons", reasons}});
+    }
+    const auto batch_of = [&](const Batch& batch) {
+        const auto name_at = [&](std::size_t item) { return suites[batch.suite].items[item].test.full_name; };
+        return Json{{"suite", batch.suite},
+                    {"expected_seconds", to_seconds(batch.expected)},
+                    {"alone", batch.alone},
+                    {"reason", or_null(batch.reason)},
+                    {"tests", array_of(batch.items, name_at)}};
+    };
+    const Json all = {{"format", 1},
+                      {"strategy", name_of(options.strategy)},
+                      {"jobs", options.jobs},
+                      {"suites", std::move(described)},
+                      {"batches", array_of(plan.batches, batch_of)}};
+    return text_of(all, 2) + '\n';
+}
+
+}  // namespace testtape::run

@@ -1,0 +1,120 @@
+#include "analyzers/run/rules.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "schemas/run.hpp"
+
+namespace testtape::run {
+namespace {
+
+/// Adds a finding for the rows that fit, with the message of the first as its cause.
+void add_rows(const SuiteLedger& suite, Finding finding, std::string_view one, std::string_view many,
+              const auto& fits, Diagnosis& diagnosis) {
+    for (const Entry& entry : suite.entries) {
+        for (const Row& row : entry.rows) {
+            if (!fits(row)) continue;
+            if (finding.tests.empty())
+                finding.cause = trim(row.earlier_failure && row.is_flaky() ? row.earlier_failure->message
+                                                                           : row.result.message);
+            finding.tests.push_back(row.name);
+        }
+    }
+    if (finding.tests.empty()) return;
+    finding.message = counted(finding.tests.size(), one, many);
+    finding.step = "EngineRun";
+    diagnosis.findings.push_back(std::move(finding));
+}
+
+auto labelled(std::string_view word) {
+    return [word](const Row& row) { return row.result.label == word; };
+}
+
+void check_logs(const Records& records, Diagnosis& diagnosis) {
+    for (const auto& [about, text] : records.logs) {
+        if (about == topic::error) {
+            diagnosis.findings.push_back({.code = "suite-loads",
+                                          .severity = Severity::error,
+                                          .message = "some tests cannot be listed or run",
+                                          .cause = text,
+                                          .step = "Explore"});
+        } else if (about == topic::crash) {
+            diagnosis.findings.push_back({.code = "host-survives",
+                                          .severity = Severity::error,
+                                          .message = "a host crashed, and no test does that by itself",
+                                          .cause = text,
+                                          .step = "EngineRun"});
+        }
+    }
+}
+
+void check_accounting(const SuiteLedger& suite, Diagnosis& diagnosis) {
+    Finding unasked{.code = "input-respected", .severity = Severity::error, .step = "EngineRun"};
+    for (const Row& row : suite.strangers) unasked.tests.push_back(row.name);
+    Finding unfinished{.code = "found-finishes", .severity = Severity::error, .step = "EngineRun"};
+    for (const Entry& entry : suite.entries) {
+        if (entry.is_asked() && entry.rows.empty()) unfinished.tests.push_back(entry.test.full_name);
+    }
+    unasked.message =
+        counted(unasked.tests.size(), "test was", "tests were") + " run by a host that was not asked to";
+    unfinished.message =
+        counted(unfinished.tests.size(), "test that was asked for has", "tests that were asked for have") +
+        " no result";
+    if (const Finding* broke = diagnosis.find("run-complete")) {
+        unfinished.follows = broke->code;
+        unfinished.severity = broke->severity;
+    }
+    for (Finding* finding : {&unasked, &unfinished}) {
+        if (!finding->tests.empty()) diagnosis.findings.push_back(std::move(*finding));
+    }
+}
+
+}  // namespace
+
+void check_session(const SessionLedger& session, Diagnosis& diagnosis) {
+    if (session.cancellation || !session.end) {
+        const bool by_design = session.cancellation && session.cancellation->topic == topic::warning;
+        diagnosis.findings.push_back({.code = "run-complete",
+                                      .severity = by_design ? Severity::warning : Severity::error,
+                                      .message = session.cancellation
+                                                     ? "the run ended early"
+                                                     : "the recording stops before the run's end",
+                                      .cause = session.cancellation ? session.cancellation->text : "",
+                                      .step = "EngineRun"});
+    }
+    for (const auto& [name, verdict] : session.tasks) {
+        if (verdict != "failed") continue;
+        diagnosis.findings.push_back({.code = "steps-pass",
+                                      .severity = Severity::error,
+                                      .message = fmt::format("the step {} failed", name)});
+    }
+    check_logs(session, diagnosis);
+}
+
+void check_suite(const SuiteLedger& suite, bool others_ran, Diagnosis& diagnosis) {
+    check_logs(suite, diagnosis);
+    if (suite.fact(fact::request) == "discovery") return;
+    add_rows(suite, {"host-survives", Severity::error}, "test crashes its host", "tests crash their hosts",
+             labelled(label::crash), diagnosis);
+    add_rows(suite, {"ends-in-time", Severity::error}, "test did not end in time",
+             "tests did not end in time", labelled(label::timeout), diagnosis);
+    add_rows(suite, {"framework-answers", Severity::error}, "test got no result from its framework",
+             "tests got no result from their framework", labelled(label::framework_error), diagnosis);
+    add_rows(
+        suite, {"flaky", Severity::warning}, "test failed, and passed on a retry",
+        "tests failed, and passed on a retry", [](const Row& row) { return row.is_flaky(); }, diagnosis);
+    check_accounting(suite, diagnosis);
+    if (std::ranges::none_of(suite.entries, &Entry::is_asked)) {
+        const bool elsewhere = others_ran || std::ranges::any_of(suite.entries, &Entry::shard);
+        diagnosis.findings.push_back({.code = "tests-ran",
+                                      .severity = elsewhere ? Severity::note : Severity::warning,
+                                      .message = elsewhere ? "no test of this suite ran here" : "no test ran",
+                                      .cause = suite.entries.empty()
+                                                   ? "it has none"
+                                                   : "for its first test, " + suite.entries.front().left_out,
+                                      .step = "Explore"});
+    }
+}
+
+}  // namespace testtape::run

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analyzers/run/rules.hpp"
+#include "engine/run/shards.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::run {
+namespace {
+
+/// The shards of one suite. Tests of one name are told apart by their order.
+struct ShardSet {
+    std::size_t first = 0;  ///< The suite that gets the findings.
+    std::size_t of = 0;
+    std::set<std::size_t> numbers;
+    std::set<std::string> generations;
+    std::set<std::optional<Instant>> sessions;
+    std::map<std::pair<std::string_view, std::size_t>, std::size_t> runs;  ///< Of each test that is wanted.
+
+    void add(const SuiteLedger& suite) {
+        // A copy of a tape is the same run.
+        if (!sessions.insert(suite.session->begin).second) return;
+        generations.insert(suite.fact(fact::generation));
+        std::map<std::string_view, std::size_t> twins;
+        for (const Entry& entry : suite.entries) {
+            const std::size_t twin = twins[entry.test.full_name]++;
+            if (entry.shard != 0) runs[{entry.test.full_name, twin}] += entry.rows.empty() ? 0U : 1U;
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> tests_where(const auto& holds) const {
+        std::vector<std::string> names;
+        for (const auto& [test, count] : runs) {
+            if (holds(count)) names.emplace_back(test.first);
+        }
+        return names;
+    }
+};
+
+void judge(const ShardSet& set, Diagnosis& diagnosis) {
+    std::vector<std::size_t> absent;
+    for (std::size_t number = 1; number <= set.of; ++number) {
+        if (!set.numbers.contains(number)) absent.push_back(number);
+    }
+    if (set.numbers.size() == 1 && !absent.empty() && set.sessions.size() == 1) {
+        for (const char* code : {"shards-complete", "shards-disjoint"})
+            diagnosis.undetermined.push_back({code, fmt::format("the tapes of all {} shards", set.of)});
+        return;
+    }
+    const std::string apart = set.generations.size() > 1 ? "the shards ran different builds" : "";
+    const auto add = [&](const char* code, std::vector<std::string> tests, std::string_view what,
+                         std::string cause) {
+        diagnosis.findings.push_back(
+            {.code = code,
+             .severity = Severity::error,
+             .message = fmt::format("{} {}", counted(tests.size(), "test has", "tests have"), what),
+             .cause = std::move(cause),
+             .tests = std::move(tests)});
+    };
+    auto unrun = set.tests_where([](std::size_t count) { return count == 0; });
+    auto repeated = set.tests_where([](std::size_t count) { return count > 1; });
+    if (unrun.empty() && repeated.empty()) {
+        diagnosis.story.push_back(
+            {"", "shards", fmt::format("{} of {}", set.numbers.size(), set.of),
+             fmt::format("each of {} ran in exactly one", counted(set.runs.size(), "test"))});
+    }
+    if (!unrun.empty()) {
+        add("shards-complete", std::move(unrun), "a result in none of these shards",
+            absent.empty()
+                ? apart
+                : fmt::format("there is no tape of shard {} of {}", fmt::join(absent, ", "), set.of));
+    }
+    if (!repeated.empty()) {
+        add("shards-disjoint", std::move(repeated), "results in several shards",
+            set.sessions.size() > set.numbers.size() ? "a shard was run more than once" : apart);
+    }
+}
+
+}  // namespace
+
+void check_shards(const std::deque<SuiteLedger>& suites, std::span<Diagnosis> diagnoses) {
+    std::map<std::tuple<std::string_view, std::string, std::size_t>, ShardSet> sets;
+    for (std::size_t i = 0; i < suites.size(); ++i) {
+        const SuiteLedger& suite = suites[i];
+        if (suite.fact(fact::shard).empty()) continue;
+        const Shard shard = Shard::parse(suite.fact(fact::shard));
+        ShardSet& set = sets.try_emplace({file_name(suite.path), suite.fact(fact::variant), shard.of},
+                                         ShardSet{i, shard.of})
+                            .first->second;
+        set.numbers.insert(shard.number);
+        set.add(suite);
+    }
+    for (const auto& [key, set] : sets) judge(set, diagnoses[set.first]);
+}
+
+}  // namespace testtape::run

@@ -1,0 +1,77 @@
+#include "analyzers/run/summary.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "schemas/run.hpp"
+
+namespace testtape::run {
+
+Outcome Summary::Line::outcome() const {
+    if (row == nullptr) return Outcome::not_run;
+    return row->result.outcome == Outcome::other ? Outcome::skipped : row->result.outcome;
+}
+
+std::size_t Summary::count(Outcome outcome) const {
+    return static_cast<std::size_t>(std::ranges::count(lines, outcome, &Line::outcome));
+}
+
+std::size_t Summary::flaky() const {
+    const auto is_flaky = [](const Line& line) { return line.row != nullptr && line.row->is_flaky(); };
+    return static_cast<std::size_t>(std::ranges::count_if(lines, is_flaky));
+}
+
+double Summary::pass_rate() const {
+    return lines.empty()
+               ? 0
+               : 100.0 * static_cast<double>(count(Outcome::passed)) / static_cast<double>(lines.size());
+}
+
+std::vector<Summary::FailureGroup> Summary::failures_by_type() const {
+    std::map<std::string, std::vector<Line>> by_type;
+    for (const Line& line : lines) {
+        if (line.outcome() == Outcome::failed) by_type[type_of_failure(line.row->result)].push_back(line);
+    }
+    std::vector<FailureGroup> groups;
+    groups.reserve(by_type.size());
+    for (auto& [type, failures] : by_type) groups.push_back({type, std::move(failures)});
+    std::ranges::stable_sort(groups, std::greater(), [](const FailureGroup& g) { return g.failures.size(); });
+    return groups;
+}
+
+Summary summarize(const LedgerFold& fold) {
+    Summary summary;
+    for (const SuiteLedger& suite : fold.suites()) {
+        for (const Entry& entry : suite.entries) {
+            if (entry.rows.empty() && entry.is_asked()) summary.lines.push_back({&suite, nullptr, &entry});
+            for (const Row& row : entry.rows) summary.lines.push_back({&suite, &row, &entry});
+        }
+        for (const Row& row : suite.strangers) summary.lines.push_back({&suite, &row});
+    }
+    for (const auto& [id, session] : fold.sessions()) {
+        if (session.begin && session.end) summary.duration += *session.end - *session.begin;
+    }
+    return summary;
+}
+
+/// A message names its exception before a colon: `System.IO.IOException : ...`, `... threw exception:\nX:
+/// ...`.
+std::string type_of_failure(const Result& result) {
+    for (const std::string_view own : {label::timeout, label::crash, label::framework_error}) {
+        if (result.label == own) return result.label;
+    }
+    constexpr std::size_t searched = 400;
+    const std::string_view message = std::string_view(result.message).substr(0, searched);
+    for (auto colon = message.find(':'); colon != npos; colon = message.find(':', colon + 1)) {
+        const std::string_view before = trim(message.substr(0, colon));
+        const std::size_t start = before.find_last_of(" \n:") + 1;
+        const std::string_view word = before.substr(start);
+        const std::string_view lead = before.substr(0, start);
+        const bool leads = lead.empty() || lead.ends_with('\n') || trim(lead).ends_with(':');
+        if (contains(word, "Assert") || word == "Expected") break;
+        if (leads && (word.ends_with("Exception") || word.ends_with("Error"))) return std::string(word);
+    }
+    return "assertion";
+}
+
+}  // namespace testtape::run

@@ -1,0 +1,209 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "analyzers/run/analyzer.hpp"
+#include "analyzers/run/outputs.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/history_store.hpp"
+#include "cli/providers.hpp"
+#include "cli/run/session.hpp"
+#include "recorder/process/foreground.hpp"
+
+namespace testtape::cli {
+namespace {
+
+std::size_t whole_number(std::string_view flag, const std::string& text, std::int64_t least,
+                         std::int64_t most) {
+    const auto number = parse_integer(text);
+    if (number < least || number > most)
+        throw Error(
+            fmt::format("{} takes a whole number from {} to {}, and not {}", flag, least, most, text));
+    return static_cast<std::size_t>(*number);
+}
+
+Ticks timeout_in(const std::string& text) {
+    constexpr double week = 604'800;
+    double seconds = -1;
+    const bool whole =
+        std::from_chars(text.data(), text.data() + text.size(), seconds).ptr == text.data() + text.size();
+    if (whole && seconds >= 0 && seconds <= week)
+        return std::chrono::ceil<Ticks>(std::chrono::duration<double>(seconds));
+    throw Error(fmt::format("--timeout takes seconds, up to a week, or 0 for none; and not {}", text));
+}
+
+Field trait_in(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == npos) throw Error(fmt::format("--trait takes Name=Value, and not {}", text));
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+class RunCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.several("TARGET", request_.targets,
+                          "Projects, solutions or test assemblies; else those of this folder");
+        arguments.option("-j,--jobs", jobs_, "The most tests at a time; the number of cores unless given");
+        arguments.option("-o,--output", output_, "Write the tape to this file too");
+        arguments.flag("--force", force_, "Replace that file if it exists");
+        arguments.option("--filter", request_.choice.filter, "Run the tests that this filter matches");
+        arguments.repeated("--category", request_.choice.categories,
+                           "Run the tests of a category; may be repeated");
+        arguments.repeated("--trait", traits_, "Run the tests with a trait, as Name=Value; may be repeated");
+        arguments.repeated("--test", request_.choice.names,
+                           "Run a test or a fixture, by its full name; may be repeated");
+        arguments.flag("--failed", request_.choice.failed, "Run the tests that failed in their last run");
+        arguments.option("--shard", shard_, "Run the Kth of N parts, as K/N");
+        arguments.repeated("--history", request_.history,
+                           "Tapes or result files to plan by, and to balance shards by");
+        arguments.option("--strategy", strategy_, "smart, full or assembly");
+        arguments.option("--timeout", timeout_, "Seconds for each test; 60 unless given, and 0 for no limit");
+        arguments.option("--retries", retries_, "Run a test that fails up to this many times more");
+        arguments.flag("--fail-fast", fail_fast_, "Stop at the first failure");
+        arguments.flag("--no-capture", no_capture_, "Do not keep what tests write");
+        arguments.option("--min-memory", least_memory_,
+                         "Start no further host with fewer MB free; 256 unless given");
+        arguments.flag("--in-place", request_.in_place, "Run from the build folder, and not from a copy");
+        arguments.flag("--dry-run", dry_run_, "Print the plan and its reasons, and run nothing");
+        arguments.flag("--json", json_, "Print JSON");
+        arguments.flag("--all", all_, "Show every failure, whole and with its output");
+        arguments.option("--junit", junit_, "Also write the results to this file, as JUnit XML");
+        arguments.option("--config", config_file_, "In place of the nearest testtape.toml");
+        arguments.repeated("--step", steps_,
+                           "Only this step of the workflow, with what it needs; may be repeated");
+        arguments.option("--state", state_, "The folder for tapes, history and generations; else .testtape");
+        for (const auto& provider : providers_) provider->declare(arguments);
+    }
+
+    Exit run() override {
+        const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
+                                       : find_config(std::filesystem::current_path());
+        if (file) config_ = read_config(*file);
+        take_defaults();
+        take_flags();
+        const std::vector<run::Task> steps =
+            steps_.empty() ? run::order_of(config_.tasks()) : run::closure_of(config_.tasks(), steps_);
+        if (dry_run_) return show_plans(steps);
+        check_outputs();
+        return run_once(steps);
+    }
+
+private:
+    void take_defaults() {
+        const RunDefaults& defaults = config_.run;
+        run::Options& options = request_.options;
+        if (request_.targets.empty()) request_.targets = defaults.targets;
+        if (!request_.choice.filter) request_.choice.filter = defaults.filter;
+        if (!strategy_) strategy_ = defaults.strategy;
+        options.jobs = defaults.jobs.value_or(options.jobs);
+        options.timeout = defaults.timeout.value_or(options.timeout);
+        options.retries = defaults.retries.value_or(options.retries);
+        options.continue_on_failure = !fail_fast_ && defaults.continue_on_failure.value_or(true);
+        options.capture_output = !no_capture_ && defaults.capture_output.value_or(true);
+        request_.in_place |= defaults.in_place.value_or(false);
+        if (defaults.min_memory_mb) request_.least_memory = std::uint64_t{*defaults.min_memory_mb} << 20U;
+        request_.groups = config_.groups;
+        for (const auto& provider : providers_) provider->complete(defaults);
+    }
+
+    void take_flags() {
+        run::Options& options = request_.options;
+        if (jobs_) options.jobs = whole_number("--jobs", *jobs_, 1, 1024);
+        if (retries_) options.retries = whole_number("--retries", *retries_, 0, 100);
+        if (least_memory_)
+            request_.least_memory = std::uint64_t{whole_number("--min-memory", *least_memory_, 0, 1 << 30)}
+                                    << 20U;
+        if (timeout_) options.timeout = timeout_in(*timeout_);
+        if (strategy_) options.strategy = run::strategy_named(*strategy_);
+        if (shard_) request_.shard = run::Shard::parse(*shard_);
+        if (shard_ && request_.choice.failed && request_.history.empty())
+            throw Error(
+                "--failed with --shard needs --history, so that all shards start from the same tests");
+        for (const std::string& trait : traits_) request_.choice.traits.push_back(trait_in(trait));
+        request_.state = state_folder(state_);
+    }
+
+    void check_outputs() const {
+        std::error_code ignored;
+        for (const std::string* file : {&output_, &junit_}) {
+            if (file->empty()) continue;
+            if (*file == "-" || std::filesystem::is_directory(*file, ignored) ||
+                !std::filesystem::is_directory(std::filesystem::absolute(*file).parent_path(), ignored))
+                throw Error(fmt::format("{}: name a file in a folder that exists", *file));
+            const auto is_it = [&](const std::string& input) {
+                return std::filesystem::equivalent(input, *file, ignored);
+            };
+            if (std::ranges::any_of(request_.targets, is_it) || std::ranges::any_of(request_.history, is_it))
+                throw Error(
+                    fmt::format("{}: it is an input, and will not be replaced. Name another file", *file));
+        }
+        if (!force_ && std::filesystem::is_regular_file(output_, ignored))
+            throw Error(
+                fmt::format("{}: it exists. Name another file, or add --force to replace it", output_));
+    }
+
+    [[nodiscard]] Exit show_plans(const std::vector<run::Task>& steps) const {
+        const auto show = [&](const RunRequest& request) {
+            const Coordinator planned(providers_, request);
+            print(json_ ? run::as_json(planned.plan(), planned.suites(), request.options)
+                        : run::as_text(planned.plan(), planned.suites(), request.options));
+        };
+        if (steps.empty()) show(request_);
+        for (const run::Task& task : steps) {
+            const WorkflowStep& step = config_.step(task.name);
+            const std::string line =
+                fmt::format("step {}{}: {}", task.name, task.always ? " (always)" : "",
+                            step.tests ? "tests" : fmt::to_string(fmt::join(step.command, " ")));
+            json_ ? tell(line) : print(printable(line) + '\n');
+            if (step.tests) show(request_of(step, request_));
+        }
+        return Exit::done;
+    }
+
+    [[nodiscard]] Exit run_once(const std::vector<run::Task>& steps) const {
+        RunRecording recording(request_.state, output_);
+        const int signal = perform(providers_, request_, config_, steps, recording);
+        Report report;
+        run::add_runs(recording.ledger(), report);
+        const run::Summary summary = run::summarize(*recording.ledger());
+        if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
+        print(json_ ? run::as_json(summary, report, recording.path().string())
+                    : run::as_text(summary, report, all_));
+        tell("recorded. See: testtape explain " + shell_quoted(recording.path().string()));
+        if (signal != 0) die_by(signal);
+        const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
+            return std::ranges::count(diagnosis.findings, Severity::error, &Finding::severity) > 0;
+        });
+        return faulty || summary.count(Outcome::failed) > 0 ? Exit::found : Exit::done;
+    }
+
+    RunProviders providers_ = run_providers();
+    RunRequest request_;
+    Config config_;
+    std::vector<std::string> traits_;
+    std::vector<std::string> steps_;
+    std::optional<std::string> jobs_;
+    std::optional<std::string> retries_;
+    std::optional<std::string> least_memory_;
+    std::optional<std::string> timeout_;
+    std::optional<std::string> strategy_;
+    std::optional<std::string> shard_;
+    std::optional<std::string> config_file_;
+    std::string output_;
+    std::string junit_;
+    std::string state_;
+    bool force_ = false;
+    bool fail_fast_ = false;
+    bool no_capture_ = false;
+    bool dry_run_ = false;
+    bool json_ = false;
+    bool all_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_run() { return std::make_unique<RunCommand>(); }
+
+}  // namespace testtape::cli

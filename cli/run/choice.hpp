@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/run/suite.hpp"
+
+namespace testtape::cli {
+
+/// Which tests are asked for. A test must fit each kind that is given, and any one value of a kind.
+struct Choice {
+    std::optional<std::string> filter;  ///< The provider applies it.
+    std::vector<std::string> categories;
+    std::vector<Field> traits;
+    std::vector<std::string> names;  ///< Full names of tests or of fixtures.
+    bool failed = false;             ///< Those whose latest verdict is a failure.
+
+    /// For the tape; empty for all tests.
+    [[nodiscard]] std::string text() const;
+};
+
+/// Leaves out what the choice does, apart from its filter. `failed_last` has a flag for each item, if needed.
+void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& failed_last);
+
+/// Throws Error for a name that no suite has.
+void check_names(std::span<const run::Suite> suites, const Choice& choice);
+
+}  // namespace testtape::cli

@@ -1,0 +1,124 @@
+#include "cli/run/coordinator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "cli/console.hpp"
+#include "cli/history_store.hpp"
+#include "engine/support/files.hpp"
+#include "recorder/run/threaded_hosts.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::cli {
+namespace {
+
+void join_groups(run::Suite& suite, const std::vector<Group>& groups) {
+    for (run::Item& item : suite.items) {
+        for (const Group& group : groups) {
+            if (!group.holds(item.test)) continue;
+            item.resources.push_back(group.name);
+            item.bonds.alone |= group.alone;
+        }
+    }
+}
+
+}  // namespace
+
+run::Options default_options() {
+    const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+    return {.jobs = cores, .cores = cores};
+}
+
+void make_state_folder(const std::filesystem::path& state) {
+    std::error_code error;
+    if (std::filesystem::create_directories(state, error)) write_atomically(state / ".gitignore", "*\n");
+    if (!error) std::filesystem::create_directories(tapes_folder(state), error);
+    if (error)
+        throw Error(fmt::format("{}: cannot be made: {}. Name another with --state", state.string(),
+                                error.message()));
+}
+
+Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
+    : request_(std::move(request)),
+      order_{.filter = request_.choice.filter,
+             .in_place = request_.in_place,
+             .state = request_.state,
+             .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },
+             .warning = tell} {
+    make_state_folder(request_.state);
+    open(providers);
+    select();
+    plan_ = run::make_plan(suites_, request_.options);
+}
+
+Coordinator::~Coordinator() {
+    drivers_.clear();
+    for (RunProvider* provider : used_) {
+        try {
+            provider->tidy_up(order_);
+        } catch (const std::exception& error) {
+            tell(error.what());
+        }
+    }
+}
+
+void Coordinator::open(const RunProviders& providers) {
+    std::vector<std::vector<std::string>> targets(providers.size());
+    for (const std::string& target : request_.targets) {
+        const auto taker =
+            std::ranges::find_if(providers, [&](const auto& provider) { return provider->takes(target); });
+        if (taker == providers.end()) {
+            std::error_code ignored;
+            throw Error(fmt::format("{}: {}", target,
+                                    std::filesystem::exists(target, ignored)
+                                        ? "it is no test project, solution or assembly"
+                                        : "there is no such file"));
+        }
+        targets[static_cast<std::size_t>(taker - providers.begin())].push_back(target);
+    }
+    for (std::size_t i = 0; i < providers.size(); ++i) {
+        if (request_.targets.empty() && used_.empty()) targets[i] = providers[i]->targets_in(".");
+        if (targets[i].empty()) continue;
+        used_.push_back(providers[i].get());
+        for (auto& [suite, driver] : providers[i]->open(targets[i], order_)) {
+            suites_.push_back(std::move(suite));
+            drivers_.push_back(std::move(driver));
+        }
+    }
+    if (used_.empty())
+        throw Error("there is no project in this folder. Name one, or a solution or a test assembly");
+}
+
+void Coordinator::select() {
+    check_names(suites_, request_.choice);
+    const bool given = !request_.history.empty();
+    const History history = given ? history_of(request_.history) : open_history(request_.state);
+    if (request_.choice.failed && history.runs() == 0)
+        throw Error("--failed needs an earlier run, and the history has none");
+    for (run::Suite& suite : suites_) {
+        narrow(suite, request_.choice,
+               request_.choice.failed ? history.failed_last(suite) : std::vector<bool>());
+        join_groups(suite, request_.groups);
+    }
+    // Each machine has another history of its own, and all shards must be cut alike.
+    if (request_.shard && !given) run::keep_shard(suites_, *request_.shard);
+    for (run::Suite& suite : suites_) history.annotate(suite);
+    if (request_.shard && given) run::keep_shard(suites_, *request_.shard);
+}
+
+bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
+                          const std::function<void(const run::Progress&)>& tick) const {
+    journal.state(0, run::fact::jobs, std::to_string(request_.options.jobs));
+    journal.state(0, run::fact::strategy, std::string(name_of(request_.options.strategy)));
+    if (request_.shard) journal.state(0, run::fact::shard, request_.shard->text());
+    journal.ask_for(request_.choice.text());
+    std::vector<const run::Driver*> drivers;
+    drivers.reserve(drivers_.size());
+    for (const auto& driver : drivers_) drivers.push_back(driver.get());
+    run::ThreadedHosts hosts(std::move(drivers), request_.least_memory, cancel);
+    return run::execute(suites_, plan_, request_.options, hosts, journal, tick);
+}
+
+}  // namespace testtape::cli

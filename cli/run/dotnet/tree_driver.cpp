@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analyzers/nunit/analyzer.hpp"
+#include "analyzers/nunit/run/batcher.hpp"
+#include "cli/run/dotnet/drivers.hpp"
+#include "recorder/intake.hpp"
+#include "recorder/results/formats.hpp"
+#include "recorder/vstest/runsettings_reader.hpp"
+#include "replay/platform/roster.hpp"
+
+namespace testtape::cli {
+namespace {
+
+/// Gives each start and each result of a batch to its item, by name. Equal names are taken in order.
+class Matcher {
+public:
+    Matcher(const std::vector<run::Item>& all, std::span<const std::size_t> batch, const TextMap<bool>& known)
+        : known_(&known) {
+        for (const std::size_t item : batch) {
+            const Test& test = all[item].test;
+            waiting_[test.full_name].push_back(item);
+            by_part_[std::string(platform::without_arguments(test.full_name))].push_back(item);
+            by_part_[test.name].push_back(item);
+        }
+    }
+
+    /// The first of that name that has no result.
+    [[nodiscard]] std::optional<std::size_t> find(const Test& test) const {
+        // An argument such as the time is another in each process, and some hosts give only a display name.
+        const bool by_part = !known_->contains(test.full_name);
+        const auto& names = by_part ? by_part_ : waiting_;
+        const std::string_view part =
+            test.full_name.empty() ? test.name : platform::without_arguments(test.full_name);
+        const auto namesakes = names.find(by_part ? part : test.full_name);
+        if (namesakes == names.end()) return std::nullopt;
+        const auto open =
+            std::ranges::find_if(namesakes->second, [&](std::size_t i) { return !finished_.contains(i); });
+        return open != namesakes->second.end() ? std::optional(*open) : std::nullopt;
+    }
+
+    void take(const Test& test, std::optional<Result> result, const run::Report& report) {
+        const auto item = find(test);
+        if (!result) return item ? report(run::Began{*item}) : void();
+        ++heard_[test.full_name.empty() && item ? "" : test.full_name];
+        if (item) finished_.insert(*item);
+        // An explicit test gets a result when its fixture runs without it.
+        const auto known = known_->find(test.full_name);
+        const bool passed_over =
+            known != known_->end() && known->second && result->outcome != Outcome::passed;
+        if (item || !passed_over) report(run::Resulted{item, item ? "" : test.full_name, std::move(*result)});
+    }
+
+    /// For a result in the engine's own file, which has those too that the adapter has not passed on.
+    void take_unless_heard(const TestFinished& finished, const run::Report& report) {
+        if (heard_.contains("")) return;
+        if (++written_[finished.test.full_name] > heard_[finished.test.full_name])
+            take(finished.test, finished.result, report);
+    }
+
+private:
+    const TextMap<bool>* known_;
+    TextMap<std::vector<std::size_t>> waiting_;
+    TextMap<std::vector<std::size_t>> by_part_;
+    std::set<std::size_t> finished_;
+    TextMap<std::size_t> heard_;
+    TextMap<std::size_t> written_;
+};
+
+class EngineResults final : public Catalog {
+public:
+    EngineResults(Matcher& matcher, const run::Report& report) : matcher_(&matcher), report_(&report) {}
+
+    void append(const Event& event) override {
+        if (const auto* finished = std::get_if<TestFinished>(&event.body);
+            finished != nullptr && !finished->test.suite)
+            matcher_->take_unless_heard(*finished, *report_);
+    }
+
+private:
+    Matcher* matcher_;
+    const run::Report* report_;
+};
+
+class TreeDriver final : public run::Driver {
+public:
+    TreeDriver(std::shared_ptr<const StagedAssembly> assembly, nunit::Batcher batcher,
+               std::vector<run::Item> items)
+        : assembly_(std::move(assembly)), batcher_(std::move(batcher)), items_(std::move(items)) {
+        for (const run::Item& item : items_) known_[item.test.full_name] |= !item.lane.empty();
+    }
+
+    run::Ended run(std::span<const std::size_t> items, const run::Report& report,
+                   const std::stop_token& stop) const override {
+        // No other host has this item meanwhile.
+        const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
+        std::filesystem::remove_all(folder);
+        std::vector<Field> settings = batcher_.settings_for(items);
+        settings.insert(settings.end(), {{"NUnit.TestOutputXml", folder.string()},
+                                         {"NUnit.SynchronousEvents", "true"},
+                                         {"NUnit.NumberOfTestWorkers", "0"}});
+        Matcher matcher(items_, items, known_);
+        const auto take = [&](const Test& test, std::optional<Result> result) {
+            matcher.take(test, std::move(result), report);
+        };
+        run::Ended ended = assembly_->harness.run({}, settings, {take, report}, stop);
+        if (ended.how == run::Ended::How::completed && std::filesystem::is_directory(folder)) {
+            EngineResults results(matcher, report);
+            Intake({results::nunit3_format()}, results).read(folder.string());
+        }
+        return ended;
+    }
+
+private:
+    std::shared_ptr<const StagedAssembly> assembly_;
+    nunit::Batcher batcher_;
+    std::vector<run::Item> items_;
+    TextMap<bool> known_;  ///< Each full name, and whether an explicit test has it.
+};
+
+}  // namespace
+
+run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembly, const dotnet::Dump& dump,
+                            const std::optional<std::string>& filter) {
+    nunit::Casebook casebook;
+    dump.read_into(casebook);
+    if (!assembly->settings_file.empty())
+        Intake({vstest::runsettings_format()}, casebook).read(assembly->settings_file.string());
+    std::vector<std::string> notices;
+    const auto& dossiers = casebook.bind(notices).dumps();
+    if (dossiers.empty() || dossiers.front().trace->tree.cases() == 0) return {};
+    const nunit::AdapterRun listing = nunit::reconstruct(dossiers.front());
+    if (!listing.integrity.whole_tree) throw Error("the adapter's list of its tests cannot be read");
+    nunit::Request request = nunit::request_of(listing);
+    for (const auto& [path, value] : assembly->settings) request.settings.values.set(path, value);
+    request.settings.values.set(nunit::setting::filter_string, "");
+    request.filter = filter;
+    request.testing_platform = assembly->testing_platform;
+
+    nunit::Batcher batcher(listing.trace->tree, std::move(request));
+    run::Suite suite{.framework = "nunit", .items = batcher.items()};
+    auto driver = std::make_unique<TreeDriver>(assembly, std::move(batcher), suite.items);
+    return {std::move(suite), std::move(driver)};
+}
+
+}  // namespace testtape::cli

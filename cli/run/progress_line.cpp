@@ -1,0 +1,25 @@
+#include "cli/run/progress_line.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/console.hpp"
+#include "engine/support/text.hpp"
+
+namespace testtape::cli {
+
+ProgressLine::~ProgressLine() {
+    if (shown_) advise("\r\x1b[K");
+}
+
+void ProgressLine::show(const run::Progress& progress) {
+    if (!next_.passed()) return;
+    next_ = Deadline(TimeLimit(80));
+    if (!tells_to_terminal()) return;
+    shown_ = true;
+    // The terminal is told to cut the line at its edge, since one that wraps cannot be written over.
+    advise(fmt::format("\r\x1b[K\x1b[?7l[{}/{}] {} passed, {} failed  {}\x1b[?7h", progress.completed,
+                       progress.total, progress.passed, progress.failed,
+                       shortened(printable(progress.current), 200)));
+}
+
+}  // namespace testtape::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/run/scheduler.hpp"
+#include "recorder/process/deadline.hpp"
+
+namespace testtape::cli {
+
+/// One line on standard error that is written over, if that is a terminal. It goes with the object.
+class ProgressLine {
+public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ProgressLine(ProgressLine&&) = delete;
+    ProgressLine& operator=(ProgressLine&&) = delete;
+    ~ProgressLine();
+
+    void show(const run::Progress& progress);
+
+private:
+    bool shown_ = false;
+    Deadline next_{TimeLimit::zero()};
+};
+
+}  // namespace testtape::cli

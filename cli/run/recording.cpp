@@ -1,0 +1,46 @@
+#include "cli/run/recording.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "cli/console.hpp"
+#include "cli/history_store.hpp"
+#include "cli/run/coordinator.hpp"
+#include "recorder/process/child.hpp"
+
+namespace testtape::cli {
+namespace {
+
+std::filesystem::path new_tape_in(const std::filesystem::path& state) {
+    make_state_folder(state);
+    const std::string stem =
+        fmt::format("run-{:%Y%m%d-%H%M%S}-{}", fmt::gmtime(std::time(nullptr)), own_process_id());
+    auto path = tapes_folder(state) / (stem + ".tape");
+    for (int number = 2; std::filesystem::exists(path); ++number)
+        path.replace_filename(fmt::format("{}-{}.tape", stem, number));
+    return path.lexically_proximate(std::filesystem::current_path());
+}
+
+void or_warn(const auto& write) try { write(); } catch (const Error& error) {
+    tell(fmt::format("warning: {}", error.what()));
+}
+
+}  // namespace
+
+RunRecording::RunRecording(const std::filesystem::path& state, const std::filesystem::path& output)
+    : kept_(new_tape_in(state)), path_(output.empty() ? kept_ : output), tape_(path_) {
+    tape_.open();
+}
+
+void RunRecording::tick() {
+    if (!next_commit_.passed()) return;
+    next_commit_ = Deadline(TimeLimit(500));
+    or_warn([&] { tape_.commit(); });
+}
+
+void RunRecording::close() {
+    or_warn([&] { tape_.close(); });
+    if (kept_ != path_) or_warn([&] { write_atomically(kept_, tape_.bytes()); });
+}
+
+}  // namespace testtape::cli

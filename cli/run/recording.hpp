@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "engine/support/relay.hpp"
+#include "engine/tape/live_writer.hpp"
+#include "recorder/process/deadline.hpp"
+#include "replay/run/ledger.hpp"
+
+namespace testtape::cli {
+
+/// Takes the events of a run: for a tape in the state folder, for another that the user may name, and for the
+/// summary. A tape that cannot be written is warned of, and the run goes on.
+class RunRecording {
+public:
+    /// `output` may be empty. Throws Error.
+    RunRecording(const std::filesystem::path& state, const std::filesystem::path& output);
+
+    EventSink& sink() { return relay_; }
+
+    /// Commits, twice a second.
+    void tick();
+    void close();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] std::shared_ptr<const run::LedgerFold> ledger() const { return ledger_; }
+
+private:
+    std::filesystem::path kept_;
+    std::filesystem::path path_;
+    tape::LiveWriter tape_;
+    Deadline next_commit_{TimeLimit::zero()};
+    std::shared_ptr<run::LedgerFold> ledger_ = std::make_shared<run::LedgerFold>();
+    Relay relay_{tape_, [this](const Event& event) { ledger_->take(event, relay_); }};
+};
+
+}  // namespace testtape::cli

@@ -1,0 +1,139 @@
+#include "cli/run/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/run/progress_line.hpp"
+#include "engine/support/time.hpp"
+#include "recorder/input/followed_file.hpp"
+#include "recorder/process/child.hpp"
+#include "recorder/process/excerpt.hpp"
+#include "recorder/process/interrupt.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::cli {
+namespace {
+
+using run::Verdict;
+
+class RunSession {
+public:
+    RunSession(const RunProviders& providers, RunRecording& recording)
+        : providers_(&providers),
+          recording_(&recording),
+          journal_(recording.sink(), recording.path().generic_string(), now()) {}
+
+    /// `limit` is for all the tests together.
+    Verdict run_tests(const RunRequest& request, std::optional<Ticks> limit = std::nullopt) {
+        const Coordinator coordinator(*providers_, request);
+        ProgressLine line;
+        std::stop_source overdue;
+        const Instant start = now();
+        std::size_t failed = 0;
+        const bool whole =
+            coordinator.execute(journal_, overdue.get_token(), [&](const run::Progress& progress) {
+                failed = progress.failed;
+                line.show(progress);
+                recording_->tick();
+                if (limit && now() - start > *limit && overdue.request_stop())
+                    journal_.cancel(fmt::format("its step did not end within {:g} s", to_seconds(*limit)),
+                                    now());
+            });
+        return whole && failed == 0 ? Verdict::passed : Verdict::failed;
+    }
+
+    void run_steps(const RunRequest& request, const Config& config, const std::vector<run::Task>& steps) {
+        const auto act = [&](const run::Task& task) {
+            // A clean-up gives way only to a further Ctrl+C.
+            note_interrupt();
+            const WorkflowStep& step = config.step(task.name);
+            tell("step " + task.name);
+            journal_.step(0, run::step::task, Edge::begin, task.name, "", now());
+            const Verdict verdict =
+                step.tests ? run_tests(request_of(step, request), step.timeout) : run_command(step);
+            // Tests that fail have their own results.
+            journal_.step(0, run::step::task, Edge::end, task.name,
+                          step.tests && verdict == Verdict::failed ? "ended" : std::string(name_of(verdict)),
+                          now());
+            return verdict;
+        };
+        const auto skipped = [&](const run::Task& task, const std::string& why) {
+            tell(fmt::format("step {} is skipped: {}", task.name, why));
+            journal_.step(0, run::step::task, Edge::end, task.name, "skipped", now());
+        };
+        run::perform(steps, act, [&] { return note_interrupt() != 0; }, skipped);
+    }
+
+    /// Gives the signal that has interrupted the session, or 0.
+    int note_interrupt() {
+        const int signal = take_interrupt();
+        if (signal != 0 && std::exchange(signal_, signal) == 0) journal_.cancel("it was interrupted", now());
+        return signal_;
+    }
+
+    void end(const char* error) {
+        if (error != nullptr) journal_.log(0, run::topic::error, error, now());
+        journal_.end(now());
+        recording_->close();
+    }
+
+private:
+    Verdict run_command(const WorkflowStep& step) {
+        const std::string& name = step.command.front();
+        const auto program = contains(name, "/") ? std::optional(step.folder / name) : find_program(name);
+        if (!program) throw Error(fmt::format("step {}: {} is not on PATH", step.task.name, name));
+        CommandLine command{*program, {step.command.begin() + 1, step.command.end()}, step.folder};
+        for (const auto& [variable, value] : step.env) command.variables[variable] = value;
+        recording_->tick();
+        const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(step.timeout));
+        if (!output.empty()) journal_.log(0, run::topic::information, output, now());
+        if (code == 0) return Verdict::passed;
+        constexpr std::size_t most_lines = 20;
+        const auto lines = lines_of(output);
+        for (const std::string& line : std::span(lines).last(std::min(lines.size(), most_lines)))
+            tell("  " + line);
+        tell(code ? fmt::format("step {} exited with {}", step.task.name, *code)
+                  : fmt::format("step {} did not end within {:g} s", step.task.name,
+                                to_seconds(step.timeout)));
+        return Verdict::failed;
+    }
+
+    InterruptGuard guard_;
+    const RunProviders* providers_;
+    RunRecording* recording_;
+    run::Journal journal_;
+    int signal_ = 0;
+};
+
+}  // namespace
+
+RunRequest request_of(const WorkflowStep& step, RunRequest request) {
+    if (!step.targets.empty()) request.targets = step.targets;
+    auto& filter = request.choice.filter;
+    if (step.filter && filter)
+        throw Error(fmt::format("step {} has a filter of its own. Leave the other one out", step.task.name));
+    if (step.filter) filter = step.filter;
+    if (!step.categories.empty()) request.choice.categories = step.categories;
+    return request;
+}
+
+int perform(const RunProviders& providers, const RunRequest& request, const Config& config,
+            const std::vector<run::Task>& steps, RunRecording& recording) {
+    RunSession session(providers, recording);
+    try {
+        steps.empty() ? static_cast<void>(session.run_tests(request))
+                      : session.run_steps(request, config, steps);
+    } catch (const std::exception& error) {
+        if (session.note_interrupt() == 0) {
+            session.end(error.what());
+            throw;
+        }
+    }
+    const int signal = session.note_interrupt();
+    session.end(nullptr);
+    return signal;
+}
+
+}  // namespace testtape::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/run/coordinator.hpp"
+#include "cli/run/recording.hpp"
+
+namespace testtape::cli {
+
+/// Runs the tests of a request, or with steps, a workflow around them, into one session of the recording,
+/// which it closes. Returns the signal that interrupted it, or 0. Throws Error, but only after the clean-up
+/// steps.
+int perform(const RunProviders& providers, const RunRequest& request, const Config& config,
+            const std::vector<run::Task>& steps, RunRecording& recording);
+
+/// The request of a step that runs tests.
+RunRequest request_of(const WorkflowStep& step, RunRequest request);
+
+}  // namespace testtape::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/run/options.hpp"
+#include "engine/run/suite.hpp"
+
+namespace testtape::run {
+
+/// The work of one host.
+struct Batch {
+    std::size_t suite = 0;
+    std::vector<std::size_t> items;
+    Ticks expected{};             ///< Without the host's start.
+    bool alone = false;           ///< No other batch of its suite may run meanwhile,
+    std::set<std::string> locks;  ///< nor any that has one of these.
+    bool urgent = false;          ///< It has a test that failed lately.
+    std::string reason;           ///< What sets it apart; empty for a plain share of the suite.
+};
+
+struct Plan {
+    std::vector<Batch> batches;                     ///< In the order in which they start.
+    std::vector<std::vector<std::string>> reasons;  ///< For each suite.
+};
+
+/// Each item that is to run is in exactly one batch.
+Plan make_plan(std::span<const Suite> suites, const Options& options);
+
+}  // namespace testtape::run

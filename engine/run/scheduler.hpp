@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "engine/run/hosts.hpp"
+#include "engine/run/journal.hpp"
+
+namespace testtape::run {
+
+/// It counts items, and not their rows.
+struct Progress {
+    std::size_t total = 0;
+    std::size_t completed = 0;
+    std::size_t passed = 0;
+    std::size_t failed = 0;
+    std::string_view current;  ///< The test that began last.
+};
+
+/// Carries out a plan, on the caller's thread, and adds the suites and all that happens to the journal. No
+/// host is left when it returns. It calls `tick` after each piece of news, and ten times a second without
+/// any. Returns false if it was cancelled, or stopped at a failure.
+bool execute(std::span<const Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
+             Journal& journal, const std::function<void(const Progress&)>& tick);
+
+}  // namespace testtape::run

@@ -1,0 +1,163 @@
+#include "recorder/dotnet/run/harness.hpp"
+
+#include <algorithm>
+
+#include "recorder/dotnet/assembly.hpp"
+#include "recorder/mtp/client.hpp"
+#include "recorder/vstest/run_settings.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+using How = run::Ended::How;
+
+/// The scheduler has the real limits.
+constexpr TimeLimit no_limit = std::chrono::years(1);
+
+std::string framework_in(std::string_view name) {
+    const std::string upper = upper_cased(name);
+    for (const char* framework : {"nunit", "xunit", "mstest"}) {
+        if (contains(upper, upper_cased(framework))) return framework;
+    }
+    return std::string(name);
+}
+
+bool has_package(const Packages& packages, std::string_view start) {
+    return std::ranges::any_of(packages,
+                               [&](const auto& package) { return package.first.starts_with(start); });
+}
+
+fs::path beside(const fs::path& assembly, const char* extension) {
+    return fs::path(assembly).replace_extension(extension);
+}
+
+run::Ended ended_as(const vstest::Answer& answer) {
+    if (answer.end == vstest::Answer::End::timed_out) return {How::stopped, ""};
+    if (answer.end == vstest::Answer::End::completed) return {How::completed, ""};
+    return {answer.answered ? How::crashed : How::broken, answer.complaint()};
+}
+
+}  // namespace
+
+Harness::Harness(Setup setup, const Sdk& sdk) : setup_(std::move(setup)), sdk_(&sdk) {
+    const Packages packages = packages_of(setup_.assembly);
+    starts_own_process_ = has_package(packages, "xunit.v3");
+    framework_ = starts_own_process_ ? "xunit" : "";
+    if (has_package(packages, "MSTest.")) framework_ = "mstest";
+    if (packages.contains(vstest::adapter_package)) framework_ = "nunit";
+
+    vstest::RunSettings settings(setup_.settings_file);
+    settings.apply(setup_.settings);
+    for (auto& [name, value] : settings.values_in("RunConfiguration.EnvironmentVariables"))
+        variables_[name] = value;
+    // Only the runner starts collectors, and finds hosts and adapters that do not lie beside the assembly.
+    needs_runner_ = !fs::exists(setup_.assembly.parent_path() / "testhost.dll") ||
+                    !fs::exists(beside(setup_.assembly, ".runtimeconfig.json")) || packages.empty() ||
+                    !settings.values_in("DataCollectionRunSettings.DataCollectors").empty() ||
+                    settings.get("RunConfiguration.TestAdaptersPaths") ||
+                    settings.get("RunConfiguration.DotNetHostPath");
+}
+
+std::string Harness::settings_with(const std::vector<Field>& more) const {
+    vstest::RunSettings settings(setup_.settings_file);
+    settings.apply(setup_.settings);
+    settings.apply({{"RunConfiguration.TestCaseFilter", ""},
+                    {"RunConfiguration.DesignMode", "true"},
+                    {"RunConfiguration.CollectSourceInformation", "false"},
+                    {"RunConfiguration.DisableParallelization", "true"},
+                    {"RunConfiguration.TestSessionTimeout", ""},
+                    {"RunConfiguration.TreatNoTestsAsError", ""},
+                    {"RunConfiguration.BatchSize", ""},
+                    {"LoggerRunSettings", ""}});
+    settings.apply(more);
+    // An application warns of settings that it has no use for.
+    if (setup_.testing_platform)
+        settings.apply({{"RunConfiguration.EnvironmentVariables", ""},
+                        {"RunConfiguration.BatchSize", ""},
+                        {"RunConfiguration.TestAdaptersPaths", ""},
+                        {"RunConfiguration.ResultsDirectory", ""}});
+    return settings.xml();
+}
+
+/// A runner takes as long to start as a host does, so the host is spoken to directly where that can be done.
+vstest::Client Harness::vstest_client() const {
+    if (needs_runner_) return vstest::Client(sdk_->test_runner(setup_.user_folder));
+    const fs::path folder = setup_.assembly.parent_path();
+    CommandLine host = sdk_->command(
+        {"exec", "--runtimeconfig", beside(setup_.assembly, ".runtimeconfig.json").string(), "--depsfile",
+         beside(setup_.assembly, ".deps.json").string(), (folder / "testhost.dll").string()},
+        folder);
+    host.variables = variables_;
+    return vstest::Client(std::move(host), adapters_beside(setup_.assembly));
+}
+
+CommandLine Harness::application() const {
+    vstest::RunSettings settings(setup_.settings_file);
+    settings.apply(setup_.settings);
+    CommandLine command = sdk_->command({setup_.assembly.string()}, setup_.assembly.parent_path());
+    if (const auto results = settings.get("RunConfiguration.ResultsDirectory"))
+        command.arguments.insert(command.arguments.end(), {"--results-directory", *results});
+    if (framework_ == "xunit") command.arguments.insert(command.arguments.end(), {"--parallel", "none"});
+    command.variables = variables_;
+    command.variables.emplace("TESTINGPLATFORM_TELEMETRY_OPTOUT", "1");
+    return command;
+}
+
+Harness::Listing Harness::discover(const std::vector<Field>& settings, TimeLimit limit) const {
+    const std::string xml = settings_with(settings);
+    if (!setup_.testing_platform) {
+        vstest::Reply reply = vstest_client().discover({&setup_.assembly, 1}, xml, limit);
+        for (vstest::TestCase& test : reply.tests) test.executor = framework_in(test.executor);
+        return {{reply}, std::move(reply.tests)};
+    }
+    const mtp::Reply reply = mtp::Client{.application = application(), .settings = xml}.discover(limit);
+    Listing listing{{reply}};
+    for (const mtp::Node& node : reply.nodes) {
+        listing.tests.push_back(
+            {.test = mtp::test_of(node, framework_ == "nunit" ? mtp::Naming::nunit : mtp::Naming::by_method),
+             .executor = framework_.empty() ? "platform" : framework_});
+    }
+    return listing;
+}
+
+run::Ended Harness::run(std::span<const vstest::TestCase> tests, const std::vector<Field>& settings,
+                        const Listener& listener, const std::stop_token& stop) const {
+    std::vector<Field> own = settings;
+    own.push_back({"RunConfiguration.BatchSize", "1"});
+    const std::string xml = settings_with(own);
+    const auto finish = [&](const vstest::Answer& answer) {
+        for (const vstest::Notice& notice : answer.notices) listener.said({notice.severity, notice.text});
+        return ended_as(answer);
+    };
+    if (!setup_.testing_platform) {
+        vstest::Client client = vstest_client();
+        client.stop = stop;
+        client.on_message = [&](vstest::Message& message) {
+            for (vstest::TestResult& result : message.results)
+                listener.test(result.of.test, std::move(result.result));
+            for (const vstest::TestCase& test : message.running) listener.test(test.test, std::nullopt);
+            message.results.clear();
+        };
+        return finish(tests.empty() ? client.run_sources({&setup_.assembly, 1}, std::nullopt, xml, no_limit)
+                                    : client.run_tests(tests, xml, no_limit));
+    }
+    const mtp::Naming naming = framework_ == "nunit" ? mtp::Naming::nunit : mtp::Naming::by_method;
+    const auto on_update = [&](const mtp::Node& node) {
+        EventBody event = mtp::event_of(node, naming);
+        if (const auto* started = std::get_if<TestStarted>(&event))
+            listener.test(started->test, std::nullopt);
+        if (auto* finished = std::get_if<TestFinished>(&event); finished != nullptr && !node.superseded)
+            listener.test(finished->test, std::move(finished->result));
+    };
+    const mtp::Client client{
+        .application = application(), .settings = xml, .on_update = on_update, .stop = stop};
+    std::vector<mtp::Node> nodes;
+    nodes.reserve(tests.size());
+    for (const vstest::TestCase& test : tests)
+        nodes.push_back({.uid = test.test.id, .display_name = test.test.name});
+    return finish(tests.empty() ? client.run_all(no_limit) : client.run(nodes, no_limit));
+}
+
+}  // namespace testtape::dotnet
