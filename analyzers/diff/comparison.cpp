@@ -75,7 +75,6 @@ void remark_on_coverage(std::string_view side, const Diagnosis& own, const Diagn
 
 RunComparison compare_runs(const Diagnosis* a, const Diagnosis* b) {
     RunComparison runs{a, b};
-    if (a == nullptr || b == nullptr) return runs;
     const CommonNames names(*a, *b);
     runs.differences = differences_between(names, *a, *b);
     compare_tests(names, runs);
@@ -91,6 +90,17 @@ RunComparison compare_runs(const Diagnosis* a, const Diagnosis* b) {
                         counted(names.random(), "test")));
     }
     return runs;
+}
+
+/// A result file does not mention an assembly in which no test matched.
+RunComparison on_one_side(const Diagnosis* a, const Diagnosis* b, const Report& other) {
+    const Diagnosis& run = a != nullptr ? *a : *b;
+    const bool no_results =
+        (run.coverage.reported || run.coverage.results) && std::ranges::none_of(run.run.tests, has_result);
+    const auto has_insight = [](const Diagnosis& each) { return each.insight != nullptr; };
+    return {.a = a,
+            .b = b,
+            .idle = no_results && run.run.complete && std::ranges::none_of(other.runs, has_insight)};
 }
 
 /// How many characters two paths share at their ends, as `net8.0/A.dll` does with itself.
@@ -122,10 +132,10 @@ std::vector<RunComparison> compare(const Report& a, const Report& b) {
                 (later.size() <= of_b.size() || std::ranges::none_of(later, [&](const Diagnosis* other) {
                      return shared_end(other, *best) > shared_end(run, *best);
                  }));
-            all.push_back(compare_runs(run, takes ? *best : nullptr));
+            all.push_back(takes ? compare_runs(run, *best) : on_one_side(run, nullptr, b));
             if (takes) of_b.erase(best);
         }
-        for (const Diagnosis* run : of_b) all.push_back(compare_runs(nullptr, run));
+        for (const Diagnosis* run : of_b) all.push_back(on_one_side(nullptr, run, a));
     }
     return all;
 }

@@ -57,8 +57,9 @@ struct RunComparison {
     std::vector<TestChange> tests;
     std::size_t tests_alike = 0;
     std::vector<std::string> remarks;  ///< What could not be compared, and what was taken to be the same.
+    bool idle = false;  ///< One side lacks the run, which had no result that this side could show.
 
-    [[nodiscard]] bool alike() const { return a != nullptr && b != nullptr && !parting; }
+    [[nodiscard]] bool alike() const { return idle || (a != nullptr && b != nullptr && !parting); }
     [[nodiscard]] const std::string& assembly() const {
         return (a != nullptr && (b == nullptr || !a->run.assembly.empty()) ? a : b)->run.assembly;
     }

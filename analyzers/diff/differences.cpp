@@ -30,8 +30,9 @@ std::vector<RunCondition> conditions_in(const Diagnosis& diagnosis) {
     return all;
 }
 
-/// `4.6.1.0` is `4.6.1`.
+/// `4.6.1.0` is `4.6.1`, and `18.7.0-release-26423` is `18.7.0`.
 std::string_view without_zeros(std::string_view version) {
+    version = version.substr(0, version.find("-release"));
     while (version.ends_with(".0")) version.remove_suffix(2);
     return version;
 }

@@ -127,8 +127,10 @@ std::optional<Parting> parting_in_results(const RunComparison& runs) {
                        counted(b.run.tests.size(), "test")};
     }
     const auto ends = std::pair(came_to_its_end(a), came_to_its_end(b));
-    // What a platform takes for a normal end, the framework may know to be a stop.
-    const bool unseen = !a.insight != !b.insight && (a.insight ? ends.first : ends.second) == false;
+    // A stop or a crash shows in some kinds of source and not in others.
+    const bool same_kind =
+        !a.insight == !b.insight && (a.insight || a.coverage.only_decided == b.coverage.only_decided);
+    const bool unseen = !same_kind && runs.tests.empty();
     if (ends.first && ends.second && ends.first != ends.second && !unseen) {
         const auto words = [](bool normal) { return normal ? "it ran to its end" : "it broke off"; };
         return Parting{step_that(execution, runs), "the end of the run", words(*ends.first),

@@ -41,7 +41,8 @@ private:
     void write(const RunComparison& runs) {
         text_ += shown(runs.assembly().empty() ? "(assembly not named)" : runs.assembly());
         if (runs.a == nullptr || runs.b == nullptr) {
-            text_ += fmt::format(": only {} has this run\n", runs.a != nullptr ? "A" : "B");
+            text_ += fmt::format(": only {} has this run{}\n", runs.a != nullptr ? "A" : "B",
+                                 runs.idle ? ", which has no results" : "");
             return;
         }
         if (runs.parting) {

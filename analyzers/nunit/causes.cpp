@@ -70,6 +70,13 @@ public:
     /// For what the two requests share under other names.
     void take_filter() { copy_filter(start_, own()); }
 
+    /// Whether this run could have had the other's filter.
+    [[nodiscard]] bool allows_other_filter() const {
+        Request request = own();
+        copy_filter(request, start_);
+        return is_met_by(request);
+    }
+
     /// Whether the other run's request gives this run on this run's own tests.
     [[nodiscard]] bool needs_no_change() const { return is_met_on(*goal_->derivation, start_); }
 
@@ -183,7 +190,10 @@ private:
         // Dumps of different adapters show one filter string in different forms.
         const bool same_text =
             cause.known && cause.in_a == cause.in_b && !of_a().selected && !of_b().selected;
-        if (same_text || asked_in(of_a(), *in_a_) == asked_in(of_b(), *in_b_)) {
+        // A dump that does not show its filter is no evidence of another one.
+        const bool may_be_same = (!filter_condition(*b_).known && goals_[0].allows_other_filter()) ||
+                                 (!filter_condition(*a_).known && goals_[1].allows_other_filter());
+        if (same_text || may_be_same || asked_in(of_a(), *in_a_) == asked_in(of_b(), *in_b_)) {
             for (Goal& goal : goals_) goal.take_filter();
             return;
         }

@@ -27,6 +27,6 @@ def start(profile: Path) -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
     options.binary_location = find("chromium", "chromium")
     for flag in (*FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])):
-        options.add_argument(flag)
+        options.add_argument(flag)  # type: ignore[no-untyped-call]
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     return webdriver.Chrome(service=Service(find("chromedriver", "chromium-driver")), options=options)

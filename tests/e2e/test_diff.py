@@ -104,7 +104,7 @@ def test_a_renamed_test_vanishes_and_appears(write):
     PLATFORM / "limit-hidden-failure", PLATFORM / "old-host", PLATFORM / "no-match", PLATFORM / "xunit3",
     PLATFORM / "mstest-rows", PLATFORM / "crash-nunit", ROOT / "corpora/mtp/limit-hidden-failure",
     RUNS / "6.3.1/A-kinds", RUNS / "6.3.1/B-twins", RUNS / "6.3.1/A-stop-on-error",
-    RUNS / "6.3.1/B-numeric-property",
+    RUNS / "6.3.1/B-numeric-property", ROOT / "corpora/mtp/crash",
 ], ids=lambda case: case.name)
 def test_the_files_of_one_run_are_alike(case):
     files = [case, *case.glob("E_*.dump"), *case.glob("*.trx"), case / "console.txt"]
@@ -183,6 +183,14 @@ def test_runs_are_paired_by_assembly():
     assert len(runs) == 2 and all(run["a"]["assembly"] == run["b"]["assembly"] for run in runs)
     runs = diff_of(RUNS / "6.3.1/A-kinds", RUNS / "6.3.1/A-two-assemblies", 1)
     assert any(run["a"] is None for run in runs)
+
+
+def test_an_assembly_with_no_results_may_be_missing_from_result_files(tmp_path):
+    kinds = RUNS / "6.3.1/A-kinds"
+    output_of("import", kinds, RUNS / "6.3.1/B-no-match", "-o", tmp_path / "two.tape")
+    runs = diff_of(tmp_path / "two.tape", kinds / "console.txt", 0)
+    assert [run["b"] is None for run in runs] == [True, False]
+    assert [run["alike"] for run in diff_of(tmp_path / "two.tape", kinds, 1)] == [False, True]
 
 
 def test_a_name_cannot_steer_the_terminal(write):
