@@ -21,6 +21,23 @@ Json json_of(const Summary::Line& line) {
             {"output", or_null(result.output)}};
 }
 
+Json json_of_item(const Item& item) {
+    const auto trait_of = [](const Field& field) {
+        return Json{{"name", field.name}, {"value", field.value}};
+    };
+    return {{"name", item.test.full_name},
+            {"display_name", item.test.name},
+            {"class", or_null(item.test.class_name)},
+            {"method", or_null(item.test.method_name)},
+            {"traits", array_of(item.test.properties, trait_of)},
+            {"expected_seconds", or_null(item.expected, to_seconds)},
+            {"left_out_because", or_null(item.left_out)},
+            {"skipped_because", or_null(item.withheld.empty() ? item.test.skip_reason : item.withheld)},
+            {"tie", or_null(item.bonds.tie)},
+            {"alone", item.bonds.alone},
+            {"splittable", item.bonds.splittable}};
+}
+
 }  // namespace
 
 std::string as_json(const Summary& summary, const testtape::Report& report, const std::string& tape) {
@@ -67,7 +84,8 @@ std::string as_json(const Plan& plan, std::span<const Suite> suites, const Optio
                              {"framework", suite.framework},
                              {"platform", or_null(suite.platform)},
                              {"generation", or_null(suite.generation)},
-                             {"reasons", reasons}});
+                             {"reasons", reasons},
+                             {"tests", array_of(suite.items, json_of_item)}});
     }
     const auto batch_of = [&](const Batch& batch) {
         const auto name_at = [&](std::size_t item) { return suites[batch.suite].items[item].test.full_name; };

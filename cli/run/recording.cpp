@@ -28,9 +28,7 @@ void or_warn(const auto& write) try { write(); } catch (const Error& error) {
 }  // namespace
 
 RunRecording::RunRecording(const std::filesystem::path& state, const std::filesystem::path& output)
-    : kept_(new_tape_in(state)), path_(output.empty() ? kept_ : output), tape_(path_) {
-    tape_.open();
-}
+    : kept_(new_tape_in(state)), path_(output.empty() ? kept_ : output), tape_(path_) {}
 
 void RunRecording::tick() {
     if (!next_commit_.passed()) return;

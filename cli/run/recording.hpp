@@ -17,7 +17,11 @@ public:
     /// `output` may be empty. Throws Error.
     RunRecording(const std::filesystem::path& state, const std::filesystem::path& output);
 
-    EventSink& sink() { return relay_; }
+    /// Replaces the tape, and gives what takes the events. Throws Error.
+    EventSink& open() {
+        tape_.open();
+        return relay_;
+    }
 
     /// Commits, twice a second.
     void tick();

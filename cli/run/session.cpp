@@ -21,9 +21,7 @@ using run::Verdict;
 class RunSession {
 public:
     RunSession(const RunProviders& providers, RunRecording& recording)
-        : providers_(&providers),
-          recording_(&recording),
-          journal_(recording.sink(), recording.path().generic_string(), now()) {}
+        : providers_(&providers), recording_(&recording) {}
 
     /// `limit` is for all the tests together.
     Verdict run_tests(const RunRequest& request, std::optional<Ticks> limit = std::nullopt) {
@@ -33,13 +31,13 @@ public:
         const Instant start = now();
         std::size_t failed = 0;
         const bool whole =
-            coordinator.execute(journal_, overdue.get_token(), [&](const run::Progress& progress) {
+            coordinator.execute(journal(), overdue.get_token(), [&](const run::Progress& progress) {
                 failed = progress.failed;
                 line.show(progress);
                 recording_->tick();
                 if (limit && now() - start > *limit && overdue.request_stop())
-                    journal_.cancel(fmt::format("its step did not end within {:g} s", to_seconds(*limit)),
-                                    now());
+                    journal().cancel(fmt::format("its step did not end within {:g} s", to_seconds(*limit)),
+                                     now());
             });
         return whole && failed == 0 ? Verdict::passed : Verdict::failed;
     }
@@ -50,18 +48,18 @@ public:
             note_interrupt();
             const WorkflowStep& step = config.step(task.name);
             tell("step " + task.name);
-            journal_.step(0, run::step::task, Edge::begin, task.name, "", now());
+            journal().step(0, run::step::task, Edge::begin, task.name, "", now());
             const Verdict verdict =
                 step.tests ? run_tests(request_of(step, request), step.timeout) : run_command(step);
             // Tests that fail have their own results.
-            journal_.step(0, run::step::task, Edge::end, task.name,
-                          step.tests && verdict == Verdict::failed ? "ended" : std::string(name_of(verdict)),
-                          now());
+            journal().step(0, run::step::task, Edge::end, task.name,
+                           step.tests && verdict == Verdict::failed ? "ended" : std::string(name_of(verdict)),
+                           now());
             return verdict;
         };
         const auto skipped = [&](const run::Task& task, const std::string& why) {
             tell(fmt::format("step {} is skipped: {}", task.name, why));
-            journal_.step(0, run::step::task, Edge::end, task.name, "skipped", now());
+            journal().step(0, run::step::task, Edge::end, task.name, "skipped", now());
         };
         run::perform(steps, act, [&] { return note_interrupt() != 0; }, skipped);
     }
@@ -69,17 +67,24 @@ public:
     /// Gives the signal that has interrupted the session, or 0.
     int note_interrupt() {
         const int signal = take_interrupt();
-        if (signal != 0 && std::exchange(signal_, signal) == 0) journal_.cancel("it was interrupted", now());
+        if (signal != 0 && std::exchange(signal_, signal) == 0) journal().cancel("it was interrupted", now());
         return signal_;
     }
 
     void end(const char* error) {
-        if (error != nullptr) journal_.log(0, run::topic::error, error, now());
-        journal_.end(now());
+        if (error != nullptr && !journal_) return;
+        if (error != nullptr) journal().log(0, run::topic::error, error, now());
+        journal().end(now());
         recording_->close();
     }
 
 private:
+    /// A request that is refused leaves no tape.
+    run::Journal& journal() {
+        return journal_ ? *journal_
+                        : journal_.emplace(recording_->open(), recording_->path().generic_string(), began_);
+    }
+
     Verdict run_command(const WorkflowStep& step) {
         const std::string& name = step.command.front();
         const auto program = contains(name, "/") ? std::optional(step.folder / name) : find_program(name);
@@ -88,7 +93,7 @@ private:
         for (const auto& [variable, value] : step.env) command.variables[variable] = value;
         recording_->tick();
         const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(step.timeout));
-        if (!output.empty()) journal_.log(0, run::topic::information, output, now());
+        if (!output.empty()) journal().log(0, run::topic::information, output, now());
         if (code == 0) return Verdict::passed;
         constexpr std::size_t most_lines = 20;
         const auto lines = lines_of(output);
@@ -103,7 +108,8 @@ private:
     InterruptGuard guard_;
     const RunProviders* providers_;
     RunRecording* recording_;
-    run::Journal journal_;
+    Instant began_ = now();
+    std::optional<run::Journal> journal_;
     int signal_ = 0;
 };
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
-from . import bench_history, bench_record, bench_replay, bench_report
+from . import bench_history, bench_record, bench_replay, bench_report, bench_run
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
-BENCHMARKS = ("import", "replay", "record", "report", "history")
+BENCHMARKS = ("import", "replay", "record", "report", "history", "run")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -99,6 +99,8 @@ def main() -> int:
                 met &= bench_record.compare(testtape, cache / "small-atlas", options.rounds, scratch)
             if "history" in chosen:
                 met &= bench_history.compare(testtape, cache / "history", options.rounds, scratch)
+            if "run" in chosen:
+                met &= bench_run.compare(testtape, cache / "run", options.rounds, scratch)
             if "report" in chosen:
                 met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)
         return 0 if met else 1

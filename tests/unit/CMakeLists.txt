@@ -6,12 +6,14 @@ add_executable(unit_tests
     cut_dump_test.cpp
     dump_reader_test.cpp
     generations_test.cpp
+    fake_hosts.cpp
     generators.cpp
     history_test.cpp
     main.cpp
     marks_test.cpp
     model_test.cpp
     parser_test.cpp
+    scheduler_test.cpp
     support.cpp
     support_test.cpp
     tape_test.cpp
@@ -21,7 +23,6 @@ testtape_unity(unit_tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::config testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
-foreach(subject config dump filters history model support tape workflow)
-foreach(subject dump filters generations marks model support tape)
+foreach(subject config dump filters generations history marks model scheduler support tape workflow)
     add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

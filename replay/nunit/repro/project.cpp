@@ -17,6 +17,7 @@ constexpr std::string_view project_template = R"xml(<Project Sdk="Microsoft.NET.
   <PropertyGroup>
     <TargetFramework>net$(NETCoreAppMaximumVersion)</TargetFramework>
     <AssemblyName>{assembly}</AssemblyName>
+    <PackageId>Repro</PackageId>
     <OutDir>{folder}/</OutDir>
     <NuGetAudit>false</NuGetAudit>
     <NoWarn>CS0108;CS0114;CS0465;CS0693;CS8981</NoWarn>
