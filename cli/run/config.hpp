@@ -45,7 +45,7 @@ struct Group {
 /// `[step.NAME]`: a command, or a run of tests.
 struct WorkflowStep {
     run::Task task;
-    Ticks timeout = std::chrono::seconds(300);  ///< For the whole step.
+    std::optional<Ticks> timeout;  ///< For the whole step.
 
     std::vector<std::string> command;  ///< Empty if `tests`. A program without a slash is for PATH to find.
     std::filesystem::path folder;      ///< The file's own, unless it names another.

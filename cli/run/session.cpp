@@ -92,7 +92,8 @@ private:
         CommandLine command{*program, {step.command.begin() + 1, step.command.end()}, step.folder};
         for (const auto& [variable, value] : step.env) command.variables[variable] = value;
         recording_->tick();
-        const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(step.timeout));
+        const Ticks limit = step.timeout.value_or(std::chrono::minutes(5));
+ const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(limit));
         if (!output.empty()) journal().log(0, run::topic::information, output, now());
         if (code == 0) return Verdict::passed;
         constexpr std::size_t most_lines = 20;
@@ -101,7 +102,7 @@ private:
             tell("  " + line);
         tell(code ? fmt::format("step {} exited with {}", step.task.name, *code)
                   : fmt::format("step {} did not end within {:g} s", step.task.name,
-                                to_seconds(step.timeout)));
+                                to_seconds(limit)));
         return Verdict::failed;
     }
 

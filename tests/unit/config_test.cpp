@@ -68,7 +68,7 @@ command = ["db"]
     CHECK(up.command == std::vector<std::string>{(root / "db.sh").string(), "a b; $c", ""});
     CHECK(up.folder == root / "db");
     CHECK(up.env == std::vector<Field>{{"PORT", "1"}});
-    CHECK(up.timeout == std::chrono::minutes(5));
+    CHECK_FALSE(up.timeout);
     CHECK(config.step("check").timeout == std::chrono::seconds(2));
     CHECK(config.step("check").categories == std::vector<std::string>{"Db"});
     CHECK(config.step("down").command == std::vector<std::string>{"db"});
