@@ -16,7 +16,9 @@
 #include "recorder/dotnet/run/generation_plan.hpp"
 #include "recorder/dotnet/run/marks.hpp"
 #include "recorder/vstest/run_settings.hpp"
+#include "replay/platform/announcements.hpp"
 #include "replay/platform/marks.hpp"
+#include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
@@ -30,6 +32,21 @@ bool global_json_picks_mtp(fs::path folder) {
         folder = folder.parent_path();
     return equal_ignoring_case(dotnet::text_in_json(folder / "global.json", "/test/runner"),
                                "Microsoft.Testing.Platform");
+}
+
+/// The list of an assembly's packages lacks adapters before 5.0.
+bool has_nunit(const fs::path& assembly) {
+    return fs::exists(assembly.parent_path() / "NUnit3.TestAdapter.dll");
+}
+
+void add_announced_version(const vstest::Answer& answer, dotnet::Dump& dump) {
+    for (const vstest::Notice& notice : answer.notices) {
+        for (const Fact& fact : platform::announcement_in(notice.text).facts) {
+            if (fact.name == platform::version::adapter && contains(notice.text, "NUnit"))
+                return dump.add(
+                    {std::string(vstest::package_group), std::string(vstest::adapter_package), fact.value});
+        }
+    }
 }
 
 /// The platform joins the two.
@@ -189,7 +206,7 @@ private:
         std::vector<Field> settings = values();
         if (!stated->get("RunConfiguration.ResultsDirectory"))
             settings.push_back({"RunConfiguration.ResultsDirectory", (order.state / "results").string()});
-        if (dotnet::packages_of(original).contains(vstest::adapter_package)) {
+        if (has_nunit(original)) {
             // All hosts must make the same random arguments, and none may write beside the assembly.
             if (!stated->get("NUnit.RandomSeed"))
                 settings.push_back(
@@ -211,8 +228,8 @@ private:
         const std::string name = assembly.path.filename().string();
         const auto start = std::chrono::steady_clock::now();
         dotnet::Harness::Listing listing;
-        const bool nunit = dotnet::packages_of(staged->path).contains(vstest::adapter_package);
-        const auto dump = dotnet::Dump::borrowed(staged->path, order.state, [&] {
+        const bool nunit = has_nunit(staged->path);
+        auto dump = dotnet::Dump::borrowed(staged->path, order.state, [&] {
             listing = staged->harness.discover(
                 nunit ? std::vector<Field>{{"NUnit.DumpXmlTestDiscovery", "true"}, {"NUnit.Where", ""}}
                       : std::vector<Field>(),
@@ -226,11 +243,16 @@ private:
                                         : "did not end " + dotnet::within(build_.discovery_limit)));
         }
         std::vector<run::OpenSuite> suites;
+        if (dump) add_announced_version(listing, *dump);
         if (auto opened = dump ? open_by_tree(staged, *dump, filter) : run::OpenSuite(); opened.driver)
             suites.push_back(std::move(opened));
         std::map<std::string, std::vector<vstest::TestCase>> by_framework;
         for (vstest::TestCase& test : listing.tests) by_framework[test.executor].push_back(std::move(test));
-        if (!suites.empty()) by_framework.erase("nunit");
+        if (by_framework.erase("nunit") > 0 && suites.empty())
+            throw Error(
+                fmt::format("{}: its NUnit adapter wrote no tree of tests. It takes one from 3.17 on, beside "
+                            "the assembly",
+                            name));
         for (auto& [framework, cases] : by_framework)
             suites.push_back(open_by_cases(staged, std::move(cases), filter));
         if (suites.empty() && !listing.said(Severity::error).empty())

@@ -100,7 +100,8 @@ public:
         std::filesystem::remove_all(folder);
         std::vector<Field> settings = batcher_.settings_for(items);
         settings.insert(settings.end(), {{"NUnit.TestOutputXml", folder.string()},
-                                         {"NUnit.SynchronousEvents", "true"},
+                                         // The one way to make NUnit send each event before it goes on.
+                                         {"RunConfiguration.CollectDataForEachTestSeparately", "true"},
                                          {"NUnit.NumberOfTestWorkers", "0"}});
         Matcher matcher(items_, items, known_);
         const auto take = [&](const Test& test, std::optional<Result> result) {

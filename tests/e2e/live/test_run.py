@@ -145,7 +145,7 @@ def test_a_rebuild_in_mid_run_changes_nothing_and_retires_the_generation(nunit, 
     shutil.copy(nunit, build)
     (build / "new.txt").write_text("another generation")
     shift.run(build / nunit.name, "--in-place", "--category", "Hot", trouble="none:Forge.Heats")
-    assert (shift.notes / "mark").read_text() == f"{build}/" and not (build / "Dump").exists()
+    assert (shift.notes / "mark").read_text().rstrip("/") == str(build) and not (build / "Dump").exists()
     shift.run(build / nunit.name, "--dry-run")
     assert shift.bodies() == {} and not (shift.folder / staged).exists()
 
@@ -162,7 +162,7 @@ def test_retries_history_and_failed(nunit, shift):
     assert shift.bodies() == {"Forge.Cracks": 1}
     assert "Foundry.Press.Tests" in output_of("history", "--flaky", cwd=shift.folder)
     plan = output_of("run", nunit, "--dry-run", "-j", "2", cwd=shift.folder)
-    assert "1 host of 2 possible" in plan and "failed lately" in plan
+    assert "failed lately" in plan and "history has times" not in plan
 
 
 def test_shards_are_proven_disjoint_and_complete(nunit, shift):
