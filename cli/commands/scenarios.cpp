@@ -5,6 +5,7 @@
 #include "analyzers/reqnroll/listing.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/history_store.hpp"
 #include "cli/inputs.hpp"
 #include "cli/reqnroll/resolver.hpp"
 #include "recorder/intake.hpp"
@@ -18,6 +19,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.required("PATH", path_, "A feature file, X.feature:LINE, a folder or a project");
         arguments.several("INPUT", inputs_, "Where the outcomes come from; by default the tapes of `run`");
+        arguments.option("--state", state_, "The folder with those tapes; else .testtape");
         arguments.flag("--json", json_, "Print JSON, with each result's steps, output and stack trace");
     }
 
@@ -68,10 +70,11 @@ private:
         }
     }
 
-    static void read_own_tapes(Catalog& sink) {
+    void read_own_tapes(Catalog& sink) const {
         std::vector<std::string> tapes;
         std::error_code ignored;
-        for (const auto& entry : std::filesystem::directory_iterator(".testtape/tapes", ignored)) {
+        for (const auto& entry :
+             std::filesystem::directory_iterator(tapes_folder(state_folder(state_)), ignored)) {
             if (entry.path().extension() == ".tape") tapes.push_back(entry.path().string());
         }
         std::ranges::sort(tapes);
@@ -83,9 +86,12 @@ private:
                 tell(fmt::format("skipped {}", error.what()));
             }
         }
+        for (const SkippedFile& file : intake.skipped())
+            tell(fmt::format("skipped {}: it is no tape", file.name));
     }
 
     std::string path_;
+    std::string state_;
     std::vector<std::string> inputs_;
     bool json_ = false;
     Exit exit_ = Exit::done;

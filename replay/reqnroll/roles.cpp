@@ -30,11 +30,13 @@ private:
         return line.role == Role::text && std::ranges::any_of(hints_->step_keywords, starts);
     }
 
-    /// The longest keywords have five words.
+    /// A few keywords have a digit or are whole sentences, but a step is the likelier without a gap above.
     [[nodiscard]] bool may_be_heading(const Line& line) const {
         const std::string_view keyword = line.keyword();
-        return line.role == Role::text && !keyword.empty() && std::ranges::count(keyword, ' ') < 5 &&
-               keyword.find_first_of("0123456789\"<*") == npos && !has_step_keyword(line);
+        const bool plain =
+            std::ranges::count(keyword, ' ') < 5 && keyword.find_first_of("0123456789") == npos;
+        return line.role == Role::text && !keyword.empty() && (plain || line.spaced) &&
+               keyword.find_first_of("\"<*") == npos && !has_step_keyword(line);
     }
 
     [[nodiscard]] bool has_argument(std::size_t i) const {
