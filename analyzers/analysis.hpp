@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -10,9 +11,20 @@
 
 namespace testtape {
 
+/// Where a test that is written as steps came to a stop.
+struct FailedStep {
+    std::string file;
+    std::uint32_t line = 0;
+    std::string text;
+    std::string status;  ///< The provider's word.
+    std::string message;
+};
+
 struct Report {
     std::vector<Diagnosis> runs;
     std::vector<std::string> notices;  ///< About the inputs, and not about any run.
+    /// By the index of a run, and of a test in it. One analyzer may know them for another's runs.
+    std::map<std::pair<std::size_t, std::size_t>, FailedStep> failed_steps;
 };
 
 /// A provider's fold from events to diagnoses. It is shown every event, and picks its own.

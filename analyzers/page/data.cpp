@@ -140,6 +140,11 @@ std::string data_of(const Report& report, const Transcript& transcript) {
     Json json = Json::object();
     json["notices"] = report.notices;
     json["runs"] = array_of(report.runs, [&](const Diagnosis& run) { return data_of_run(run, transcript); });
+    for (const auto& [at, step] : report.failed_steps) {
+        json["runs"][at.first]["tests"][at.second]["step"] = step.file + ':' + std::to_string(step.line) +
+                                                             ": " + step.text + '\n' + step.status + ": " +
+                                                             step.message;
+    }
     return text_of(json);
 }
 

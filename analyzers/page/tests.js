@@ -20,6 +20,7 @@ function testDetail(run, test) {
       el("td", {class: verdict(passed)}, verdict(passed)),
       el("td", {}, visible(text))))),
     findings.length > 0 && [el("h4", {}, "Findings"), el("ul", {}, findings)],
+    block("Failed step", test.step),
     block("Message", test.message),
     block("Stack trace", test.stack),
     block("Output", test.output),

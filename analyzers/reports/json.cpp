@@ -161,6 +161,13 @@ std::string as_json(const FilterReport& filter, const Report& report) {
 std::string as_json(const Report& report) {
     Json json = {{"format", json_format}};
     json["runs"] = array_of(report.runs, of_run);
+    for (const auto& [at, step] : report.failed_steps) {
+        json["runs"][at.first]["tests"][at.second]["failed_step"] = {{"file", step.file},
+                                                                     {"line", step.line},
+                                                                     {"text", step.text},
+                                                                     {"status", step.status},
+                                                                     {"message", or_null(step.message)}};
+    }
     return text_of(json, 2) + '\n';
 }
 

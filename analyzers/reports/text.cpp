@@ -41,7 +41,7 @@ public:
     std::string write(const Report& report) && {
         for (const Diagnosis& diagnosis : report.runs) {
             if (!text_.empty()) line("");
-            write(diagnosis, report.runs.size() > 1);
+            write(diagnosis, report);
         }
         return std::move(text_);
     }
@@ -62,10 +62,13 @@ private:
         return options_.all ? printable(text) : shortened(printable(text), width);
     }
 
-    void write(const Diagnosis& diagnosis, bool one_of_many) {
+    void write(const Diagnosis& diagnosis, const Report& report) {
         line("{}", styled(fmt::emphasis::bold, printable(title_of(diagnosis))));
-        if (one_of_many || options_.evidence) line("  from {}", printable(listed(diagnosis.run.files)));
+        if (report.runs.size() > 1 || options_.evidence)
+            line("  from {}", printable(listed(diagnosis.run.files)));
         if (options_.story) write_story(diagnosis);
+        if (options_.story)
+            write_failed_steps(report, static_cast<std::size_t>(&diagnosis - report.runs.data()));
         if (options_.steps || options_.evidence) write_details(diagnosis.run);
         if (options_.steps && !diagnosis.run.steps.empty()) {
             line("");
@@ -101,6 +104,20 @@ private:
         }
         write_names(executed, fmt::format("  {:<12} ", "executed"));
         write_names(failures, fmt::format("  {:<12} ", "failed"));
+    }
+
+    void write_failed_steps(const Report& report, std::size_t run) {
+        constexpr std::size_t most_shown = 5;
+        const auto end = report.failed_steps.lower_bound({run + 1, 0});
+        auto next = report.failed_steps.lower_bound({run, 0});
+        for (std::size_t count = 0; next != end && (options_.all || count < most_shown); ++next, ++count) {
+            const FailedStep& step = next->second;
+            line("\n  {}:{}: {}", printable(step.file), step.line, shown(step.text));
+            line("    {}{}{}", step.status, step.message.empty() ? "" : ": ", shown(step.message));
+            line("    in {}", shown(report.runs[run].run.tests[next->first.second].name));
+        }
+        if (const auto rest = static_cast<std::size_t>(std::distance(next, end)); rest > 0)
+            line("\n  and {} (--all lists them)", counted(rest, "more failed step"));
     }
 
     void write_details(const TestRun& run) {
