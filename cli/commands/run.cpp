@@ -81,7 +81,7 @@ public:
         const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
                                        : find_config(std::filesystem::current_path());
         if (file) config_ = read_config(*file);
-        take_defaults();
+        take_defaults(config_, providers_, request_);
         take_flags();
         const std::vector<run::Task> steps =
             steps_.empty() ? run::order_of(config_.tasks()) : run::closure_of(config_.tasks(), steps_);
@@ -91,25 +91,10 @@ public:
     }
 
 private:
-    void take_defaults() {
-        const RunDefaults& defaults = config_.run;
-        run::Options& options = request_.options;
-        if (request_.targets.empty()) request_.targets = defaults.targets;
-        if (!request_.choice.filter) request_.choice.filter = defaults.filter;
-        if (!strategy_) strategy_ = defaults.strategy;
-        options.jobs = defaults.jobs.value_or(options.jobs);
-        options.timeout = defaults.timeout.value_or(options.timeout);
-        options.retries = defaults.retries.value_or(options.retries);
-        options.continue_on_failure = !fail_fast_ && defaults.continue_on_failure.value_or(true);
-        options.capture_output = !no_capture_ && defaults.capture_output.value_or(true);
-        request_.in_place |= defaults.in_place.value_or(false);
-        if (defaults.min_memory_mb) request_.least_memory = std::uint64_t{*defaults.min_memory_mb} << 20U;
-        request_.groups = config_.groups;
-        for (const auto& provider : providers_) provider->complete(defaults);
-    }
-
     void take_flags() {
         run::Options& options = request_.options;
+        if (fail_fast_) options.continue_on_failure = false;
+        if (no_capture_) options.capture_output = false;
         if (jobs_) options.jobs = whole_number("--jobs", *jobs_, 1, 1024);
         if (retries_) options.retries = whole_number("--retries", *retries_, 0, 100);
         if (least_memory_)

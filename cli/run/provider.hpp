@@ -20,6 +20,9 @@ public:
     /// The targets in a folder, for a command that names none.
     [[nodiscard]] virtual std::vector<std::string> targets_in(const std::filesystem::path& folder) const = 0;
 
+    /// The files that help to read a suite's results, and so belong in its tape.
+    [[nodiscard]] virtual std::vector<std::string> companions_of(const run::Suite& /*suite*/) { return {}; }
+
     /// After a run, when its drivers are gone.
     virtual void tidy_up(const run::Order& /*order*/) {}
 };

@@ -5,7 +5,9 @@
 
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
+#include "cli/providers.hpp"
 #include "cli/run/coordinator.hpp"
+#include "recorder/intake.hpp"
 #include "recorder/process/child.hpp"
 
 namespace testtape::cli {
@@ -27,8 +29,17 @@ void or_warn(const auto& write) try { write(); } catch (const Error& error) {
 
 }  // namespace
 
-RunRecording::RunRecording(const std::filesystem::path& state, const std::filesystem::path& output)
-    : kept_(new_tape_in(state)), path_(output.empty() ? kept_ : output), tape_(path_) {}
+RunRecording::RunRecording(const std::filesystem::path& state, const std::filesystem::path& output,
+                           Listener listener)
+    : kept_(new_tape_in(state)),
+      path_(output.empty() ? kept_ : output),
+      tape_(path_),
+      listener_(std::move(listener)) {}
+
+void RunRecording::keep(const std::vector<std::string>& files) {
+    Intake intake(formats(), relay_);
+    for (const std::string& file : files) or_warn([&] { intake.read(file); });
+}
 
 void RunRecording::tick() {
     if (!next_commit_.passed()) return;

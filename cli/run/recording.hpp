@@ -14,14 +14,20 @@ namespace testtape::cli {
 /// summary. A tape that cannot be written is warned of, and the run goes on.
 class RunRecording {
 public:
-    /// `output` may be empty. Throws Error.
-    RunRecording(const std::filesystem::path& state, const std::filesystem::path& output);
+    using Listener = std::function<void(const Event&)>;
+
+    /// `output` and `listener` may be empty. Throws Error.
+    RunRecording(const std::filesystem::path& state, const std::filesystem::path& output,
+                 Listener listener = {});
 
     /// Replaces the tape, and gives what takes the events. Throws Error.
     EventSink& open() {
         tape_.open();
         return relay_;
     }
+
+    /// Keeps these files in the tape, which must be open. One that cannot be read is warned of.
+    void keep(const std::vector<std::string>& files);
 
     /// Commits, twice a second.
     void tick();
@@ -36,7 +42,11 @@ private:
     tape::LiveWriter tape_;
     Deadline next_commit_{TimeLimit::zero()};
     std::shared_ptr<run::LedgerFold> ledger_ = std::make_shared<run::LedgerFold>();
-    Relay relay_{tape_, [this](const Event& event) { ledger_->take(event, relay_); }};
+    Listener listener_;
+    Relay relay_{tape_, [this](const Event& event) {
+                     ledger_->take(event, relay_);
+                     if (listener_) listener_(event);
+                 }};
 };
 
 }  // namespace testtape::cli

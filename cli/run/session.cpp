@@ -39,6 +39,10 @@ public:
                     journal().cancel(fmt::format("its step did not end within {:g} s", to_seconds(*limit)),
                                      now());
             });
+        for (const auto& provider : *providers_) {
+            for (const run::Suite& suite : coordinator.suites())
+                recording_->keep(provider->companions_of(suite));
+        }
         return whole && failed == 0 ? Verdict::passed : Verdict::failed;
     }
 
@@ -93,7 +97,7 @@ private:
         for (const auto& [variable, value] : step.env) command.variables[variable] = value;
         recording_->tick();
         const Ticks limit = step.timeout.value_or(std::chrono::minutes(5));
- const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(limit));
+        const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(limit));
         if (!output.empty()) journal().log(0, run::topic::information, output, now());
         if (code == 0) return Verdict::passed;
         constexpr std::size_t most_lines = 20;
@@ -101,8 +105,7 @@ private:
         for (const std::string& line : std::span(lines).last(std::min(lines.size(), most_lines)))
             tell("  " + line);
         tell(code ? fmt::format("step {} exited with {}", step.task.name, *code)
-                  : fmt::format("step {} did not end within {:g} s", step.task.name,
-                                to_seconds(limit)));
+                  : fmt::format("step {} did not end within {:g} s", step.task.name, to_seconds(limit)));
         return Verdict::failed;
     }
 
@@ -115,6 +118,23 @@ private:
 };
 
 }  // namespace
+
+void take_defaults(const Config& config, const RunProviders& providers, RunRequest& request) {
+    const RunDefaults& defaults = config.run;
+    run::Options& options = request.options;
+    if (request.targets.empty()) request.targets = defaults.targets;
+    if (!request.choice.filter) request.choice.filter = defaults.filter;
+    if (defaults.strategy) options.strategy = run::strategy_named(*defaults.strategy);
+    options.jobs = defaults.jobs.value_or(options.jobs);
+    options.timeout = defaults.timeout.value_or(options.timeout);
+    options.retries = defaults.retries.value_or(options.retries);
+    options.continue_on_failure = defaults.continue_on_failure.value_or(true);
+    options.capture_output = defaults.capture_output.value_or(true);
+    request.in_place |= defaults.in_place.value_or(false);
+    if (defaults.min_memory_mb) request.least_memory = std::uint64_t{*defaults.min_memory_mb} << 20U;
+    request.groups = config.groups;
+    for (const auto& provider : providers) provider->complete(defaults);
+}
 
 RunRequest request_of(const WorkflowStep& step, RunRequest request) {
     if (!step.targets.empty()) request.targets = step.targets;

@@ -14,6 +14,9 @@ namespace testtape::cli {
 int perform(const RunProviders& providers, const RunRequest& request, const Config& config,
             const std::vector<run::Task>& steps, RunRecording& recording);
 
+/// Takes from testtape.toml the options, and what else the request leaves open.
+void take_defaults(const Config& config, const RunProviders& providers, RunRequest& request);
+
 /// The request of a step that runs tests.
 RunRequest request_of(const WorkflowStep& step, RunRequest request);
 
