@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/question.hpp"
+#include "cli/reqnroll/selection.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -18,7 +19,7 @@ constexpr std::size_t most_tests = 12;
 class Why final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.required("TEST", test_, "A test's full name, or a part of it");
+        arguments.required("TEST", test_, "A test's full name, a part of it, or X.feature:LINE");
         question_.inputs().declare(arguments);
         question_.declare(arguments, true);
         arguments.flag("--json", json_, "Print JSON");
@@ -50,6 +51,7 @@ private:
         for (const TestStory& story : told) names.push_back(story.name);
         for (const nunit::Study& study : studies)
             std::ranges::copy(nunit::test_names(study), std::back_inserter(names));
+        if (const auto place = feature_place_in(test_)) return tests_at(*place, names);
         const bool partial = std::ranges::any_of(
             studies, [](const auto& s) { return !s.derivation || !s.derivation->known.whole; });
         if (partial && names_meant(test_, names).empty()) {
