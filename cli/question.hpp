@@ -30,6 +30,7 @@ public:
 
     /// Those that `run` made or `record` followed without a model, once the inputs are read.
     [[nodiscard]] Report own_runs() const;
+    [[nodiscard]] const run::LedgerFold& ledger() const { return *ledger_; }
 
 private:
     std::vector<nunit::Study> read(const nunit::Changes& changes, bool own_runs_suffice);

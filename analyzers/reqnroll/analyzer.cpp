@@ -25,6 +25,8 @@ std::optional<FailedStep> failed_step_of(const Match& match) {
 /// The Messages may be of another run, so they count only where they tell the same failure.
 bool tells_the_same(const FailedStep& step, const Result& result) {
     const std::string told = replaced(result.message + result.reason, "\r", "");
+    // A provider has its own words for a step that is pending or undefined.
+    if (step.status == name_of(StepStatus::pending) && contains(told, "not implemented")) return true;
     return contains(told, step.message.empty() ? "No matching step" : replaced(step.message, "\r", ""));
 }
 

@@ -27,10 +27,13 @@ public:
 
     Exit run() override {
         const auto studies = question_.studies_if_any(question_.changes());
+        const auto place = feature_place_in(test_);
         std::vector<TestStory> of_own_runs;
         for (const Diagnosis& diagnosis : question_.own_runs().runs) {
-            if (diagnosis.insight)
-                std::ranges::move(diagnosis.insight->stories(), std::back_inserter(of_own_runs));
+            if (!diagnosis.insight) continue;
+            std::ranges::move(
+                place ? stories_at(*place, diagnosis, question_.ledger()) : diagnosis.insight->stories(),
+                std::back_inserter(of_own_runs));
         }
         std::vector<TestStory> stories;
         for (const std::string_view name : names_in(studies, of_own_runs)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analyzers/insight.hpp"
 #include "engine/contracts/error.hpp"
 
 namespace testtape::cli {
@@ -37,6 +38,26 @@ bool ScenarioSelection::holds(const Test& test) {
         return match &&
                (part.excerpt.row == nullptr || match->row == nullptr || match->row == part.excerpt.row);
     });
+}
+
+std::vector<TestStory> stories_at(const FeaturePlace& place, const Diagnosis& diagnosis,
+                                  const run::LedgerFold& ledger) {
+    Resolver resolver;
+    ScenarioSelection selection;
+    selection.add(resolver, place);
+    std::set<std::string_view> ids;
+    for (const run::SuiteLedger& suite : ledger.suites()) {
+        if (std::ranges::count(diagnosis.run.recorded_runs, suite.id) == 0) continue;
+        for (const run::Entry& entry : suite.entries) {
+            if (selection.holds(entry.test)) ids.insert(entry.test.id);
+        }
+    }
+    std::vector<TestStory> all = diagnosis.insight->stories();
+    std::vector<TestStory> held;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (ids.contains(diagnosis.run.tests[i].id)) held.push_back(std::move(all[i]));
+    }
+    return held;
 }
 
 std::vector<std::string_view> tests_at(const FeaturePlace& place,

@@ -53,7 +53,9 @@ def test_a_whole_run_keeps_its_features_and_gives_the_outcomes(rows):
 
 def test_run_and_why_take_a_scenario_and_a_row(rows):
     summary, names = run(rows, "Features/Till.feature:10", "Features/Till.feature:27")
-    assert len(names) == 2 and names[0] == "Sell" and '"5"' in names[1]
+    assert names == ["Sell", "SellSeveral"] and (summary["passed"], summary["failed"]) == (1, 1)
+    ((_, _, text, _),) = failed_steps_in(runs_of(summary["tape"], cwd=rows))
+    assert text == "Then the total is 5"
     assert "ran and failed" in output_of("why", "Features/Till.feature:27", summary["tape"], cwd=rows)
     told = output_of("why", "Features/Till.feature:26", summary["tape"], cwd=rows)
     assert "did not run" in told and "not among the scenarios" in told and "ran and" not in told
