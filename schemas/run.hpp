@@ -56,6 +56,10 @@ inline constexpr std::string_view crash = "crash";  ///< A host ended early, and
 inline constexpr std::string_view throttled = "throttled";
 }  // namespace topic
 
+/// Test::type of an entry that stands for the tests of a file or a folder that was not loaded. Their full
+/// names would start with its own.
+inline constexpr std::string_view unread_type = "unread";
+
 /// Payload::type of a test, at version 1.
 inline constexpr std::string_view test_payload = "run/test";
 

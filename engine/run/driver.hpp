@@ -32,6 +32,7 @@ struct Resulted {
 struct Said {
     Severity severity = Severity::note;
     std::string text;
+    bool fails_run = false;  ///< Though no test has failed, as when a fixture's teardown does.
 };
 
 struct Ended {

@@ -16,9 +16,10 @@ void add_field(Test& test, std::string_view name, std::string value) {
 }  // namespace
 
 Journal::Journal(EventSink& sink, const std::string& source_name, Instant now)
-    : sink_(&sink),
-      session_(sink.add_session(
-          {sink.add_source({source_name, std::string(source_kind), ""}), std::string(provider_id)})) {
+    : Journal(sink, sink.add_source({source_name, std::string(source_kind), ""}), now) {}
+
+Journal::Journal(EventSink& sink, SourceId source, Instant now)
+    : sink_(&sink), session_(sink.add_session({source, std::string(provider_id)})) {
     step(0, step::session, Edge::begin, "", "", now);
 }
 
@@ -64,6 +65,8 @@ void Journal::log(RunId run, std::string_view topic, std::string text, Instant n
     append(run, now, Log{std::string(topic), std::move(text)});
 }
 
+void Journal::keep(RunId run, Payload payload) { append(run, std::nullopt, Opaque{std::move(payload)}); }
+
 void Journal::start(RunId run, const Test& test, Instant now) {
     append(run, now, TestStarted{{.id = test.id, .full_name = test.full_name}});
 }
@@ -88,6 +91,7 @@ void Journal::cancel(std::string why, Instant now, bool by_design) {
 void Journal::end(Instant now) { step(0, step::session, Edge::end, "", "", now); }
 
 void Journal::append(RunId run, std::optional<Instant> time, EventBody body) {
+    if (time == Instant()) time.reset();
     sink_->append({{.session = session_, .run = run, .time = time}, std::move(body)});
 }
 

@@ -15,6 +15,9 @@ public:
     /// `sink` must outlive it.
     Journal(EventSink& sink, const std::string& source_name, Instant now);
 
+    /// For a source that has been added. If it does not tell a time, give `Instant()`.
+    Journal(EventSink& sink, SourceId source, Instant now = {});
+
     /// With all its tests, and a result for each that is withheld.
     RunId add(const Suite& suite, Instant now);
 
@@ -22,6 +25,7 @@ public:
     void select(RunId run, std::string_view language, std::string text);
     void step(RunId run, std::string_view name, Edge edge, std::string topic, std::string text, Instant now);
     void log(RunId run, std::string_view topic, std::string text, Instant now);
+    void keep(RunId run, Payload payload);  ///< What only a provider understands.
     void start(RunId run, const Test& test, Instant now);
 
     /// `worker` and `attempt` count from 1, and a worker of 0 is none. `row` is as in Resulted.
