@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "engine/contracts/test.hpp"
+
+// What is sent over TEST_RUN_PIPE, by our scripts or by those of the VS Code extension. Start reading here;
+// docs/python-protocol.md has the payloads.
+
+namespace testtape::python {
+
+/// A test, or a path whose tests were not loaded.
+struct Node {
+    std::string id;  ///< The framework's own.
+    std::string name;
+    std::string file;
+    std::string line;
+    std::string fixture;
+    std::string class_name;
+    std::vector<std::string> marks;
+    std::string tie;
+    std::string left_out;
+    std::string withheld;
+    std::optional<std::string> skip;  ///< The reason of a mark that always skips it.
+    bool unread = false;              ///< It is a path.
+};
+
+struct Listing {
+    std::string root;
+    std::string framework;
+    std::vector<Node> nodes;  ///< In the order of a run.
+    std::vector<std::string> errors;
+    std::vector<Field> filters;
+    std::vector<std::string> shared;  ///< What two hosts cannot use at once.
+    bool only_listed = false;
+};
+
+struct Start {
+    std::string id;
+    std::optional<Instant> time;
+};
+
+struct Verdict {
+    std::string id;
+    std::string row;   ///< The name of a subtest.
+    std::string root;  ///< Only the extension's scripts give it.
+    Result result;
+    std::size_t worker = 0;
+};
+
+/// The run has failed, and no test is to blame.
+struct Failure {
+    std::string text;
+};
+
+struct NotFound {
+    std::vector<std::string> ids;
+};
+
+struct FileCoverage {
+    std::string file;
+    std::set<std::int64_t> covered;
+    std::set<std::int64_t> missed;
+    std::set<std::pair<std::int64_t, std::int64_t>>
+        arcs;  ///< The branches that were taken, if they are named.
+    std::int64_t branches_covered = 0;
+    std::int64_t branches = -1;
+};
+
+struct AwaitsDebugger {
+    std::int64_t port = 0;
+    std::int64_t process = 0;
+};
+
+struct End {
+    std::string stopped;  ///< Why not every test was run.
+    bool interrupted = false;
+};
+
+/// Bytes that are no message.
+struct Damage {
+    std::string text;
+};
+
+struct Message {
+    std::string session;  ///< Tells apart the runs that share a pipe. Empty from the extension's scripts.
+    std::variant<Listing, Start, Verdict, Failure, NotFound, FileCoverage, AwaitsDebugger, End, Damage> what;
+};
+
+using Hearer = std::function<void(Message&)>;
+
+/// Takes bytes in any pieces. After a frame that is cut short or mixed with another, it goes on from the next
+/// header.
+class MessageReader {
+public:
+    explicit MessageReader(Hearer hearer) : hearer_(std::move(hearer)) {}
+
+    void take(std::string_view bytes);
+    void finish();
+
+private:
+    /// Gives the number of bytes that it is done with, which is 0 if it needs more.
+    std::size_t read_frame(std::string_view bytes, bool at_end);
+    void read_frames(bool at_end);
+    void complain(std::string_view what);
+
+    Hearer hearer_;
+    std::string pending_;
+    std::size_t offset_ = 0;  ///< In the stream, of what is being read.
+    bool lost_ = false;       ///< There has been no message since the last complaint.
+};
+
+}  // namespace testtape::python

@@ -1,0 +1,155 @@
+"""Follows pytest's collection, and notes what removes each test at the moment that it does."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+import sys
+from pathlib import Path
+from types import FrameType
+from typing import Any, Callable, Generator, TypeVar, cast
+
+import pytest
+
+from testtape_pipe import Payload, Pipe, Tree, cut, last_line, project_root
+
+# Marks of plugins by which a test relies on others of its file.
+ORDERING_MARKS = {"dependency", "depends", "incremental", "order", "run"}
+
+Hook = TypeVar("Hook")
+
+
+def hook(**options: Any) -> Callable[[Hook], Hook]:
+    """Before pluggy 1.2 the decorator has no types."""
+    return cast("Callable[[Hook], Hook]", getattr(pytest, "hookimpl")(**options))
+
+
+def skip_reason(report: Any) -> str:
+    text = str(report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longrepr)
+    return text[len("Skipped: "):] if text.startswith("Skipped: ") else text
+
+
+class Collection:
+    def __init__(self, config: pytest.Config, pipe: Pipe) -> None:
+        self._config, self._pipe = config, pipe
+        self._root = str(config.rootpath)
+        self._tree = Tree(project_root(self._root))
+        self._items: list[pytest.Item] = []
+        self._left_out: dict[int, str] = {}
+        self._ignored: set[Path] = set()
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self._items.append(item)
+
+    def pytest_deselected(self, items: list[pytest.Item]) -> None:
+        with self._pipe:
+            caller: FrameType | None = sys._getframe(1)
+            while caller and caller.f_globals.get("__name__", "").startswith("pluggy"):
+                caller = caller.f_back
+            for item in items:
+                self._left_out.setdefault(id(item), self._deselection(caller, item))
+
+    @hook(hookwrapper=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> Generator[None, Any, None]:
+        outcome = yield
+        with self._pipe:
+            if outcome.excinfo or not outcome.get_result() or collection_path in self._ignored:
+                return
+            self._ignored.add(collection_path)
+            if reason := self._ignoring(collection_path):
+                name = os.path.relpath(collection_path, self._root)
+                self._tree.add_path(name, str(collection_path), left_out=reason)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        with self._pipe:
+            if report.passed:
+                return
+            name = report.nodeid or "."
+            path = os.path.join(self._root, name.partition("::")[0])
+            if report.skipped:
+                self._tree.add_path(name, path, withheld=f"{name} was skipped whole: {skip_reason(report)}")
+                return
+            text = report.longreprtext
+            marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E  ")]
+            named = [line for line in marked if line.partition(":")[0].endswith(("Error", "Exception"))]
+            failure = f"{name} cannot be collected: {(named or marked or [last_line(text)])[-1]}"
+            self._tree.add_path(name, path, left_out=failure)
+            self._tree.errors.append(cut(f"{failure}\n{text}"))
+
+    @hook(tryfirst=True)  # Before an xdist worker says that it is ready.
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        with self._pipe:
+            kept = set(map(id, session.items))
+            for order, item in enumerate(session.items):
+                self._add(item)["order"] = order
+            for item in self._items:
+                if id(item) not in kept:
+                    self._add(item)["left_out"] = self._left_out.get(
+                        id(item), "a plugin or a conftest.py removed it after it was collected")
+            option = self._config.option
+            filters = {"-k": getattr(option, "keyword", ""), "-m": getattr(option, "markexpr", "")}
+            self._tree.send(self._pipe, "pytest", filters=filters, only_listed=bool(option.collectonly))
+
+    def _add(self, item: pytest.Item) -> Payload:
+        parent = item.parent.nodeid if item.parent else ""
+        file, line, _ = item.location
+        node = self._tree.add(item.nodeid, item.name, os.path.join(self._root, file),
+                              line + 1 if line is not None and line >= 0 else None,
+                              parent if "::" in parent else "")
+        node["fixture"] = parent
+        for mark in item.iter_markers():
+            if mark.name not in ("parametrize", "usefixtures", "filterwarnings"):
+                node.setdefault("marks", []).append(mark.name)
+            if mark.name == "skip":
+                node["skip"] = str(mark.args[0] if mark.args else mark.kwargs.get("reason", ""))
+            elif mark.name == "xdist_group":
+                node["tie"] = f"xdist_group {mark.args[0] if mark.args else mark.kwargs.get('name', '')}"
+            elif mark.name in ORDERING_MARKS:
+                node.setdefault("tie", parent.partition("::")[0])
+        return node
+
+    def _deselection(self, caller: FrameType | None, item: pytest.Item) -> str:
+        option = self._config.option
+        module = caller.f_globals.get("__name__", "") if caller else ""
+        function = caller.f_code.co_name if caller else ""
+        if function == "deselect_by_keyword":
+            return f"{self._quoted('-k', option.keyword)} does not match it"
+        if function == "deselect_by_mark":
+            return f"{self._quoted('-m', option.markexpr)} does not match its marks"
+        if module == "_pytest.main":
+            prefix = next(filter(item.nodeid.startswith, option.deselect or ()), "")
+            return f"{self._quoted('--deselect', prefix)} removes it"
+        if module == "_pytest.cacheprovider":
+            return "--last-failed keeps only the tests that failed last time"
+        if module == "_pytest.stepwise":
+            return "--stepwise goes on from the test that failed last time"
+        if caller and os.path.basename(caller.f_code.co_filename) == "conftest.py":
+            return f"{os.path.relpath(caller.f_code.co_filename, self._root)}:{caller.f_lineno} deselects it"
+        return f"the plugin {module} deselects it"
+
+    def _ignoring(self, path: Path) -> str:
+        """Empty for what pytest passes over in any project."""
+        start = self._config.invocation_params.dir
+        for given in self._config.getoption("ignore", None) or ():
+            if os.path.abspath(start / given) == str(path):
+                return f"{self._quoted('--ignore', given)} keeps it from being collected"
+        if path.name == "__pycache__" or (path.suffix != ".py" and not path.is_dir()):
+            return ""
+        for given in self._config.getoption("ignore_glob", None) or ():
+            if fnmatch.fnmatch(str(path), os.path.abspath(start / given)):
+                return f"{self._quoted('--ignore-glob', given)} keeps it from being collected"
+        if any(map(path.match, self._config.getini("norecursedirs"))) or any(
+                (path / mark).exists() for mark in ("pyvenv.cfg", "conda-meta", "bin/activate")):
+            return ""
+        return "a conftest.py or a plugin keeps it from being collected, as by collect_ignore"
+
+    def _quoted(self, option: str, value: str) -> str:
+        """With its origin, if the user did not type it."""
+        text = f'{option} "{value}"'
+        if any(str(word).endswith(value) for word in self._config.invocation_params.args):
+            return text
+        if value in os.environ.get("PYTEST_ADDOPTS", ""):
+            return f"{text}, from PYTEST_ADDOPTS,"
+        if self._config.inipath and any(word.endswith(value) for word in self._config.getini("addopts")):
+            return f"{text}, from addopts in {self._config.inipath.name},"
+        return text

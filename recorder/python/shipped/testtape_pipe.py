@@ -1,0 +1,167 @@
+"""Speaks to testtape over TEST_RUN_PIPE. docs/python-protocol.md has the messages."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import sys
+import time
+from typing import Any, Dict
+
+Payload = Dict[str, Any]
+
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+PATH = os.environ.get("TEST_RUN_PIPE")
+REQUEST = os.environ.get("TESTTAPE_REQUEST", "run")  # discover, run or record
+FILTER = os.environ.get("TESTTAPE_FILTER", "")
+IDS_FILE = os.environ.get("RUN_TEST_IDS_PIPE") if REQUEST == "run" else None
+LONGEST_TEXT = 1 << 20
+HEADER = b"content-length: %d\r\ncontent-type: application/json\r\n\r\n"
+
+owner = ""  # The framework that speaks for this process. Runs inside its tests are not reported.
+
+
+class Pipe:
+    """The messages of one run. As a context, it keeps a fault of ours from changing a recorded run."""
+
+    def __init__(self, session: str = "") -> None:
+        if not PATH:
+            raise SystemExit("testtape: TEST_RUN_PIPE is not set. Start this through testtape run or record")
+        # Tests replace such functions, also in every module that has imported them.
+        self.clock, self.timer = time.time, time.perf_counter
+        self._write, self._lock = os.write, fcntl.flock
+        self._encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+        self.session = session or f"{os.getpid()}-{os.urandom(4).hex()}"
+        self._descriptor = -1
+        with self:
+            self._descriptor = os.open(PATH, os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
+            os.set_blocking(self._descriptor, True)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if not isinstance(error, Exception) or REQUEST != "record":
+            return False
+        if self._descriptor != -1:
+            self._descriptor = -1
+            print(f"testtape: warning: the rest of the run is not recorded: {error!r}", file=sys.__stderr__)
+        return True
+
+    def send(self, payload: Payload) -> None:
+        if self._descriptor == -1:
+            return
+        payload["session"] = self.session
+        text = self._encode({"jsonrpc": "2.0", "params": payload})
+        if "\\ud" in text:  # Half a surrogate pair is no text to other parsers.
+            text = self._encode(json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(
+                errors="replace")))
+        frame = HEADER % len(text) + text.encode()
+        self._lock(self._descriptor, fcntl.LOCK_EX)  # Workers share the pipe.
+        try:
+            while frame:
+                frame = frame[self._write(self._descriptor, frame):]
+        finally:
+            self._lock(self._descriptor, fcntl.LOCK_UN)
+
+    def start(self, test: str) -> float:
+        now = self.clock()
+        self.send({"started": test, "time": now})
+        return now
+
+    def result(self, test: str, result: Payload) -> None:
+        result["test"] = test
+        self.send({"status": "success", "result": {test: result}})
+
+    def error(self, text: str) -> None:
+        self.send({"status": "error", "result": None, "error": [cut(text)]})
+
+    def end(self, stopped: str = "", interrupted: bool = False) -> None:
+        self.send({"ended": True, "stopped": stopped, "interrupted": interrupted})
+
+
+class Tree:
+    """The tests of a project, by file and class."""
+
+    def __init__(self, root: str) -> None:
+        self.root = self._container(os.path.basename(root), root, "folder", root)
+        self.errors: list[str] = []
+        self._children: dict[tuple[str, str], list[Payload]] = {}
+
+    def add(self, test: str, name: str, file: str, line: int | None, owner_id: str = "") -> Payload:
+        """Gives the node, for further members. `owner_id` is that of the test's class, if it has one."""
+        node = {"name": name, "path": file, "type_": "test", "id_": test, "runID": test,
+                "lineno": str(line or "")}
+        self._children_of(file, owner_id).append(node)
+        return node
+
+    def add_path(self, name: str, path: str, **members: str) -> None:
+        """Stands for the tests of a file or a folder that was not loaded."""
+        node = self._container(name, path, "file", name)
+        node.update(members, unread=True)
+        self.root["children"].append(node)
+
+    def send(self, pipe: Pipe, framework: str, **members: object) -> None:
+        pipe.send({"cwd": self.root["path"], "status": "error" if self.errors else "success",
+                   "tests": self.root, "error": self.errors, "framework": framework, **members})
+
+    def _children_of(self, file: str, owner_id: str) -> list[Payload]:
+        children = self._children.get((file, owner_id))
+        if children is None:
+            name = owner_id or os.path.basename(file)
+            node = self._container(name, file, "class" if owner_id else "file", owner_id or file)
+            (self._children_of(file, "") if owner_id else self.root["children"]).append(node)
+            children = self._children[file, owner_id] = node["children"]
+        return children
+
+    @staticmethod
+    def _container(name: str, path: str, kind: str, identity: str) -> Payload:
+        return {"name": name, "path": path, "type_": kind, "id_": identity, "children": []}
+
+
+def cut(text: str) -> str:
+    if len(text) <= LONGEST_TEXT:
+        return text
+    half = LONGEST_TEXT // 2
+    return f"{text[:half]}\n[{len(text) - 2 * half} characters are left out]\n{text[-half:]}"
+
+
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]
+
+
+def project_root(otherwise: str) -> str:
+    return otherwise if REQUEST == "record" else os.environ.get("PROJECT_ROOT_PATH") or otherwise
+
+
+def wanted_ids() -> list[str] | None:
+    """The tests to run, in their order; None for all."""
+    if not IDS_FILE:
+        return None
+    with open(IDS_FILE, encoding="utf-8-sig") as lines:
+        return [line.rstrip("\n") for line in lines if line.strip()]
+
+
+def drop_from(variable: str, entry: str, separator: str) -> None:
+    entries = os.environ.get(variable, "").split(separator)
+    if entry in entries:
+        entries.remove(entry)
+        if entries:
+            os.environ[variable] = separator.join(entries)
+        else:
+            del os.environ[variable]
+
+
+def withdraw() -> None:
+    """Takes our variables out of the environment, so that neither tests nor their children meet them."""
+    drop_from("PYTHONPATH", FOLDER, os.pathsep)
+    drop_from("PYTEST_PLUGINS", "testtape_pytest", ",")
+    if os.environ.pop("TESTTAPE_REQUEST", None) is None:
+        return
+    for name in "TEST_RUN_PIPE", "TESTTAPE_FILTER", "TESTTAPE_DEBUG_PORT":
+        os.environ.pop(name, None)
+    if IDS_FILE:
+        os.environ.pop("RUN_TEST_IDS_PIPE", None)
+    if "TESTTAPE_FORMER_PIPE" in os.environ:
+        os.environ["TEST_RUN_PIPE"] = os.environ.pop("TESTTAPE_FORMER_PIPE")

@@ -1,0 +1,56 @@
+"""Waits, in each process of a recorded command, for a test framework to be imported."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+
+
+def tap(module: ModuleType) -> None:
+    if "TESTTAPE_REQUEST" not in os.environ:
+        return  # A run has begun in this process, and this import is by one of its tests.
+    if module.__name__ == "_pytest.config":
+        plugins = [name for name in os.environ.get("PYTEST_PLUGINS", "").split(",") if name]
+        os.environ["PYTEST_PLUGINS"] = ",".join(dict.fromkeys([*plugins, "testtape_pytest"]))
+    elif module.__name__ == "unittest":
+        import testtape_cases
+        import testtape_unittest
+
+        testtape_cases.watch_patterns()
+        testtape_unittest.follow_runs()
+    else:
+        import testtape_cases
+
+        testtape_cases.watch_tags(module)
+
+
+class Finder:
+    def __init__(self) -> None:
+        self._awaited = {"_pytest.config", "unittest", "django.test.runner"}
+
+    def find_spec(self, name: str, path: list[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in self._awaited else None
+        if spec is None or spec.loader is None or not hasattr(spec.loader, "exec_module"):
+            return None
+        loader, execute = spec.loader, spec.loader.exec_module
+
+        def execute_and_tap(module: ModuleType) -> None:
+            execute(module)
+            if module.__name__ != name:
+                return
+            delattr(loader, "exec_module")
+            self._awaited.discard(name)
+            try:
+                tap(module)
+            except Exception as error:
+                print(f"testtape: warning: {name} is not recorded: {error!r}", file=sys.stderr)
+
+        setattr(loader, "exec_module", execute_and_tap)
+        return spec
+
+
+def install() -> None:
+    finders: list[object] = getattr(sys, "meta_path")
+    finders.insert(0, Finder())

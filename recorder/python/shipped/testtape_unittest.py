@@ -1,0 +1,205 @@
+"""Follows a run of unittest's cases, whichever runner makes it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+import traceback
+import unittest
+from collections import defaultdict
+from typing import Any, Callable
+
+import testtape_pipe
+from testtape_cases import cases_in, class_of, is_stand_in, place_of, send_tree
+from testtape_pipe import REQUEST, Payload, Pipe, cut
+from testtape_skips import condition_of
+
+
+def follow_runs(pipe: Pipe | None = None) -> None:
+    """Reports each outermost suite that is called from now on."""
+    call = unittest.BaseTestSuite.__call__
+
+    def followed(suite: unittest.BaseTestSuite, result: Any, *more: Any, **named: Any) -> Any:
+        if testtape_pipe.owner == "pytest":
+            return call(suite, result, *more, **named)
+        testtape_pipe.owner = "unittest"
+        testtape_pipe.withdraw()
+        follower = Follower(pipe or Pipe(), suite, result)
+        setattr(unittest.BaseTestSuite, "__call__", call)
+        try:
+            return call(suite, result, *more, **named)
+        finally:
+            setattr(unittest.BaseTestSuite, "__call__", followed)
+            follower.end(sys.exc_info()[1])
+
+    setattr(unittest.BaseTestSuite, "__call__", followed)
+
+
+class Capture:
+    """Takes what a test writes by descriptor, since a test may need real streams."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0)
+        self._former = os.dup(1), os.dup(2)
+        self._streams, self._point = (sys.stdout, sys.stderr), os.dup2
+
+    def begin(self) -> None:
+        self._lead_to(self._file.fileno(), self._file.fileno())
+
+    def end(self) -> str:
+        self._lead_to(*self._former)
+        self._file.seek(0)
+        text = self._file.read().decode(errors="replace")
+        self._file.seek(0)
+        self._file.truncate()
+        return text
+
+    def _lead_to(self, output: int, errors: int) -> None:
+        for stream in self._streams:
+            if not stream.closed:
+                stream.flush()
+        self._point(output, 1)
+        self._point(errors, 2)
+
+
+class Follower:
+    """Hears what a result object is told, and makes one result of all that concerns a test."""
+
+    def __init__(self, pipe: Pipe, suite: unittest.BaseTestSuite, result: Any) -> None:
+        self._pipe, self._heard = pipe, result
+        self._test: Any = None
+        self._result: Payload = {}
+        self._began = 0.0
+        self._waiting: dict[str, dict[str, None]] = defaultdict(dict)  # By class, and by module.
+        self._wrapped: list[str] = []
+        self._replayed = hasattr(suite, "subsuites")  # Django's --parallel tells of tests after their end.
+        self._capture = Capture() if REQUEST == "run" and "debugpy" not in sys.modules else None
+        with pipe:
+            tests = list(cases_in(suite))
+            if not testtape_pipe.IDS_FILE:
+                send_tree(pipe, tests, "django" if "django.core.management.commands.test" in sys.modules
+                          else "unittest")
+            for test in tests:
+                for scope in class_of(test), type(test).__module__:
+                    self._waiting[scope][test.id()] = None
+            listeners: dict[str, Callable[..., None]] = {
+                "startTest": self._start, "stopTest": self._stop, "addSuccess": self._pass,
+                "addFailure": self._fail, "addError": self._break, "addSkip": self._skip,
+                "addExpectedFailure": self._fail_as_expected, "addUnexpectedSuccess": self._surprise,
+                "addSubTest": self._subtest, "addDuration": self._time}
+            for name, listener in listeners.items():
+                if hasattr(result, name):
+                    self._listen(name, listener)
+
+    def end(self, error: BaseException | None) -> None:
+        with self._pipe:
+            for name in self._wrapped:
+                delattr(self._heard, name)
+            stopped = f"the run was ended by {type(error).__name__}" if error else ""
+            if not error and getattr(self._heard, "shouldStop", False):
+                failfast = getattr(self._heard, "failfast", False) and not self._heard.wasSuccessful()
+                stopped = "--failfast stopped the run" if failfast else "the run was told to stop"
+            self._pipe.end(stopped, isinstance(error, KeyboardInterrupt))
+
+    def _listen(self, name: str, listener: Callable[..., None]) -> None:
+        told = getattr(self._heard, name)
+
+        def both(test: Any, *details: Any, **named: Any) -> Any:
+            with self._pipe:
+                if not is_stand_in(test):
+                    listener(test, *details, *named.values())
+            return told(test, *details, **named)
+
+        setattr(self._heard, name, both)
+        self._wrapped.append(name)
+
+    def _start(self, test: Any) -> None:
+        self._test, name = test, test.id()
+        for scope in class_of(test), type(test).__module__:
+            self._waiting[scope].pop(name, None)
+        self._result = {} if self._replayed else {"start": self._pipe.start(name), "worker": 1}
+        if self._capture:
+            self._capture.begin()
+        self._began = self._pipe.timer()
+
+    def _stop(self, test: Any) -> None:
+        if test is not self._test:
+            self._start(test)
+        result, self._result, self._test = self._result, {}, None
+        if not self._replayed:
+            result["duration"] = self._pipe.timer() - self._began
+        output = self._capture.end() if self._capture else ""
+        if getattr(self._heard, "buffer", False):
+            for name in "_stdout_buffer", "_stderr_buffer":
+                output += kept.getvalue() if (kept := getattr(self._heard, name, None)) else ""
+        if output:
+            result["output"] = cut(output)
+        if "outcome" in result:  # An interrupted test has none.
+            self._pipe.result(test.id(), result)
+
+    def _time(self, test: Any, seconds: float) -> None:
+        self._result["duration"] = seconds
+
+    def _pass(self, test: Any) -> None:
+        self._result.setdefault("outcome", "success")
+
+    def _fail_as_expected(self, test: Any, error: Any) -> None:
+        self._result.setdefault("outcome", "expected-failure")
+
+    def _surprise(self, test: Any) -> None:
+        self._result.update(outcome="unexpected-success", message="it passed, and is expected to fail")
+
+    def _fail(self, test: Any, error: Any, outcome: str = "failure", subtest: str = "") -> None:
+        message, text = self._describe(test, error)
+        if self._test is None and not isinstance(test, unittest.TestCase):
+            failure = f"{test.id()} failed: {message}"
+            self._pipe.error(f"{failure}\n{text}")
+            self._settle_fixture(test, {"outcome": "not-run", "reason": failure})
+            return
+        if self._test is None:  # Django reports a failure of its own set-up with no start.
+            self._pipe.result(test.id(), {"outcome": outcome, "message": message, "traceback": text})
+            return
+        result = self._result
+        if subtest:
+            message, text = f"{subtest} {message}", f"Subtest {subtest}\n{text}"
+        if "traceback" not in result:
+            result.update(outcome=outcome, message=cut(message), traceback=cut(text))
+        elif len(result["traceback"]) < testtape_pipe.LONGEST_TEXT:
+            result["message"] += f"\n{cut(message)}"
+            result["traceback"] += f"\n{cut(text)}"
+
+    def _break(self, test: Any, error: Any) -> None:
+        self._fail(test, error, "error")
+
+    def _subtest(self, test: Any, subtest: Any, error: Any) -> None:
+        if error is not None:
+            outcome = "failure" if issubclass(error[0], test.failureException) else "error"
+            self._fail(test, error, outcome, subtest.id()[len(test.id()):].strip())
+
+    def _skip(self, test: Any, reason: str) -> None:
+        if self._test is None and not isinstance(test, unittest.TestCase):
+            self._settle_fixture(test, {"outcome": "skipped", "reason": f"{test.id()}: {reason}"})
+            return
+        owners = getattr(test, "_testMethodName", ""), type(test).__name__
+        condition = condition_of(place_of(test)[0], str(reason), owners)
+        if self._test is None:  # Python 3.12.1 does not start a test that a decorator skips.
+            self._start(test)
+        if "outcome" not in self._result:
+            self._result.update(outcome="skipped", reason=f"{condition}{': ' if condition else ''}{reason}")
+
+    def _settle_fixture(self, holder: Any, result: Payload) -> None:
+        """`holder` is named like `setUpClass (shop.CartTests)`, and its tests get no word of their own."""
+        step, _, scope = holder.id().partition(" (")
+        if step.startswith("setUp"):
+            for name in self._waiting.pop(scope[:-1], {}):
+                self._pipe.result(name, dict(result))
+
+    def _describe(self, test: Any, error: Any) -> tuple[str, str]:
+        kind, value, trace = error
+        while trace and "__unittest" in trace.tb_frame.f_globals:
+            trace = trace.tb_next
+        own = [index for index, (frame, _) in enumerate(traceback.walk_tb(trace), 1)
+               if "__unittest" not in frame.f_globals]
+        text = traceback.format_exception(kind, value, trace, limit=own[-1] if own else None)
+        return "".join(traceback.format_exception_only(kind, value)).strip(), "".join(text)

@@ -1,0 +1,67 @@
+#include "recorder/python/suite.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/support/text.hpp"
+#include "recorder/python/projects.hpp"
+#include "schemas/python.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::python {
+namespace {
+
+Test test_of(const Node& node, const std::string& file) {
+    Test test{.name = node.name,
+              .full_name = node.id,
+              .type = std::string(node.unread ? run::unread_type : ""),
+              .class_name = node.class_name.empty() ? node.fixture : node.class_name,
+              .method_name = node.unread ? "" : node.name.substr(0, node.name.find('[')),
+              .state = node.skip ? RunState::ignored : RunState::runnable,
+              .skip_reason = node.skip.value_or(""),
+              .payload = {.type = std::string(run::test_payload), .version = 1}};
+    for (const std::string& mark : node.marks) {
+        Field property{std::string(mark_property), mark};
+        if (std::ranges::count(test.properties, property) == 0)
+            test.properties.push_back(std::move(property));
+    }
+    if (!file.empty()) test.payload.fields.push_back({std::string(run::field::file), file});
+    if (!node.line.empty()) test.payload.fields.push_back({std::string(run::field::line), node.line});
+    return test;
+}
+
+}  // namespace
+
+run::Suite suite_of(Listing listing, const std::string& project) {
+    run::Suite suite{.path = project,
+                     .framework = std::move(listing.framework),
+                     .platform = std::string(platform),
+                     .errors = std::move(listing.errors)};
+    for (const std::string& shared : listing.shared)
+        suite.remarks.push_back(fmt::format("one host runs all its tests, since they share the {}", shared));
+    suite.items.reserve(listing.nodes.size());
+    TextMap<std::string> files;
+    TextMap<std::vector<std::size_t>> namesakes;
+    for (Node& node : listing.nodes) {
+        const auto [file, is_new] = files.try_emplace(node.file);
+        if (is_new) file->second = shown_path(node.file);
+        std::vector<std::size_t>& same = namesakes[node.id];
+        same.push_back(suite.items.size());
+        run::Item& item = suite.items.emplace_back();
+        item.test = test_of(node, file->second);
+        item.fixture = node.fixture.empty() ? node.id : node.fixture;
+        item.resources = listing.shared;
+        item.left_out = std::move(node.left_out);
+        item.withheld = std::move(node.withheld);
+        item.bonds.tie = std::move(node.tie);
+        item.test.id = fmt::format("{}{}{}", project, project_separator, node.id);
+        if (same.size() == 1) continue;
+        // A host tells them apart only by their order.
+        item.test.id += fmt::format(" #{}", same.size());
+        item.twin = suite.items[same.front()].twin = node.id;
+    }
+    return suite;
+}
+
+}  // namespace testtape::python

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "engine/run/suite.hpp"
+#include "recorder/python/messages.hpp"
+
+namespace testtape::python {
+
+/// `project` is its name, which scopes the ids.
+run::Suite suite_of(Listing listing, const std::string& project);
+
+}  // namespace testtape::python
