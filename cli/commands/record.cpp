@@ -13,6 +13,7 @@
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "recorder/dotnet/record/recording.hpp"
+#include "recorder/python/recording.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -56,6 +57,8 @@ public:
     void declare(Arguments& arguments) override {
         arguments.option("-o,--output", output_, "The tape to write; run-DATE-TIME.tape if none is named");
         arguments.flag("--light", light_, "Leave out the NUnit dump, and the discovery after the run");
+        arguments.flag("--python", python_,
+                       "The command runs Python's tests, though its words do not show it");
         arguments.flag("--check", check_, "Exit with 1 if the command succeeds and a finding is an error");
         arguments.flag("--force", force_, "Replace the tape if it exists");
         arguments.several("COMMAND", misplaced_, "After --, such as: -- dotnet test");
@@ -67,14 +70,22 @@ public:
         if (words_.empty() || !misplaced_.empty())
             throw Error("put the command after --, as in: testtape record -o run.tape -- dotnet test");
         const fs::path tape = output_ ? checked(*output_) : unused_name();
-        const dotnet::Recorded recorded =
-            dotnet::record({.program = words_.front(), .arguments = {words_.begin() + 1, words_.end()}},
-                           {.tape = tape,
-                            .light = light_,
-                            .progress = tells_to_terminal() ? tell : nullptr,
-                            .warning = tell});
+        const CommandLine command{.program = words_.front(), .arguments = {words_.begin() + 1, words_.end()}};
+        const bool is_python = python_ || python::runs_tests(command);
+        const Recorded recorded =
+            is_python ? python::record(command, tape, tell)
+                      : dotnet::record(command, {.tape = tape,
+                                                 .light = light_,
+                                                 .progress = tells_to_terminal() ? tell : nullptr,
+                                                 .warning = tell});
 
-        const std::size_t errors = sum_up(recorded, tape);
+        if (recorded.followed && !recorded.has_logs) {
+            tell(is_python
+                     ? "nothing was captured: no tests were loaded by a Python of 3.8 or later that heeds "
+                       "PYTHONPATH"
+                     : "nothing was captured: the command started no .NET test runner that wrote a log");
+        }
+        const std::size_t errors = recorded.has_logs ? sum_up(recorded, tape) : 0;
         const Ending& ending = recorded.ending;
         if (ending.signal != 0) die_by(ending.signal);
         return check_ && errors > 0 && ending.exit_code == 0 ? Exit::found
@@ -95,12 +106,7 @@ private:
     }
 
     /// Gives the number of error findings.
-    static std::size_t sum_up(const dotnet::Recorded& recorded, const fs::path& tape) try {
-        if (!recorded.has_logs) {
-            if (recorded.followed)
-                tell("nothing was captured: the command started no .NET test runner that wrote a log");
-            return 0;
-        }
+    static std::size_t sum_up(const Recorded& recorded, const fs::path& tape) try {
         Analysis analysis(analyzers());
         std::uint32_t batches = 0;
         tape::read_tape(recorded.tape, analysis, batches);
@@ -123,6 +129,7 @@ private:
     std::vector<std::string> misplaced_;
     std::optional<std::string> output_;
     bool light_ = false;
+    bool python_ = false;
     bool check_ = false;
     bool force_ = false;
 };
