@@ -6,13 +6,15 @@ Only PYTHONPATH leads here. So a command that replaces that variable goes unreco
 import os
 import sys
 
+_folder = os.path.dirname(__file__)
 if sys.hexversion >= 0x03080000 and os.environ.get("TESTTAPE_REQUEST") == "record":
-    import testtape_tap
-
-    testtape_tap.install()
+    _tap = os.path.join(_folder, "testtape_tap.py")
+    with open(_tap, "rb") as _source:  # With no file's name, like all that it loads.
+        _code = compile(_source.read(), "<testtape_tap>", "exec")
+    exec(_code, {"__name__": "testtape_tap", "__file__": _tap})
 
 # The module that this one hides.
-_own, _folder = sys.modules.pop(__name__), os.path.dirname(__file__)
+_own = sys.modules.pop(__name__)
 sys.path[:] = [_entry for _entry in sys.path if _entry != _folder]
 try:
     __import__(__name__)
@@ -20,4 +22,3 @@ except ImportError:
     pass
 finally:
     sys.modules.setdefault(__name__, _own)
-    sys.path.append(_folder)

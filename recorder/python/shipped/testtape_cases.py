@@ -6,7 +6,7 @@ import inspect
 import os
 import sys
 import unittest
-from collections import defaultdict, deque
+from collections import Counter
 from typing import Any, Iterable, Iterator
 
 from testtape_pipe import Payload, Pipe, Tree, cut, last_line, project_root
@@ -141,10 +141,17 @@ def _add_module(tree: Tree, test: Any) -> None:
         tree.add_path(name, path, withheld=f"{name} was skipped whole: {reason}")
 
 
-def chosen(pipe: Pipe, suite: Iterable[Any], ids: list[str]) -> list[Any]:
-    found: dict[str, deque[Any]] = defaultdict(deque)
-    for test in cases_in(suite):
-        found[test.id()].append(test)
-    if missing := [test for test in ids if not found[test]]:
+def keep_only(ids: list[str], suite: unittest.BaseTestSuite, pipe: Pipe) -> None:
+    """The order stays, on which Django relies, and so does each suite, which may have a `run` of its own."""
+    wanted = Counter(ids)
+
+    def stays(test: Any) -> bool:
+        if isinstance(test, unittest.BaseTestSuite):
+            setattr(test, "_tests", list(filter(stays, test)))
+            return any(True for _ in test)
+        wanted[test.id()] -= 1
+        return wanted[test.id()] >= 0
+
+    stays(suite)
+    if missing := list(wanted.elements()):
         pipe.send({"status": "success", "result": None, "not_found": missing})
-    return [found[test].popleft() for test in ids if found[test]]

@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 import testtape_pipe
-from testtape_cases import cases_in, chosen, send_tree, watch_patterns, watch_tags
+from testtape_cases import cases_in, keep_only, send_tree, watch_patterns, watch_tags
 from testtape_unittest import follow_runs
 
 _pipe = testtape_pipe.Pipe()
@@ -34,12 +34,9 @@ def _shared_databases() -> list[str]:
 def _build_suite(self: Any, *arguments: Any, **named: Any) -> Any:
     self.parallel = 1
     suite = _base.build_suite(self, *arguments, **named)
-    ids = testtape_pipe.wanted_ids()
-    if ids is None:
-        return suite
-    # Django's order keeps tests that flush the database behind those that rely on its content.
-    wanted = set(map(id, chosen(_pipe, suite, ids)))
-    return self.test_suite(test for test in cases_in(suite) if id(test) in wanted)
+    if (ids := testtape_pipe.wanted_ids()) is not None:
+        keep_only(ids, suite, _pipe)
+    return suite
 
 
 def _run_tests(self: Any, labels: Any, *arguments: Any, **named: Any) -> Any:

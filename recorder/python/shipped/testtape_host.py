@@ -94,7 +94,7 @@ def is_package(folder: str) -> bool:
 def run_unittest(paths: list[str], arguments: list[str]) -> None:
     import unittest
 
-    from testtape_cases import cases_in, chosen, send_tree, watch_patterns
+    from testtape_cases import cases_in, keep_only, send_tree, watch_patterns
     from testtape_unittest import follow_runs
 
     class Loading(unittest.TestProgram):
@@ -109,14 +109,13 @@ def run_unittest(paths: list[str], arguments: list[str]) -> None:
     programs: list[Any] = [
         Loading(module=None, argv=["python -m unittest", *words, *patterns], testLoader=unittest.TestLoader())
         for words in unittest_commands(paths, arguments)]
-    tests = [test for program in programs for test in cases_in(program.test)]
+    suite = programs[0].test = unittest.TestSuite([program.test for program in programs])
     if REQUEST == "discover":
-        send_tree(pipe, tests, "unittest", only_listed=True)
+        send_tree(pipe, list(cases_in(suite)), "unittest", only_listed=True)
         pipe.end()
         return
-    ids = testtape_pipe.wanted_ids()
-    programs[0].test = unittest.TestSuite(tests if ids is None else chosen(pipe, tests, ids))
-    del tests, programs[1:]  # A suite lets go of each test that it has run.
+    if (ids := testtape_pipe.wanted_ids()) is not None:
+        keep_only(ids, suite, pipe)
     follow_runs(pipe)
     unittest.TestProgram.runTests(programs[0])
 

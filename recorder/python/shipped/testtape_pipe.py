@@ -79,6 +79,9 @@ class Pipe:
 
     def end(self, stopped: str = "", interrupted: bool = False) -> None:
         self.send({"ended": True, "stopped": stopped, "interrupted": interrupted})
+        if self._descriptor != -1:
+            os.close(self._descriptor)
+            self._descriptor = -1
 
 
 class Tree:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import tokenize
+import warnings
 from collections import defaultdict
 
 CONDITIONAL = {"skipif", "skipIf", "skipUnless"}
@@ -29,7 +30,9 @@ def _skips_in(file: str) -> dict[tuple[str, str], set[str]]:
             text = source.read()
         if not any(name in text for name in CONDITIONAL):
             return {}
-        nodes = list(ast.walk(ast.parse(text)))
+        with warnings.catch_warnings():  # The user has had those of this file.
+            warnings.simplefilter("ignore")
+            nodes = list(ast.walk(ast.parse(text)))
     except (OSError, SyntaxError, ValueError, RecursionError):
         return {}
     lines = text.encode().split(b"\n")

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
+
+FOLDER = os.path.dirname(__file__)
 
 
 def tap(module: ModuleType) -> None:
     if "TESTTAPE_REQUEST" not in os.environ:
         return  # A run has begun in this process, and this import is by one of its tests.
-    if module.__name__ == "_pytest.config":
+    if module.__name__ == "pytest":
+        __import__("testtape_pytest")  # Before pytest's own finder could take it.
         plugins = [name for name in os.environ.get("PYTEST_PLUGINS", "").split(",") if name]
         os.environ["PYTEST_PLUGINS"] = ",".join(dict.fromkeys([*plugins, "testtape_pytest"]))
     elif module.__name__ == "unittest":
@@ -26,11 +29,23 @@ def tap(module: ModuleType) -> None:
         testtape_cases.watch_tags(module)
 
 
+class Loader(SourceFileLoader):
+    """Our code names no file, or the user's coverage would measure it and then miss its source."""
+
+    def get_code(self, name: str) -> CodeType:
+        code: CodeType = compile(self.get_data(self.path), f"<{name}>", "exec", dont_inherit=True)
+        return code
+
+
 class Finder:
     def __init__(self) -> None:
-        self._awaited = {"_pytest.config", "unittest", "django.test.runner"}
+        self._awaited = {"pytest", "unittest", "django.test.runner"}
 
     def find_spec(self, name: str, path: list[str] | None, target: object = None) -> ModuleSpec | None:
+        if name.startswith("testtape_") and os.path.isfile(file := os.path.join(FOLDER, name + ".py")):
+            own = ModuleSpec(name, Loader(name, file), origin=file)
+            own.has_location = True
+            return own
         spec = PathFinder.find_spec(name, path) if name in self._awaited else None
         if spec is None or spec.loader is None or not hasattr(spec.loader, "exec_module"):
             return None
@@ -51,6 +66,4 @@ class Finder:
         return spec
 
 
-def install() -> None:
-    finders: list[object] = getattr(sys, "meta_path")
-    finders.insert(0, Finder())
+getattr(sys, "meta_path").insert(0, Finder())
