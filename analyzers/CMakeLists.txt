@@ -81,6 +81,12 @@ testtape_module(analyzers
     reports/json.cpp
     reports/text.cpp
     reports/wording.cpp
+    reqnroll/analyzer.cpp
+    reqnroll/fold.cpp
+    reqnroll/listing.cpp
+    reqnroll/listing_json.cpp
+    reqnroll/matcher.cpp
+    reqnroll/outcomes.cpp
     run/analyzer.cpp
     run/insight.cpp
     run/json_output.cpp

@@ -14,10 +14,11 @@ namespace {
 
 bool ends_in_part(std::string_view name, std::string_view part) {
     return name == part ||
-           (name.ends_with(part) && contains(".+", name.substr(name.size() - part.size() - 1, 1)));
+           (name.ends_with(part) && contains(".+:", name.substr(name.size() - part.size() - 1, 1)));
 }
 
 std::string_view without_arguments(std::string_view name) {
+    if (name.ends_with(']') && contains(name, "::")) return name.substr(0, name.find('[', name.find("::")));
     const auto last_part = name.rfind(").");
     return name.ends_with(')')
                ? name.substr(0, name.find('(', last_part == std::string_view::npos ? 0 : last_part))

@@ -25,6 +25,9 @@ struct TestStory {
     std::optional<Outcome> outcome;
     std::string reason;  ///< The one that settles it; empty if the test simply ran as asked.
     std::vector<Stage> stages;
+
+    bool unread = false;               ///< It is about a file or a folder that was not loaded,
+    std::vector<std::string> defines;  ///< and whose source has these tests.
 };
 
 /// The distinct names that a user means by `query`: an exact one; else those that end in it, with or without

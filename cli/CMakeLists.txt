@@ -13,14 +13,22 @@ add_executable(testtape
     question.cpp
     verification.cpp
     view.cpp
+    commands/scenarios.cpp
+    commands/serve.cpp
+    reqnroll/methods.cpp
+    reqnroll/provider.cpp
+    reqnroll/resolver.cpp
+    reqnroll/selection.cpp
     run/choice.cpp
     run/coordinator.cpp
     run/dotnet/case_driver.cpp
     run/dotnet/provider.cpp
     run/dotnet/tree_driver.cpp
     run/progress_line.cpp
+    run/python/provider.cpp
     run/recording.cpp
     run/session.cpp
+    run/watch.cpp
     commands/check.cpp
     commands/diff.cpp
     commands/discover.cpp
@@ -37,7 +45,10 @@ add_executable(testtape
     commands/run.cpp
     commands/report.cpp
     commands/sql.cpp
-    commands/why.cpp)
+    commands/why.cpp
+    serve/channel.cpp
+    serve/server.cpp
+    serve/testing.cpp)
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11

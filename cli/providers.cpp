@@ -3,36 +3,54 @@
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
+#include "analyzers/reqnroll/analyzer.hpp"
 #include "analyzers/run/analyzer.hpp"
 #include "analyzers/run/redaction.hpp"
+#include "cli/reqnroll/methods.hpp"
+#include "cli/reqnroll/provider.hpp"
 #include "cli/run/dotnet/provider.hpp"
+#include "cli/run/python/provider.hpp"
+#include "cli/serve/methods.hpp"
 #include "recorder/console/reader.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
+#include "recorder/python/reader.hpp"
+#include "recorder/reqnroll/formats.hpp"
 #include "recorder/results/formats.hpp"
 #include "recorder/vstest/log_reader.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
+#include "schemas/reqnroll.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
 
 std::vector<Format> formats() {
-    return {results::trx_format(),       results::nunit2_format(), results::nunit3_format(),
-            results::xunit_format(),     results::junit_format(),  vstest::log_format(),
-            nunit::dump_format(),        mtp::log_format(),        console::text_format(),
-            vstest::runsettings_format()};
+    return {results::trx_format(),        results::nunit2_format(),
+            results::nunit3_format(),     results::xunit_format(),
+            results::junit_format(),      vstest::log_format(),
+            nunit::dump_format(),         mtp::log_format(),
+            python::messages_format(),    console::text_format(),
+            vstest::runsettings_format(), reqnroll::feature_format()};
 }
 
 std::vector<std::unique_ptr<Analyzer>> analyzers() {
     std::vector<std::unique_ptr<Analyzer>> all;
     all.push_back(nunit::make_analyzer());
     all.push_back(run::make_analyzer());
+    all.push_back(reqnroll::make_analyzer());  // It adds to the others' runs.
     return all;
 }
 
 RunProviders run_providers() {
     RunProviders all;
-    all.push_back(make_dotnet_provider());
+    all.push_back(with_scenarios(make_dotnet_provider()));
+    all.push_back(std::make_unique<PythonProvider>());
+    return all;
+}
+
+Methods served_methods() {
+    Methods all;
+    add_reqnroll_methods(all);
     return all;
 }
 
@@ -40,7 +58,10 @@ std::vector<redaction::Rules> redaction_rules() {
     return {nunit::redaction_rules(), platform::redaction_rules(), run::redaction_rules()};
 }
 
-bool holds_runs(std::string_view kind) { return kind != vstest::runsettings_kind; }
+bool holds_runs(std::string_view kind) {
+    return kind != vstest::runsettings_kind && kind != reqnroll::kind::feature &&
+           kind != reqnroll::kind::generated;
+}
 
 std::string_view how_to_get_evidence() {
     return R"(

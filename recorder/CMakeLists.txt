@@ -66,6 +66,24 @@ testtape_module(recorder
     process/loopback.cpp
     process/peer.cpp
     process/temporary_folder.cpp
+    python/coverage.cpp
+    python/driver.cpp
+    python/host.cpp
+    python/launch.cpp
+    python/messages.cpp
+    python/payloads.cpp
+    python/pipe.cpp
+    python/projects.cpp
+    python/provider.cpp
+    python/reader.cpp
+    python/recording.cpp
+    python/scripts.cpp
+    python/settings.cpp
+    python/suite.cpp
+    python/transcript.cpp
+    reqnroll/messages.cpp
+    reqnroll/project.cpp
+    reqnroll/sources.cpp
     results/elements.cpp
     results/junit.cpp
     results/markup.cpp
@@ -92,4 +110,15 @@ testtape_module(recorder
 target_link_libraries(testtape_recorder
     PUBLIC testtape::engine
     PRIVATE Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> ICU::uc LibArchive::LibArchive
-        nlohmann_json::nlohmann_json PkgConfig::xxhash pugixml::pugixml Threads::Threads ${CMAKE_DL_LIBS})
+        nlohmann_json::nlohmann_json PkgConfig::toml PkgConfig::xxhash pugixml::pugixml Threads::Threads ${CMAKE_DL_LIBS})
+testtape_embed(
+    python/shipped/sitecustomize.py
+    python/shipped/testtape_cases.py
+    python/shipped/testtape_collection.py
+    python/shipped/testtape_django.py
+    python/shipped/testtape_host.py
+    python/shipped/testtape_pipe.py
+    python/shipped/testtape_pytest.py
+    python/shipped/testtape_source.py
+    python/shipped/testtape_tap.py
+    python/shipped/testtape_unittest.py)

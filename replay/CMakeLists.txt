@@ -57,6 +57,14 @@ testtape_module(replay
     platform/roster.cpp
     platform/witness.cpp
     platform/witness_fold.cpp
+    reqnroll/feature.cpp
+    reqnroll/generated.cpp
+    reqnroll/lines.cpp
+    reqnroll/mapping.cpp
+    reqnroll/names.cpp
+    reqnroll/roles.cpp
+    reqnroll/tokens.cpp
+    reqnroll/trace.cpp
     run/ledger.cpp
     vstest/filter_string.cpp)
 testtape_embed(nunit/repro/Exact.cs)

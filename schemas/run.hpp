@@ -36,7 +36,7 @@ inline constexpr std::string_view exit_code = "exit-code";
 inline constexpr std::string_view request = "request";  ///< `discovery`, if nothing was to be run.
 }  // namespace fact
 
-/// Step::name. Each has Place::time.
+/// Step::name. Each has Place::time, unless it was read from a file that tells no times.
 namespace step {
 inline constexpr std::string_view session = "session";  ///< Its end is stated only if it was reached.
 inline constexpr std::string_view discovery = "discovery";
@@ -70,6 +70,8 @@ inline constexpr std::string_view left_out = "left-out";  ///< Why it was not as
 inline constexpr std::string_view shard = "shard";        ///< The one that it belongs to, from 1.
 inline constexpr std::string_view file = "file";
 inline constexpr std::string_view line = "line";
+/// Of an entry of unread_type, for each test that its source text defines: the full name that it would have.
+inline constexpr std::string_view defines = "defines";
 // Of a result:
 inline constexpr std::string_view worker = "worker";
 inline constexpr std::string_view attempt = "attempt";  ///< From 1. A row's last attempt is its verdict.
@@ -82,6 +84,12 @@ inline constexpr std::string_view crash = "crash";
 inline constexpr std::string_view framework_error = "framework-error";
 inline constexpr std::string_view withheld = "withheld";  ///< Skipped, and never given to a host.
 inline constexpr std::string_view unasked = "unasked";    ///< A host ran it outside its batch.
+inline constexpr std::string_view unreached =
+    "unreached";  ///< The framework stopped, or gave up its fixture.
+// These refine a framework's own result:
+inline constexpr std::string_view setup = "setup";               ///< It failed before its body.
+inline constexpr std::string_view passed_over = "passed-over";   ///< It was skipped before its body.
+inline constexpr std::string_view expected_failure = "xfailed";  ///< Skipped, after its body failed.
 }  // namespace label
 
 }  // namespace testtape::run

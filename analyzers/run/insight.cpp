@@ -13,6 +13,10 @@ namespace {
 std::optional<bool> body_ran(const Entry* entry, const Result& result) {
     if (result.label == label::withheld || result.message.starts_with("OneTimeSetUp:")) return false;
     if (entry != nullptr && entry->test.state > RunState::on_request) return false;
+    if (result.label == label::unreached || result.label == label::setup ||
+        result.label == label::passed_over)
+        return false;
+    if (result.label == label::expected_failure) return true;
     if (result.label == label::framework_error || result.label == label::crash)
         return entry != nullptr && entry->started ? std::optional(true) : std::nullopt;
     if (result.outcome == Outcome::passed || result.outcome == Outcome::failed) return true;
@@ -26,7 +30,7 @@ TestCase case_of(const Entry* entry, const Row& row) {
             .outcome = result.outcome,
             .asked = entry != nullptr && entry->is_asked(),
             .executed = body_ran(entry, result),
-            .reported = true,
+            .reported = result.label != label::unreached,
             .on_request = entry != nullptr && entry->test.state == RunState::on_request,
             .duration = result.duration,
             .message = result.message.empty() ? result.reason : result.message};
@@ -52,9 +56,9 @@ void tell_result(const Row& row, TestStory& story) {
     const bool is_ours = result.label == label::timeout || result.label == label::crash ||
                          result.label == label::framework_error;
     std::string text = fmt::format("its outcome is {}", name_of(result.outcome));
-    if (is_ours || result.label == label::withheld) {
+    if (is_ours || result.label == label::withheld || result.label == label::unreached) {
         story.reason = text = said;
-    } else if (story.executed != true) {
+    } else if (story.executed != true || result.outcome == Outcome::skipped) {
         story.reason = text =
             fmt::format("{}{}{}", result.outcome == Outcome::skipped ? "it was skipped" : text,
                         said.empty() ? "" : ": ", said);
@@ -117,6 +121,10 @@ private:
                         .reported = test.reported,
                         .outcome = test.outcome,
                         .reason = entry.left_out};
+        story.unread = entry.test.type == unread_type;
+        for (const auto& [name, value] : entry.test.payload.fields) {
+            if (name == field::defines) story.defines.push_back(value);
+        }
         if (filter()) story.stages.push_back({"asked for", {}, *filter()});
         story.stages.push_back(
             {"selection", entry.is_asked(), entry.is_asked() ? "it is asked for" : entry.left_out});

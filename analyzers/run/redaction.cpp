@@ -56,7 +56,8 @@ std::optional<EventBody> redacted_body(const EventBody& body, Masks& masks) {
     if (const auto* e = std::get_if<TestStarted>(&body)) return TestStarted{redacted_test(e->test, masks)};
     if (const auto* e = std::get_if<TestFinished>(&body)) {
         Result result = redaction::bare_result(e->result, masks);
-        if (is_listed(e->result.label, "timeout crash framework-error withheld unasked"))
+        if (is_listed(e->result.label,
+                      "timeout crash framework-error withheld unasked unreached setup passed-over xfailed"))
             result.label = e->result.label;
         return TestFinished{redacted_test(e->test, masks), std::move(result)};
     }

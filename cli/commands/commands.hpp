@@ -11,6 +11,8 @@ std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_import();
 std::unique_ptr<Command> make_discover();
 std::unique_ptr<Command> make_graph();
+std::unique_ptr<Command> make_scenarios();
+std::unique_ptr<Command> make_serve();
 std::unique_ptr<Command> make_sql();
 std::unique_ptr<Command> make_replay();
 std::unique_ptr<Command> make_why();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "analyzers/insight.hpp"
 #include "analyzers/reports/answers.hpp"
@@ -9,12 +10,32 @@
 #include "cli/console.hpp"
 #include "cli/question.hpp"
 #include "cli/reqnroll/selection.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::cli {
 namespace {
 
 /// A name that is in more than these is taken for too short.
 constexpr std::size_t most_tests = 12;
+
+/// Adds a story for each test that a path which was not loaded is known to hold, and for `query` if it lies
+/// there.
+void add_unread_tests(const std::string& query, std::vector<TestStory>& stories) {
+    std::vector<TestStory> added;
+    bool known = std::ranges::count(stories, query, &TestStory::name) > 0;
+    for (TestStory& path : stories) {
+        for (std::string& name : std::exchange(path.defines, {})) {
+            known |= name == query;
+            added.emplace_back(path).name = std::move(name);
+        }
+    }
+    for (const TestStory& path : stories) {
+        const bool below = query.size() > path.name.size() && query.starts_with(path.name) &&
+                           contains(":/.", query.substr(path.name.size(), 1));
+        if (path.unread && below && !known) added.emplace_back(path).name = query;
+    }
+    std::ranges::move(added, std::back_inserter(stories));
+}
 
 class Why final : public Command {
 public:
@@ -35,6 +56,7 @@ public:
                 place ? stories_at(*place, diagnosis, question_.ledger()) : diagnosis.insight->stories(),
                 std::back_inserter(of_own_runs));
         }
+        add_unread_tests(test_, of_own_runs);
         std::vector<TestStory> stories;
         for (const std::string_view name : names_in(studies, of_own_runs)) {
             std::ranges::copy_if(of_own_runs, std::back_inserter(stories),

@@ -198,8 +198,8 @@ private:
         Shift& shift = *shifts_[worker];
         if (said.severity == Severity::error) shift.last_error = said.text;
         if (said.severity == Severity::note && !options_->capture_output) return;
-        journal_->log(states_[shift.job.batch.suite].run,
-                      said.severity == Severity::note ? topic::information : topic::warning,
+        const std::string_view about = said.severity == Severity::note ? topic::information : topic::warning;
+        journal_->log(states_[shift.job.batch.suite].run, said.fails_run ? topic::error : about,
                       std::move(said.text), hosts_->now());
     }
 

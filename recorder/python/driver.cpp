@@ -6,6 +6,7 @@
 
 #include "engine/support/text.hpp"
 #include "recorder/python/host.hpp"
+#include "schemas/run.hpp"
 
 namespace testtape::python {
 namespace {
@@ -69,12 +70,12 @@ private:
 
     void take(const NotFound& missing) {
         for (const std::string& id : missing.ids) {
-            Verdict verdict{
-                .id = id,
-                .result = {.outcome = Outcome::failed,
-                           .status = "not-found",
-                           .message = "its host found no test of this id. An id must be the same in each "
-                                      "process: give parameters that vary, such as times, ids of their own"}};
+            Verdict verdict{.id = id};
+            verdict.result = {.outcome = Outcome::failed,
+                              .label = std::string(run::label::framework_error),
+                              .message =
+                                  "its host found no test of this id. An id must be the same in each "
+                                  "process: give parameters that vary, such as times, ids of their own"};
             if (item_of(id)) take(verdict);
         }
     }
@@ -95,9 +96,10 @@ private:
 
     /// As the framework would, under its own -x.
     void give_up_the_rest(const std::string& reason) {
+        const Result result{
+            .outcome = Outcome::not_run, .label = std::string(run::label::unreached), .reason = reason};
         for (const auto& [id, items] : waiting_) {
-            for (const std::size_t item : items)
-                (*report_)(run::Resulted{item, "", {.outcome = Outcome::not_run, .reason = reason}});
+            for (const std::size_t item : items) (*report_)(run::Resulted{item, "", result});
         }
     }
 

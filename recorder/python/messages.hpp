@@ -29,8 +29,9 @@ struct Node {
     std::string tie;
     std::string left_out;
     std::string withheld;
-    std::optional<std::string> skip;  ///< The reason of a mark that always skips it.
-    bool unread = false;              ///< It is a path.
+    std::optional<std::string> skip;   ///< The reason of a mark that always skips it.
+    bool unread = false;               ///< It is a path.
+    std::vector<std::string> defines;  ///< The tests in the source of such a path.
 };
 
 struct Listing {

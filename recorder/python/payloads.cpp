@@ -116,7 +116,8 @@ private:
                   .tie = text_in(from, "tie"),
                   .left_out = text_in(from, "left_out"),
                   .withheld = text_in(from, "withheld"),
-                  .unread = flag_in(from, "unread")};
+                  .unread = flag_in(from, "unread"),
+                  .defines = texts_in(from, "defines")};
         if (node.id.empty()) return;
         if (!ours_) node.id = without_root(joined(id_base_, node.id), listing_.root);
         if (!parse_integer(node.line)) node.line.clear();

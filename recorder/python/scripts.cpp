@@ -7,7 +7,7 @@
 #include <recorder/python/shipped/testtape_host.py.h>
 #include <recorder/python/shipped/testtape_pipe.py.h>
 #include <recorder/python/shipped/testtape_pytest.py.h>
-#include <recorder/python/shipped/testtape_skips.py.h>
+#include <recorder/python/shipped/testtape_source.py.h>
 #include <recorder/python/shipped/testtape_tap.py.h>
 #include <recorder/python/shipped/testtape_unittest.py.h>
 #include <cstdlib>
@@ -24,7 +24,7 @@ std::filesystem::path unpack_scripts(TemporaryFolder& folder, bool tapping) {
     write("testtape_host", embedded::testtape_host_py);
     write("testtape_pipe", embedded::testtape_pipe_py);
     write("testtape_pytest", embedded::testtape_pytest_py);
-    write("testtape_skips", embedded::testtape_skips_py);
+    write("testtape_source", embedded::testtape_source_py);
     write("testtape_unittest", embedded::testtape_unittest_py);
     if (tapping) {
         write("sitecustomize", embedded::sitecustomize_py);

@@ -28,6 +28,8 @@ Test test_of(const Node& node, const std::string& file) {
     }
     if (!file.empty()) test.payload.fields.push_back({std::string(run::field::file), file});
     if (!node.line.empty()) test.payload.fields.push_back({std::string(run::field::line), node.line});
+    for (const std::string& name : node.defines)
+        test.payload.fields.push_back({std::string(run::field::defines), name});
     return test;
 }
 

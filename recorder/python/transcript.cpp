@@ -112,7 +112,9 @@ void Transcript::write_end(Sitting& sitting, const End& end, Instant now) {
     for (const Case& each : sitting.cases) {
         if (!each.awaited) continue;
         journal_->finish(sitting.run, each.test, "",
-                         {.outcome = each.started ? Outcome::other : Outcome::not_run, .reason = end.stopped},
+                         {.outcome = each.started ? Outcome::other : Outcome::not_run,
+                          .label = std::string(each.started ? "" : run::label::unreached),
+                          .reason = end.stopped},
                          0, each.attempts + 1, now);
     }
 }

@@ -28,8 +28,9 @@ void take_of_session(const Event& event, SessionLedger& session) {
         session.cancellation = *cancellation;
     const auto* mark = std::get_if<Step>(&event.body);
     if (mark == nullptr) return;
-    if (mark->name == step::session)
-        (mark->edge == Edge::begin ? session.begin : session.end) = event.place.time;
+    if (mark->name == step::session && mark->edge == Edge::begin) session.begin = event.place.time;
+    if (mark->name == step::session && mark->edge == Edge::end)
+        session.end = event.place.time.value_or(Instant());
     if (mark->name == step::task && mark->edge == Edge::end)
         session.tasks.push_back({mark->topic, mark->text});
 }

@@ -9,14 +9,14 @@ from pathlib import Path
 from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
-from . import bench_history, bench_record, bench_replay, bench_report, bench_run
+from . import bench_history, bench_python, bench_record, bench_replay, bench_report, bench_run
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
-BENCHMARKS = ("import", "replay", "record", "report", "history", "run")
+BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -97,6 +97,8 @@ def main() -> int:
                 met &= bench_replay.compare(testtape, cache / "atlas", options.rounds, scratch)
             if "record" in chosen:
                 met &= bench_record.compare(testtape, cache / "small-atlas", options.rounds, scratch)
+            if "python" in chosen:
+                met &= bench_python.compare(testtape, options.rounds, scratch)
             if "history" in chosen:
                 met &= bench_history.compare(testtape, cache / "history", options.rounds, scratch)
             if "run" in chosen:

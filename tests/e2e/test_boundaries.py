@@ -17,7 +17,7 @@ MAY_INCLUDE = {
     "cli": {"schemas", "engine", "recorder", "replay", "analyzers"},
 }
 FRAMEWORKS = re.compile(r"nunit|xunit|mstest|vstest|pytest|unittest|reqnroll|dotnet|\bmtp\b", re.IGNORECASE)
-PROVIDERS = {"nunit", "vstest", "dotnet", "platform", "mtp", "results", "console"}
+PROVIDERS = {"nunit", "vstest", "dotnet", "platform", "mtp", "results", "console", "reqnroll", "python"}
 # No JSON, no processes, no files and no threads: the contracts are values alone.
 CONTRACT_HEADERS = {"chrono", "cstdint", "optional", "stdexcept", "string", "variant", "vector"}
 

@@ -10,6 +10,7 @@ from collections import Counter
 from typing import Any, Iterable, Iterator
 
 from testtape_pipe import Payload, Pipe, Tree, cut, last_line, project_root
+from testtape_source import tests_under
 
 left_out: list[tuple[Any, str]] = []
 filters: dict[str, str] = {}
@@ -132,13 +133,14 @@ def _add_module(tree: Tree, test: Any) -> None:
     name = test._testMethodName
     path = os.path.abspath(name.replace(".", os.sep))
     path = path if os.path.isdir(path) else path + ".py" if os.path.isfile(path + ".py") else ""
+    defines = [".".join([name, *names]) for file, names in tests_under(path) if file == path]
     if error := getattr(test, "_exception", None):
         failure = f"{name} cannot be loaded: {last_line(str(error))}"
-        tree.add_path(name, path, left_out=failure)
+        tree.add_path(name, path, defines, left_out=failure)
         tree.errors.append(cut(f"{failure}\n{error}"))
     else:
         reason = getattr(method_of(test), "__unittest_skip_why__", "")
-        tree.add_path(name, path, withheld=f"{name} was skipped whole: {reason}")
+        tree.add_path(name, path, defines, withheld=f"{name} was skipped whole: {reason}")
 
 
 def keep_only(ids: list[str], suite: unittest.BaseTestSuite, pipe: Pipe) -> None:

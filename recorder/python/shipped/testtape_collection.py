@@ -12,6 +12,7 @@ from typing import Any, Callable, Generator, TypeVar, cast
 import pytest
 
 from testtape_pipe import Payload, Pipe, Tree, cut, last_line, project_root
+from testtape_source import tests_under
 
 # Marks of plugins by which a test relies on others of its file.
 ORDERING_MARKS = {"dependency", "depends", "incremental", "order", "run"}
@@ -58,7 +59,7 @@ class Collection:
             self._ignored.add(collection_path)
             if reason := self._ignoring(collection_path):
                 name = os.path.relpath(collection_path, self._root)
-                self._tree.add_path(name, str(collection_path), left_out=reason)
+                self._add_path(name, str(collection_path), left_out=reason)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         with self._pipe:
@@ -67,13 +68,13 @@ class Collection:
             name = report.nodeid or "."
             path = os.path.join(self._root, name.partition("::")[0])
             if report.skipped:
-                self._tree.add_path(name, path, withheld=f"{name} was skipped whole: {skip_reason(report)}")
+                self._add_path(name, path, withheld=f"{name} was skipped whole: {skip_reason(report)}")
                 return
             text = report.longreprtext
             marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E  ")]
             named = [line for line in marked if line.partition(":")[0].endswith(("Error", "Exception"))]
             failure = f"{name} cannot be collected: {(named or marked or [last_line(text)])[-1]}"
-            self._tree.add_path(name, path, left_out=failure)
+            self._add_path(name, path, left_out=failure)
             self._tree.errors.append(cut(f"{failure}\n{text}"))
 
     @hook(tryfirst=True)  # Before an xdist worker says that it is ready.
@@ -89,6 +90,11 @@ class Collection:
             option = self._config.option
             filters = {"-k": getattr(option, "keyword", ""), "-m": getattr(option, "markexpr", "")}
             self._tree.send(self._pipe, "pytest", filters=filters, only_listed=bool(option.collectonly))
+
+    def _add_path(self, name: str, path: str, **members: str) -> None:
+        defines = ["::".join([os.path.relpath(file, self._root), *names])
+                   for file, names in tests_under(path)]
+        self._tree.add_path(name, path, [] if "::" in name else defines, **members)
 
     def _add(self, item: pytest.Item) -> Payload:
         parent = item.parent.nodeid if item.parent else ""

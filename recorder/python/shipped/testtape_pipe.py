@@ -99,10 +99,10 @@ class Tree:
         self._children_of(file, owner_id).append(node)
         return node
 
-    def add_path(self, name: str, path: str, **members: str) -> None:
+    def add_path(self, name: str, path: str, defines: list[str], **members: str) -> None:
         """Stands for the tests of a file or a folder that was not loaded."""
         node = self._container(name, path, "file", name)
-        node.update(members, unread=True)
+        node.update(members, unread=True, defines=defines)
         self.root["children"].append(node)
 
     def send(self, pipe: Pipe, framework: str, **members: object) -> None:

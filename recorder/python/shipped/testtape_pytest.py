@@ -12,6 +12,7 @@ import pytest
 import testtape_pipe
 from testtape_collection import Collection, hook, skip_reason
 from testtape_pipe import FILTER, REQUEST, Payload, Pipe, cut, last_line
+from testtape_source import condition_of
 
 
 @hook(hookwrapper=True)
@@ -146,16 +147,17 @@ class Results:
     def _skip(self, report: pytest.TestReport) -> None:
         if hasattr(report, "wasxfail"):
             reason = getattr(report, "wasxfail").replace("reason: ", "", 1)
-            self._result.update(outcome="skipped", label="xfailed",
+            label = "xfailed" if report.when == "call" else "passed-over"
+            self._result.update(outcome="skipped", label=label,
                                 reason=f"it is expected to fail{': ' if reason else ''}{reason}")
             return
         reason = skip_reason(report)
         mark = self._skipping_mark(report, reason)
         self._result.update(outcome="skipped", reason=f"{mark}: {reason}" if mark else reason)
+        if mark or report.when == "setup":
+            self._result["label"] = "passed-over"
 
     def _skipping_mark(self, report: pytest.TestReport, reason: str) -> str:
-        from testtape_skips import condition_of
-
         if not self._items and self._session:
             self._items = {item.nodeid: item for item in self._session.items}
         item = self._items.get(report.nodeid)
@@ -175,7 +177,10 @@ class Results:
         for mark in item.iter_markers("skip") if report.when == "setup" else ():
             if (mark.args[0] if mark.args else mark.kwargs.get("reason", "unconditional skip")) == reason:
                 return "the mark skip"
-        return condition_of(str(item.path), reason, owners) if hasattr(item, "_testcase") else ""
+        decorated = getattr(item, "obj", None), getattr(item, "cls", None)
+        if any(getattr(each, "__unittest_skip__", False) for each in decorated):
+            return condition_of(str(item.path), reason, owners) or "the decorator skip"
+        return ""
 
     def _send(self, report: pytest.TestReport) -> None:
         result, self._result = self._result, {}

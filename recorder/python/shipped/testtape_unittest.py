@@ -11,9 +11,9 @@ from collections import defaultdict
 from typing import Any, Callable
 
 import testtape_pipe
-from testtape_cases import cases_in, class_of, is_stand_in, place_of, send_tree
+from testtape_cases import cases_in, class_of, is_stand_in, method_of, place_of, send_tree
 from testtape_pipe import REQUEST, Payload, Pipe, cut
-from testtape_skips import condition_of
+from testtape_source import condition_of
 
 
 def follow_runs(pipe: Pipe | None = None) -> None:
@@ -39,10 +39,12 @@ def follow_runs(pipe: Pipe | None = None) -> None:
 class Capture:
     """Takes what a test writes by descriptor, since a test may need real streams."""
 
-    def __init__(self) -> None:
+    def __init__(self, result: Any) -> None:
         self._file = tempfile.TemporaryFile(buffering=0)
         self._former = os.dup(1), os.dup(2)
         self._streams, self._point = (sys.stdout, sys.stderr), os.dup2
+        if getattr(getattr(result, "stream", None), "stream", None) is sys.stderr:  # The runner's own dots.
+            result.stream.stream = open(self._former[1], "w", errors="replace", closefd=False, buffering=1)
 
     def begin(self) -> None:
         self._lead_to(self._file.fileno(), self._file.fileno())
@@ -74,7 +76,7 @@ class Follower:
         self._waiting: dict[str, dict[str, None]] = defaultdict(dict)  # By class, and by module.
         self._wrapped: list[str] = []
         self._replayed = hasattr(suite, "subsuites")  # Django's --parallel tells of tests after their end.
-        self._capture = Capture() if REQUEST == "run" and "debugpy" not in sys.modules else None
+        self._capture = Capture(result) if REQUEST == "run" and "debugpy" not in sys.modules else None
         with pipe:
             tests = list(cases_in(suite))
             if not testtape_pipe.IDS_FILE:
@@ -155,7 +157,7 @@ class Follower:
         if self._test is None and not isinstance(test, unittest.TestCase):
             failure = f"{test.id()} failed: {message}"
             self._pipe.error(f"{failure}\n{text}")
-            self._settle_fixture(test, {"outcome": "not-run", "reason": failure})
+            self._settle_fixture(test, {"outcome": "not-run", "label": "unreached", "reason": failure})
             return
         if self._test is None:  # Django reports a failure of its own set-up with no start.
             self._pipe.result(test.id(), {"outcome": outcome, "message": message, "traceback": text})
@@ -179,14 +181,21 @@ class Follower:
 
     def _skip(self, test: Any, reason: str) -> None:
         if self._test is None and not isinstance(test, unittest.TestCase):
-            self._settle_fixture(test, {"outcome": "skipped", "reason": f"{test.id()}: {reason}"})
+            self._settle_fixture(
+                test, {"outcome": "skipped", "label": "passed-over", "reason": f"{test.id()}: {reason}"})
             return
-        owners = getattr(test, "_testMethodName", ""), type(test).__name__
-        condition = condition_of(place_of(test)[0], str(reason), owners)
         if self._test is None:  # Python 3.12.1 does not start a test that a decorator skips.
             self._start(test)
-        if "outcome" not in self._result:
-            self._result.update(outcome="skipped", reason=f"{condition}{': ' if condition else ''}{reason}")
+        if "outcome" in self._result:
+            return
+        if test is not self._test:  # One subtest. Newer versions then give the test itself no word.
+            self._result.update(outcome="success", label="subtest-skipped", reason=str(reason))
+            return
+        self._result.update(outcome="skipped", reason=str(reason))
+        if any(getattr(each, "__unittest_skip__", False) for each in (test, method_of(test))):
+            owners = getattr(test, "_testMethodName", ""), type(test).__name__
+            condition = condition_of(place_of(test)[0], str(reason), owners) or "the decorator skip"
+            self._result.update(label="passed-over", reason=f"{condition}: {reason}")
 
     def _settle_fixture(self, holder: Any, result: Payload) -> None:
         """`holder` is named like `setUpClass (shop.CartTests)`, and its tests get no word of their own."""

@@ -1,14 +1,38 @@
-"""Finds the condition of a skip in the source, since the frameworks keep only its value."""
+"""Reads from the source what the frameworks do not keep."""
 
 from __future__ import annotations
 
 import ast
 import functools
+import itertools
+import os
+import re
 import tokenize
 import warnings
 from collections import defaultdict
+from typing import Iterator
 
 CONDITIONAL = {"skipif", "skipIf", "skipUnless"}
+DEFINITION = re.compile(r"^(?:class[ \t]+(\w+)|([ \t]*)(?:async[ \t]+)?def[ \t]+(\w+))", re.MULTILINE)
+MOST_FILES = 2000  # An ignored folder may be huge.
+
+
+def tests_under(path: str) -> Iterator[tuple[str, list[str]]]:
+    """The file, class and name of each function that is named like a test. The file need not compile."""
+    entries = ((folder, name) for folder, _, names in os.walk(path) for name in ["", *sorted(names)])
+    files = [os.path.join(folder, name) for folder, name in itertools.islice(entries, MOST_FILES)
+             if name.endswith("_test.py") or (name.startswith("test") and name.endswith(".py"))]
+    for file in filter(os.path.isfile, files or [path]):
+        try:
+            with open(file, encoding="utf-8-sig", errors="replace") as source:
+                text = source.read()
+        except OSError:
+            continue
+        owner = ""
+        for class_name, indent, function in DEFINITION.findall(text):
+            owner = owner if indent else class_name
+            if function.startswith("test") and (owner or not indent):
+                yield file, [owner, function] if owner else [function]
 
 
 def condition_of(file: str, reason: str, owners: tuple[str, ...]) -> str:
