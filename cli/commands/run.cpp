@@ -10,6 +10,7 @@
 #include "cli/history_store.hpp"
 #include "cli/providers.hpp"
 #include "cli/run/session.hpp"
+#include "cli/run/watch.hpp"
 #include "recorder/process/foreground.hpp"
 
 namespace testtape::cli {
@@ -74,8 +75,11 @@ public:
         arguments.repeated("--step", steps_,
                            "Only this step of the workflow, with what it needs; may be repeated");
         arguments.option("--state", state_, "The folder for tapes, history and generations; else .testtape");
+        watch_.declare(arguments);
         for (const auto& provider : providers_) provider->declare(arguments);
     }
+
+    std::vector<std::string>* foreign_arguments() override { return &foreign_; }
 
     Exit run() override {
         const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
@@ -87,7 +91,7 @@ public:
             steps_.empty() ? run::order_of(config_.tasks()) : run::closure_of(config_.tasks(), steps_);
         if (dry_run_) return show_plans(steps);
         check_outputs();
-        return run_once(steps);
+        return watch_.repeat(request_.targets, [&] { return run_once(steps); });
     }
 
 private:
@@ -108,6 +112,10 @@ private:
                 "--failed with --shard needs --history, so that all shards start from the same tests");
         for (const std::string& trait : traits_) request_.choice.traits.push_back(trait_in(trait));
         request_.state = state_folder(state_);
+        for (const auto& provider : providers_) {
+            provider->take_foreign(foreign_);
+            provider->adjust(options);
+        }
     }
 
     void check_outputs() const {
@@ -156,6 +164,7 @@ private:
         if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         print(json_ ? run::as_json(summary, report, recording.path().string())
                     : run::as_text(summary, report, all_));
+        for (const auto& provider : providers_) (json_ ? advise : print)(provider->take_appendix());
         tell("recorded. See: testtape explain " + shell_quoted(recording.path().string()));
         if (signal != 0) die_by(signal);
         const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
@@ -167,6 +176,8 @@ private:
     RunProviders providers_ = run_providers();
     RunRequest request_;
     Config config_;
+    Watch watch_;
+    std::vector<std::string> foreign_;
     std::vector<std::string> traits_;
     std::vector<std::string> steps_;
     std::optional<std::string> jobs_;

@@ -71,10 +71,11 @@ void Coordinator::open(const RunProviders& providers) {
             std::ranges::find_if(providers, [&](const auto& provider) { return provider->takes(target); });
         if (taker == providers.end()) {
             std::error_code ignored;
-            throw Error(fmt::format("{}: {}", target,
-                                    std::filesystem::exists(target, ignored)
-                                        ? "it is no test project, solution or assembly"
-                                        : "there is no such file"));
+            throw Error(
+                fmt::format("{}: {}", target,
+                            std::filesystem::exists(target, ignored)
+                                ? "it is no test project, solution or assembly, and has no Python tests"
+                                : "there is no such file"));
         }
         targets[static_cast<std::size_t>(taker - providers.begin())].push_back(target);
     }
@@ -118,7 +119,9 @@ bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
     drivers.reserve(drivers_.size());
     for (const auto& driver : drivers_) drivers.push_back(driver.get());
     run::ThreadedHosts hosts(std::move(drivers), request_.least_memory, cancel);
-    return run::execute(suites_, plan_, request_.options, hosts, journal, tick);
+    const bool whole = run::execute(suites_, plan_, request_.options, hosts, journal, tick);
+    for (RunProvider* provider : used_) provider->conclude(journal);
+    return whole;
 }
 
 }  // namespace testtape::cli

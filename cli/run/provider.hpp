@@ -1,11 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "cli/command.hpp"
 #include "cli/run/config.hpp"
 #include "engine/run/driver.hpp"
+#include "engine/run/journal.hpp"
+#include "engine/run/options.hpp"
 
 namespace testtape::cli {
 
@@ -22,6 +25,18 @@ public:
 
     /// The files that help to read a suite's results, and so belong in its tape.
     [[nodiscard]] virtual std::vector<std::string> companions_of(const run::Suite& /*suite*/) { return {}; }
+
+    /// The arguments after `--`. One that has no use for them refuses to be opened.
+    virtual void take_foreign(const std::vector<std::string>& /*words*/) {}
+
+    /// What its flags require of a run.
+    virtual void adjust(run::Options& /*options*/) const {}
+
+    /// Adds what it has gathered over all hosts, when they have ended.
+    virtual void conclude(run::Journal& /*journal*/) {}
+
+    /// Lines to print after the summary, once.
+    virtual std::string take_appendix() { return ""; }
 
     /// After a run, when its drivers are gone.
     virtual void tidy_up(const run::Order& /*order*/) {}

@@ -88,6 +88,8 @@ public:
         arguments.repeated("--set", values_, "A setting, as in NUnit.DefaultTimeout=500; may be repeated");
     }
 
+    void take_foreign(const std::vector<std::string>& words) override { has_foreign_ = !words.empty(); }
+
     void complete(const RunDefaults& defaults) override {
         if (settings_file_.empty()) settings_file_ = defaults.settings.value_or("");
         if (build_.configuration.empty()) build_.configuration = defaults.configuration.value_or("");
@@ -114,6 +116,8 @@ public:
     }
 
     std::vector<run::OpenSuite> open(std::span<const std::string> targets, const run::Order& order) override {
+        if (has_foreign_)
+            throw Error("the arguments after -- are for a Python framework. Give a .NET setting with --set");
         static_cast<void>(filter_with(order.filter, *settings_of(settings_file_)));
         sdk_.emplace(scratch_.emplace());
         std::deque<std::future<std::vector<run::OpenSuite>>> pending;
@@ -275,6 +279,7 @@ private:
 
     dotnet::DiscoverOptions build_;
     std::string settings_file_;
+    bool has_foreign_ = false;
     std::vector<std::string> values_;
     std::optional<TemporaryFolder> scratch_;
     std::optional<dotnet::Sdk> sdk_;
