@@ -34,11 +34,12 @@ auto labelled(std::string_view word) {
 void check_logs(const Records& records, Diagnosis& diagnosis) {
     for (const auto& [about, text] : records.logs) {
         if (about == topic::error) {
-            diagnosis.findings.push_back({.code = "suite-loads",
-                                          .severity = Severity::error,
-                                          .message = "some tests cannot be listed or run",
-                                          .cause = text,
-                                          .step = "Explore"});
+            diagnosis.findings.push_back(
+                {.code = "suite-loads",
+                 .severity = Severity::error,
+                 .message = "some tests cannot be listed or run",
+                 .cause = text.substr(0, text.find("\n\n")),  // Details follow a blank line.
+                 .step = "Explore"});
         } else if (about == topic::crash) {
             diagnosis.findings.push_back({.code = "host-survives",
                                           .severity = Severity::error,

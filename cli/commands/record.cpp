@@ -83,7 +83,8 @@ public:
             tell(is_python
                      ? "nothing was captured: no tests were loaded by a Python of 3.8 or later that heeds "
                        "PYTHONPATH"
-                     : "nothing was captured: the command started no .NET test runner that wrote a log");
+                     : "nothing was captured: the command started no .NET test runner that wrote a log. For "
+                       "Python's tests, add --python");
         }
         const std::size_t errors = recorded.has_logs ? sum_up(recorded, tape) : 0;
         const Ending& ending = recorded.ending;

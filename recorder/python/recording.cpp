@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <iterator>
 #include <optional>
 #include <span>
+#include <sstream>
 
 #include "engine/support/text.hpp"
 #include "engine/tape/live_writer.hpp"
@@ -147,12 +149,16 @@ private:
 }  // namespace
 
 bool runs_tests(const CommandLine& command) {
-    const std::vector<std::string> words = words_of(command);
+    std::vector<std::string> words;
+    for (const std::string& word : words_of(command)) {
+        std::istringstream parts(word);  // It may be a shell's script.
+        words.insert(words.end(), std::istream_iterator<std::string>(parts), {});
+    }
+    if (std::ranges::count(words, "dotnet", file_name) > 0) return false;
     bool after_python = false;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string_view name = file_name(words[i]);
         const std::string_view next = i + 1 < words.size() ? std::string_view(words[i + 1]) : "";
-        if (name == "dotnet") return false;
         if (name == "pytest" || name == "py.test" || name == "pytest-3" || name == "py.test-3" ||
             name == "-mpytest" || name == "-munittest" || (name == "-m" && next == "unittest") ||
             is_extensions(words[i])) {

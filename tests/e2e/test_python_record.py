@@ -41,7 +41,8 @@ def test_a_result_has_its_start_times_trace_output_and_attachments(shop):
     assert [row["name"] for row in events_in(shop, "TestStarted")] == list(SHOP_OUTCOMES)
     result = results_in(shop)["tests/test_cart.py::TestTotal::test_wrong"]
     assert result["start"] < result["end"] and result["seconds"] > 0
-    assert result["message"].startswith("assert 1 == 2") and "test_cart.py:24" in result["stack_trace"]
+    assert result["message"].startswith("assert 1 == 2")
+    assert result["stack_trace"].startswith("at tests/test_cart.py:24\n")
     assert result["output"] == "counting\n"
     log, receipt = result["attachments"]
     assert "low on coins" in log["content"] and receipt["location"] == str(shop / "receipt.txt")
@@ -107,11 +108,12 @@ def test_a_file_that_cannot_be_collected_explains_itself_and_the_rest(tmp_path):
     assert "No module named 'no_such_bank'" in why(tmp_path, "tests/test_pay.py::test_card")
     assert "cannot be collected" in why(tmp_path, "test_cash")
     assert "1 error during collection" in why(tmp_path, "test_night")
-    assert [finding["code"] for finding in findings_in(tmp_path)] == ["suite-loads"]
+    (finding,) = findings_in(tmp_path)
+    assert finding["code"] == "suite-loads" and finding["cause"].endswith("bank', at tests/test_pay.py:1")
 
 
 def test_the_tests_after_the_first_failure_say_why_they_did_not_run(tmp_path):
-    record(lay_out(tmp_path, SHOP), *PYTEST, "-x")
+    record(lay_out(tmp_path, SHOP), "sh", "-c", "cd . && python3 -m pytest -x")
     assert "stopping after 1 failures" in why(tmp_path, "test_night")
 
 
@@ -152,7 +154,8 @@ def test_tests_meet_none_of_our_variables_and_their_own_runs_are_left_out(tmp_pa
 
 def test_a_script_with_two_runs_gives_both(tmp_path):
     script = "python3 -m unittest -k flat; python3 -m pytest tests/test_jobs.py; exit 7"
-    assert record(lay_out(tmp_path, {**BANK, **SHOP}), "sh", "-c", script, flags=["--python"]).returncode == 7
+    lay_out(tmp_path, {**BANK, **SHOP, "check.sh": script})
+    assert record(tmp_path, "sh", "check.sh", flags=["--python"]).returncode == 7
     assert [(run["provider"], len(run["tests"])) for run in runs_in(tmp_path)] == [("unittest", 6),
                                                                                    ("pytest", 3)]
 

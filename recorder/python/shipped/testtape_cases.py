@@ -9,7 +9,7 @@ import unittest
 from collections import Counter
 from typing import Any, Iterable, Iterator
 
-from testtape_pipe import Payload, Pipe, Tree, cut, last_line, project_root
+from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root
 from testtape_source import tests_under
 
 left_out: list[tuple[Any, str]] = []
@@ -137,7 +137,7 @@ def _add_module(tree: Tree, test: Any) -> None:
     if error := getattr(test, "_exception", None):
         failure = f"{name} cannot be loaded: {last_line(str(error))}"
         tree.add_path(name, path, defines, left_out=failure)
-        tree.errors.append(cut(f"{failure}\n{error}"))
+        tree.errors.append(explained(failure, str(error)))
     else:
         reason = getattr(method_of(test), "__unittest_skip_why__", "")
         tree.add_path(name, path, defines, withheld=f"{name} was skipped whole: {reason}")

@@ -11,7 +11,7 @@ from typing import Any, Callable, Generator, TypeVar, cast
 
 import pytest
 
-from testtape_pipe import Payload, Pipe, Tree, cut, last_line, project_root
+from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root
 from testtape_source import tests_under
 
 # Marks of plugins by which a test relies on others of its file.
@@ -75,7 +75,7 @@ class Collection:
             named = [line for line in marked if line.partition(":")[0].endswith(("Error", "Exception"))]
             failure = f"{name} cannot be collected: {(named or marked or [last_line(text)])[-1]}"
             self._add_path(name, path, left_out=failure)
-            self._tree.errors.append(cut(f"{failure}\n{text}"))
+            self._tree.errors.append(explained(failure, text))
 
     @hook(tryfirst=True)  # Before an xdist worker says that it is ready.
     def pytest_collection_finish(self, session: pytest.Session) -> None:

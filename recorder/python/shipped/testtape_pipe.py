@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import json
 import os
+import re
 import sys
 import time
 from typing import Any, Dict
@@ -12,12 +13,14 @@ from typing import Any, Dict
 Payload = Dict[str, Any]
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
+START = os.path.join(os.getcwd(), "")
 PATH = os.environ.get("TEST_RUN_PIPE")
 REQUEST = os.environ.get("TESTTAPE_REQUEST", "run")  # discover, run or record
 FILTER = os.environ.get("TESTTAPE_FILTER", "")
 IDS_FILE = os.environ.get("RUN_TEST_IDS_PIPE") if REQUEST == "run" else None
 LONGEST_TEXT = 1 << 20
 HEADER = b"content-length: %d\r\ncontent-type: application/json\r\n\r\n"
+FRAME = re.compile(r'^(?:E? *File "([^<"]+)", line (\d+)|([^\s<]+):(\d+): )', re.MULTILINE)
 
 owner = ""  # The framework that speaks for this process. Runs inside its tests are not reported.
 
@@ -132,6 +135,25 @@ def cut(text: str) -> str:
 
 def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
+
+
+def place_in(trace: str) -> str:
+    """The innermost frame of a traceback in Python's form or in pytest's, as `at cart.py:7`."""
+    frames = FRAME.findall(trace)
+    if not frames:
+        return ""
+    file, line = filter(None, frames[-1])
+    return f"at {file[len(START):] if file.startswith(START) else file}:{line}"
+
+
+def explained(failure: str, trace: str) -> str:
+    """One line for the reader of a summary, and the details after a blank one."""
+    return cut(f"{', '.join(filter(None, [failure, place_in(trace)]))}\n\n{trace}")
+
+
+def placed(trace: str) -> str:
+    """A summary shows the first line of a trace."""
+    return cut(f"{place_in(trace)}\n{trace}".lstrip("\n"))
 
 
 def project_root(otherwise: str) -> str:

@@ -11,7 +11,7 @@ import pytest
 
 import testtape_pipe
 from testtape_collection import Collection, hook, skip_reason
-from testtape_pipe import FILTER, REQUEST, Payload, Pipe, cut, last_line
+from testtape_pipe import FILTER, REQUEST, Payload, Pipe, cut, explained, last_line, placed
 from testtape_source import condition_of
 
 
@@ -84,7 +84,7 @@ class Batch:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and any(test.startswith(report.nodeid) for test in self._ids):
-            self._pipe.error(f"{report.nodeid} cannot be collected by itself\n{report.longreprtext}")
+            self._pipe.error(explained(f"{report.nodeid} cannot be collected by itself", report.longreprtext))
 
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, None, None]:
@@ -140,7 +140,7 @@ class Results:
         crash = getattr(report.longrepr, "reprcrash", None)
         marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E  ")]
         message = crash.message if crash else marked[0] if marked else last_line(text)
-        result.update(outcome="failure", message=cut(message), traceback=cut(text))
+        result.update(outcome="failure", message=cut(message), traceback=placed(text))
         if report.when != "call":
             result.update(outcome="error", label=report.when)
 
@@ -225,7 +225,7 @@ class Ending:
     def pytest_internalerror(self, excrepr: object) -> None:
         with self._pipe:
             self._stopped = "pytest had an internal error"
-            self._pipe.error(f"{self._stopped}: {last_line(str(excrepr))}\n{excrepr}")
+            self._pipe.error(explained(f"{self._stopped}: {last_line(str(excrepr))}", str(excrepr)))
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
         self._interrupted = excinfo.type is KeyboardInterrupt

@@ -12,7 +12,7 @@ from typing import Any, Callable
 
 import testtape_pipe
 from testtape_cases import cases_in, class_of, is_stand_in, method_of, place_of, send_tree
-from testtape_pipe import REQUEST, Payload, Pipe, cut
+from testtape_pipe import REQUEST, Payload, Pipe, cut, explained, placed
 from testtape_source import condition_of
 
 
@@ -156,7 +156,7 @@ class Follower:
         message, text = self._describe(test, error)
         if self._test is None and not isinstance(test, unittest.TestCase):
             failure = f"{test.id()} failed: {message}"
-            self._pipe.error(f"{failure}\n{text}")
+            self._pipe.error(explained(failure, text))
             self._settle_fixture(test, {"outcome": "not-run", "label": "unreached", "reason": failure})
             return
         if self._test is None:  # Django reports a failure of its own set-up with no start.
@@ -166,7 +166,7 @@ class Follower:
         if subtest:
             message, text = f"{subtest} {message}", f"Subtest {subtest}\n{text}"
         if "traceback" not in result:
-            result.update(outcome=outcome, message=cut(message), traceback=cut(text))
+            result.update(outcome=outcome, message=cut(message), traceback=placed(text))
         elif len(result["traceback"]) < testtape_pipe.LONGEST_TEXT:
             result["message"] += f"\n{cut(message)}"
             result["traceback"] += f"\n{cut(text)}"
