@@ -116,8 +116,8 @@ class HostDriver final : public run::Driver {
 public:
     explicit HostDriver(Setup setup) : setup_(std::move(setup)) {}
 
-    run::Ended run(std::span<const std::size_t> items, const run::Report& report,
-                   const std::stop_token& stop) const override {
+    [[nodiscard]] run::Ended run(std::span<const std::size_t> items, const run::Report& report,
+                                 const std::stop_token& stop) const override {
         return items.empty() ? run::Ended() : Batch(setup_, items, report).run(stop);
     }
 

@@ -24,7 +24,7 @@ bool is_environment(const fs::path& folder) {
 
 /// A program, by its path or its name, or an environment. Links stay, since a venv's interpreter is one.
 fs::path named_interpreter(const std::string& name, const fs::path& from) {
-    const fs::path path = (from / name).lexically_normal();
+    fs::path path = (from / name).lexically_normal();
     if (is_file(path / "bin/python")) return path / "bin/python";
     if (contains(name, "/") && is_file(path)) return path;
     if (const auto found = contains(name, "/") ? std::nullopt : find_program(name)) return *found;

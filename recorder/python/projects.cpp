@@ -28,8 +28,8 @@ bool has(const fs::path& folder, std::string_view name) {
 /// A package may have a module named setup or manage.
 bool is_root(const fs::path& folder) {
     return std::ranges::any_of(project_files, [&](std::string_view name) {
-        return has(folder, name) && !(name.ends_with(".py") && has(folder, "__init__.py") &&
-                                      !contains(content_of(folder / name), "DJANGO_SETTINGS_MODULE"));
+        return has(folder, name) && (!name.ends_with(".py") || !has(folder, "__init__.py") ||
+                                     contains(content_of(folder / name), "DJANGO_SETTINGS_MODULE"));
     });
 }
 
@@ -137,7 +137,9 @@ private:
         Entry& entry = entry_of(root);
         if (std::exchange(entry.whole, true)) return;
         if (!entry.project.settings.projects) {
-            for (const fs::path& inner : survey(root).roots) add_whole(inner);
+            const Survey found = survey(root);
+            entry.project.has_test_files = found.has_tests;
+            for (const fs::path& inner : found.roots) add_whole(inner);
             return;
         }
         for (const std::string& name : *entry.project.settings.projects) {

@@ -15,6 +15,7 @@ struct Project {
     std::vector<std::string> paths;
     std::vector<std::filesystem::path> nested;  ///< The roots of the projects inside it.
     Settings settings;
+    bool has_test_files = true;  ///< False if it was searched, and no file is named like one.
 };
 
 /// Whether this is a Python file, an id in one, a project's own file, or a folder with Python tests.

@@ -64,20 +64,29 @@ std::vector<run::OpenSuite> Provider::open(std::span<const std::string> targets,
     std::vector<run::OpenSuite> suites;
     std::size_t unlisted = 0;
     for (const Project& project : projects) {
+        const auto add_bare = [&](std::vector<std::string> errors) {
+            run::Suite suite =
+                suite_of({.framework = "python", .errors = std::move(errors)}, name_of_project(project.root));
+            auto driver = make_driver(suite, {}, coverage_, order.warning);
+            suites.push_back({std::move(suite), std::move(driver)});
+        };
+        // Such as an example in a library: it costs no process, and is not given arguments that are meant for
+        // another.
+        const bool is_bare =
+            projects.size() > 1 && !project.has_test_files && framework_of(project, {}).empty();
         try {
-            suites.push_back(open_project(project, order));
+            is_bare ? add_bare({}) : suites.push_back(open_project(project, order));
         } catch (const Unlisted& error) {
             // One broken project does not keep the others from running.
             if (++unlisted == projects.size()) throw;
-            const run::Suite suite = suite_of({.errors = {error.what()}}, name_of_project(project.root));
-            suites.push_back({suite, make_driver(suite, {}, coverage_, order.warning)});
+            add_bare({error.what()});
         }
         if (projects.size() == 1) continue;
         const run::Suite& suite = suites.back().suite;
         const auto tests =
             static_cast<std::size_t>(std::ranges::count_if(suite.items, &run::Item::is_to_run));
-        order.warning(fmt::format("[test-by-project] {}: {}{}{}", suite.path, counted(tests, "test"),
-                                  suite.framework.empty() ? "" : " for ", suite.framework));
+        order.warning(fmt::format("[test-by-project] {}: {} for {}", suite.path, counted(tests, "test"),
+                                  suite.framework));
     }
     return suites;
 }

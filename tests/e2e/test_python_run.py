@@ -180,7 +180,7 @@ def test_each_project_of_a_workspace_is_a_suite_with_its_own_root(tmp_path, monk
         "a/pytest.ini": "", "a/test_x.py": rooted, "a/inner/pytest.ini": "", "a/inner/test_x.py": rooted,
         "b/pyproject.toml": UNITTEST, "b/test_x.py": rooted,
         "b/inner/pyproject.toml": UNITTEST, "b/inner/__init__.py": "", "b/inner/test_y.py": case("pass"),
-        "empty/pyproject.toml": UNITTEST,
+        "empty/pyproject.toml": UNITTEST, "example/setup.py": "",
         "off/pyproject.toml": settings("enabled = false"), "off/test_x.py": case("self.fail()")})
     (tmp_path / "link").symlink_to("real")
     done = run(tmp_path, "link")
@@ -188,7 +188,7 @@ def test_each_project_of_a_workspace_is_a_suite_with_its_own_root(tmp_path, monk
     assert [[test["id"] for test in each["tests"]] for each in runs_in(tmp_path)] == [
         ["real/a@@vsc@@test_x.py::T::test"], ["real/a/inner@@vsc@@test_x.py::T::test"],
         ["real/b@@vsc@@inner.test_y.T.test", "real/b@@vsc@@test_x.T.test"],
-        ["real/b/inner@@vsc@@test_y.T.test"], []]
+        ["real/b/inner@@vsc@@test_y.T.test"], [], []]
     assert "[test-by-project] real/a/inner: 1 test for pytest" in done.stderr
 
 
