@@ -54,6 +54,17 @@ NamePast* owner_of(std::string_view name, Pasts& pasts) {
     return past;
 }
 
+/// What the cases of a method share, with its bracket, so that it is no test's name.
+std::string_view method_of(std::string_view name) { return name.substr(0, name.find_first_of("([") + 1); }
+
+/// A case whose arguments are others in each run has the past of its method's cases that are no longer
+/// listed.
+const NamePast& past_of(const run::Item& item, const Pasts& pasts) {
+    const NamePast& own = pasts.at(item.test.full_name);
+    const std::string_view method = method_of(item.test.full_name);
+    return own.runs.empty() && !method.empty() ? pasts.at(method) : own;
+}
+
 // CROSS JOIN makes SQLite start from the suite's runs.
 constexpr std::string_view results_of_suite = R"(
 SELECT r.test, r.run, r.seconds, r.failures > 0,
@@ -63,7 +74,11 @@ ORDER BY u.started DESC, u.run DESC)";
 
 Pasts pasts_of(Database& tables, const run::Suite& suite) {
     Pasts pasts;
-    for (const run::Item& item : suite.items) ++pasts[item.test.full_name].items;
+    for (const run::Item& item : suite.items) {
+        ++pasts[item.test.full_name].items;
+        if (const std::string_view method = method_of(item.test.full_name); !method.empty())
+            ++pasts[method].items;
+    }
     tables.execute(
         "CREATE INDEX IF NOT EXISTS results_of_run ON results(run);"
         "CREATE TABLE IF NOT EXISTS planned(run INTEGER PRIMARY KEY); DELETE FROM planned");
@@ -71,6 +86,9 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
         .run(file_name(suite.path), suite.variant);
     for (Statement rows = tables.prepare(results_of_suite); rows.next();) {
         NamePast* past = owner_of(rows.bytes(0), pasts);
+        if (const auto method = pasts.find(method_of(rows.bytes(0)));
+            past == nullptr && method != pasts.end())
+            past = &method->second;
         if (past == nullptr) continue;
         if (past->runs.empty() || past->runs.back().run != rows.integer(1)) {
             if (past->runs.size() == History::runs_averaged) continue;
@@ -90,7 +108,7 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
 void History::annotate(run::Suite& suite) const {
     const Pasts pasts = pasts_of(tables_, suite);
     for (run::Item& item : suite.items) {
-        const NamePast& past = pasts.at(item.test.full_name);
+        const NamePast& past = past_of(item, pasts);
         const auto lately = static_cast<std::ptrdiff_t>(std::min(past.runs.size(), runs_lately));
         item.expected = past.average();
         item.failed_lately =
@@ -104,7 +122,7 @@ std::vector<bool> History::failed_last(const run::Suite& suite) const {
     std::vector<bool> failed;
     failed.reserve(suite.items.size());
     for (const run::Item& item : suite.items) {
-        const auto& latest = pasts.at(item.test.full_name).runs;
+        const auto& latest = past_of(item, pasts).runs;
         failed.push_back(!latest.empty() && latest.front().failed);
     }
     return failed;

@@ -42,11 +42,18 @@ void mark_asked_by_filter_string(AdapterRun& run, const Derivation& derivation) 
 }
 
 /// A selected test whose name the adapter misreads is not among those that it finds.
+/// The adapter may also widen a selected case to its method, whose other cases were not asked for.
 void mark_asked_by_selection(AdapterRun& run, const Request& request) {
-    if (!request.selects_by_filter()) return;
+    const bool widened =
+        request.by_tests() && !request.selected_by_platform && request.settings.is_on(setting::parent_names);
+    if (!request.selects_by_filter() && !widened) return;
     const std::unordered_set<std::string_view> names(request.selected->begin(), request.selected->end());
     for (Case& test : run.cases) {
-        if (names.contains(test.name)) test.asked = true;
+        if (names.contains(test.name)) {
+            test.asked = true;
+        } else if (widened && test.request != nullptr) {
+            test.asked = names.contains(test.request->full_name);
+        }
     }
 }
 

@@ -8,8 +8,6 @@
 namespace testtape::redaction {
 namespace {
 
-bool is_hex(std::string_view digits) { return digits.find_first_not_of("0123456789abcdefABCDEF") == npos; }
-
 bool codes_punctuation(std::string_view digits, int base) {
     unsigned code = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), code, base);
@@ -35,7 +33,7 @@ std::size_t notation_size(std::string_view before, std::string_view rest) {
     const auto ends_at = [&](std::size_t size) { return rest.size() <= size || !is_word_byte(rest[size]); };
     switch (before.empty() ? ' ' : before.back()) {
         case '\\':
-            if (rest.size() >= 5 && rest[0] == 'u' && is_hex(rest.substr(1, 4))) return 5;
+            if (rest.size() >= 5 && rest[0] == 'u' && codes_punctuation(rest.substr(1, 4), 16)) return 5;
             return is_ascii(rest[0]) ? 1 : 0;
         case '`': return is_digit(rest[0]) && (rest.size() == 1 || !is_digit(rest[1])) ? 1 : 0;
         case '%': return rest.size() >= 2 && codes_punctuation(rest.substr(0, 2), 16) ? 2 : 0;

@@ -37,7 +37,7 @@ void check_logs(const Records& records, Diagnosis& diagnosis) {
             diagnosis.findings.push_back(
                 {.code = "suite-loads",
                  .severity = Severity::error,
-                 .message = "some tests cannot be listed or run",
+                 .message = "there is an error outside any test",
                  .cause = text.substr(0, text.find("\n\n")),  // Details follow a blank line.
                  .step = "Explore"});
         } else if (about == topic::crash) {

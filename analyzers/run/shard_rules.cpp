@@ -11,14 +11,16 @@
 namespace testtape::run {
 namespace {
 
-/// The shards of one suite. Tests of one name are told apart by their order.
+/// The shards of one suite. The cases of a method are told apart by their order, since their arguments may be
+/// others in each process.
 struct ShardSet {
     std::size_t first = 0;  ///< The suite that gets the findings.
     std::size_t of = 0;
     std::set<std::size_t> numbers;
     std::set<std::string> generations;
     std::set<std::optional<Instant>> sessions;
-    std::map<std::pair<std::string_view, std::size_t>, std::size_t> runs;  ///< Of each test that is wanted.
+    std::map<std::pair<std::string_view, std::size_t>, std::pair<std::string_view, std::size_t>>
+        runs;  ///< The name of each wanted test, and how often it ran.
 
     void add(const SuiteLedger& suite) {
         // A copy of a tape is the same run.
@@ -26,15 +28,18 @@ struct ShardSet {
         generations.insert(suite.fact(fact::generation));
         std::map<std::string_view, std::size_t> twins;
         for (const Entry& entry : suite.entries) {
-            const std::size_t twin = twins[entry.test.full_name]++;
-            if (entry.shard != 0) runs[{entry.test.full_name, twin}] += entry.rows.empty() ? 0U : 1U;
+            if (entry.shard == 0) continue;
+            const std::string_view name = entry.test.full_name;
+            const std::string_view method = name.substr(0, name.find_first_of("(["));
+            runs.try_emplace({method, twins[method]++}, name, 0).first->second.second +=
+                entry.rows.empty() ? 0U : 1U;
         }
     }
 
     [[nodiscard]] std::vector<std::string> tests_where(const auto& holds) const {
         std::vector<std::string> names;
-        for (const auto& [test, count] : runs) {
-            if (holds(count)) names.emplace_back(test.first);
+        for (const auto& [key, test] : runs) {
+            if (holds(test.second)) names.emplace_back(test.first);
         }
         return names;
     }

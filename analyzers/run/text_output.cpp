@@ -33,6 +33,9 @@ std::string failures_text(const Summary& summary, bool all) {
             text +=
                 fmt::format("  {}\n{}{}{}", printable(failures[i].name()), indented(result.message, 4, all),
                             indented(result.stack_trace, 1, all), indented(result.output, 0, all));
+            if (const auto& first = failures[i].row->earlier_failure;
+                first && first->message != result.message)
+                text += "    at first:\n" + indented(first->message, 2, all);
         }
         if (!all && failures.size() > most_shown)
             text += fmt::format("  and {} more (--all lists them)\n", grouped(failures.size() - most_shown));

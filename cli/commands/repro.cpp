@@ -62,7 +62,8 @@ public:
         nunit::choose_versions(
             sample, [&](auto package, auto version) { return obstacle(package, version, sample); }, gaps_);
         const nunit::Project project = nunit::write_project(sample, gaps_);
-        nunit::Showing showing{nunit::diagnose(nunit::study_of(sample))};
+        const nunit::Showing showing{nunit::diagnose(nunit::study_of(sample))};
+        tell_unforeseen(showing.diagnosis);
         write(sample, project, showing);
         print(summary_of(sample, project));
         return verify_ ? verify(sample, project) : Exit::done;
@@ -125,6 +126,18 @@ private:
         goal_ = missing_from(lost, goal_);
         tests_before_ = sample.tree.cases();
         return nunit::minimized(std::move(sample), goal_);
+    }
+
+    /// Such a finding rests on what a tree does not show, as a crash or a name that changes does.
+    void tell_unforeseen(const Diagnosis& predicted) {
+        const Goal unforeseen = missing_from(nunit::faults_in(predicted), goal_);
+        if (unforeseen.empty()) return;
+        if (as_case_)
+            throw Error(fmt::format("the model does not give {} for this run, so no case could hold it",
+                                    codes_of(unforeseen)));
+        gaps_.insert(gaps_.begin(),
+                     fmt::format("The model does not give {} here, so the project may not show it",
+                                 codes_of(unforeseen)));
     }
 
     [[nodiscard]] std::string obstacle(std::string_view package, const nunit::Version& version,

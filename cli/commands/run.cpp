@@ -85,6 +85,12 @@ public:
         const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
                                        : find_config(std::filesystem::current_path());
         if (file) config_ = read_config(*file);
+        for (WorkflowStep& step : config_.steps) {
+            // The command line wins.
+            if (!request_.targets.empty()) step.targets.clear();
+            if (request_.choice.filter) step.filter.reset();
+            if (!request_.choice.categories.empty()) step.categories.clear();
+        }
         take_defaults(config_, providers_, request_);
         take_flags();
         const std::vector<run::Task> steps =

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "analyzers/test_story.hpp"
@@ -26,6 +27,13 @@ std::string traits_text(const std::vector<Field>& traits) {
     pairs.reserve(traits.size());
     for (const auto& [name, value] : traits) pairs.push_back(fmt::format("{}={}", name, value));
     return fmt::to_string(fmt::join(pairs, " or "));
+}
+
+/// A test goes by its own name, its method's and its fixture's.
+std::array<std::string_view, 3> names_of_item(const run::Item& item) {
+    const std::string_view name = item.test.full_name;
+    const std::size_t after_fixture = name.starts_with(item.fixture) ? item.fixture.size() : 0;
+    return {name, trim(name.substr(0, name.find_first_of("([", after_fixture))), item.fixture};
 }
 
 /// A test that runs only on request does when it is named, or when nothing else is asked for.
@@ -62,7 +70,8 @@ void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& fa
             item.left_out = fmt::format("it is not of the category {}", fmt::join(choice.categories, " or "));
         } else if (!choice.traits.empty() && !has_any(item.test, choice.traits)) {
             item.left_out = "it lacks the trait " + traits_text(choice.traits);
-        } else if (!names.empty() && !names.contains(item.test.full_name) && !names.contains(item.fixture)) {
+        } else if (!names.empty() && std::ranges::none_of(names_of_item(item),
+                                                          [&](auto name) { return names.contains(name); })) {
             item.left_out = "it is not among the tests that were named";
         } else if (choice.failed && !failed_last[i]) {
             item.left_out = "it did not fail in its last run";
@@ -75,7 +84,8 @@ void check_names(std::span<const run::Suite> suites, const Choice& choice) {
     if (choice.names.empty()) return;
     std::set<std::string_view> known;
     for (const run::Suite& suite : suites) {
-        for (const run::Item& item : suite.items) known.insert({item.test.full_name, item.fixture});
+        for (const run::Item& item : suite.items)
+            std::ranges::copy(names_of_item(item), std::inserter(known, known.end()));
     }
     for (const std::string& name : choice.names) {
         if (known.contains(name)) continue;

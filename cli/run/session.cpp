@@ -32,9 +32,9 @@ public:
         std::size_t failed = 0;
         const bool whole =
             coordinator.execute(journal(), overdue.get_token(), [&](const run::Progress& progress) {
-                failed = progress.failed;
+                failed = progress.failed + progress.faults;
                 line.show(progress);
-                recording_->tick();
+                tick();
                 if (limit && now() - start > *limit && overdue.request_stop())
                     journal().cancel(fmt::format("its step did not end within {:g} s", to_seconds(*limit)),
                                      now());
@@ -89,15 +89,26 @@ private:
                         : journal_.emplace(recording_->open(), recording_->path().generic_string(), began_);
     }
 
+    void tick() {
+        recording_->tick();
+        if (!next_poll_.passed()) return;
+        next_poll_ = Deadline(wait_slice);
+        for (const auto& step : ended_steps_) step->poll();
+    }
+
     Verdict run_command(const WorkflowStep& step) {
         const std::string& name = step.command.front();
         const auto program = contains(name, "/") ? std::optional(step.folder / name) : find_program(name);
         if (!program) throw Error(fmt::format("step {}: {} is not on PATH", step.task.name, name));
         CommandLine command{*program, {step.command.begin() + 1, step.command.end()}, step.folder};
         for (const auto& [variable, value] : step.env) command.variables[variable] = value;
-        recording_->tick();
         const Ticks limit = step.timeout.value_or(std::chrono::minutes(5));
-        const auto [code, output] = run_to_end(command, std::chrono::duration_cast<TimeLimit>(limit));
+        auto child = std::make_unique<Child>(command, Child::Offspring::stay);
+        std::optional<int> code;
+        for (const Instant start = now(); !code && now() - start < limit; tick())
+            code = child->wait(wait_slice);
+        const std::string output = child->output();
+        if (code) ended_steps_.push_back(std::move(child));
         if (!output.empty()) journal().log(0, run::topic::information, output, now());
         if (code == 0) return Verdict::passed;
         constexpr std::size_t most_lines = 20;
@@ -115,6 +126,9 @@ private:
     Instant began_ = now();
     std::optional<run::Journal> journal_;
     int signal_ = 0;
+    std::vector<std::unique_ptr<Child>>
+        ended_steps_;  ///< What they have started, such as a server, goes with them.
+    Deadline next_poll_{wait_slice};
 };
 
 }  // namespace
@@ -138,10 +152,8 @@ void take_defaults(const Config& config, const RunProviders& providers, RunReque
 
 RunRequest request_of(const WorkflowStep& step, RunRequest request) {
     if (!step.targets.empty()) request.targets = step.targets;
-    auto& filter = request.choice.filter;
-    if (step.filter && filter)
-        throw Error(fmt::format("step {} has a filter of its own. Leave the other one out", step.task.name));
-    if (step.filter) filter = step.filter;
+
+    if (step.filter) request.choice.filter = step.filter;
     if (!step.categories.empty()) request.choice.categories = step.categories;
     return request;
 }

@@ -59,12 +59,17 @@ void after_crash(const Suite& suite, const Leftovers& left, const Ended& ended, 
     const bool seen = suite.prompt && !left.running.empty();
     if (left.second_try && seen) {
         fail_all(left.running, label::crash,
-                 with_reason("it crashed its host, also when it ran by itself", ended), recovery);
+                 with_reason(suite.sets_up_in_first_test
+                                 ? "it, or the suite's set-up or clean-up, crashed a host of its own"
+                                 : "it crashed its host, also when it ran by itself",
+                             ended),
+                 recovery);
         return go_on_with(without(left.unfinished, left.running), false, recovery);
     }
     if (seen) {
         for (const std::size_t item : left.running) try_alone({item});
-        return go_on_with(without(left.unfinished, left.running), false, recovery);
+        // A test with rows seems to run until the next one begins, whose set-up may be at fault.
+        return go_on_with(without(left.unfinished, left.running), true, recovery);
     }
     if (suite.prompt && left.progressed) return go_on_with(left.unfinished, true, recovery);
     // A prompt host that names no test has ended in a set-up, which a fixture's tests share.

@@ -36,6 +36,7 @@ struct Shift {
     bool stopping = false;
     bool fell_silent = false;
     std::string last_error;
+    std::vector<std::string> faults;
 };
 
 struct Standing {
@@ -80,6 +81,9 @@ public:
         }
         for (const auto& [run, reason, explained] : crashes_)
             journal_->log(run, explained ? topic::information : topic::crash, reason, hosts_->now());
+        progress_.faults += crashes_.size();
+        for (const Suite& suite : suites_) progress_.faults += suite.errors.size();
+        tick(progress_);
         return !halted_;
     }
 
@@ -140,14 +144,20 @@ private:
         }
     }
 
+    [[nodiscard]] Ticks limit_for(bool with_set_up) const {
+        return with_set_up ? options_->silence_limit() : options_->timeout;
+    }
+
     void stop_overdue() {
         if (options_->timeout == Ticks::zero()) return;
         const Instant now = hosts_->now();
         for (std::size_t worker = 0; worker < shifts_.size(); ++worker) {
             auto& shift = shifts_[worker];
             if (!shift || shift->stopping) continue;
+            const bool sets_up =
+                suites_[shift->job.batch.suite].sets_up_in_first_test && shift->failed.empty();
             for (const auto& [item, since] : shift->running) {
-                if (now - since >= options_->timeout) shift->overdue.push_back(item);
+                if (now - since >= limit_for(sets_up)) shift->overdue.push_back(item);
             }
             shift->fell_silent = shift->running.empty() && now - shift->heard >= options_->silence_limit();
             if (shift->fell_silent || !shift->overdue.empty()) stop(worker);
@@ -178,6 +188,7 @@ private:
         state.barren_crashes = 0;
         if (!resulted.item) {
             result.label = label::unasked;
+            ++progress_.faults;
             return journal_->finish(state.run, {}, resulted.row, std::move(result), worker + 1, 1,
                                     hosts_->now());
         }
@@ -197,10 +208,10 @@ private:
     void take(std::size_t worker, Said& said) {
         Shift& shift = *shifts_[worker];
         if (said.severity == Severity::error) shift.last_error = said.text;
+        if (said.fails_run) return shift.faults.push_back(std::move(said.text));
         if (said.severity == Severity::note && !options_->capture_output) return;
         const std::string_view about = said.severity == Severity::note ? topic::information : topic::warning;
-        journal_->log(states_[shift.job.batch.suite].run, said.fails_run ? topic::error : about,
-                      std::move(said.text), hosts_->now());
+        journal_->log(states_[shift.job.batch.suite].run, about, std::move(said.text), hosts_->now());
     }
 
     void take(std::size_t worker, Ended& ended) {
@@ -214,6 +225,12 @@ private:
         constexpr std::array<std::string_view, 4> words = {"completed", "crashed", "stopped", "broken"};
         journal_->step(states_[shift.job.batch.suite].run, step::batch, Edge::end, std::to_string(worker + 1),
                        std::string(words.at(static_cast<std::size_t>(ended.how))), hosts_->now());
+        // An error that has cost results is judged by the second try.
+        const bool repeated = ended.how == completed && !leftovers_of(shift).unfinished.empty();
+        for (std::string& fault : shift.faults)
+            journal_->log(states_[shift.job.batch.suite].run, repeated ? topic::warning : topic::error,
+                          std::move(fault), hosts_->now());
+        if (!repeated) progress_.faults += shift.faults.size();
         if (hosts_->cancelled()) halt("it was interrupted", false);
         if (!halted_) follow_up(worker, ended);
         shifts_[worker].reset();
@@ -268,7 +285,9 @@ private:
             crashes.push_back(crashes_.size());
             crashes_.push_back({state.run, ended.reason});
         }
-        const Recovery recovery = recover(suites_[suite], leftovers_of(shift), ended, options_->timeout);
+        const Recovery recovery =
+            recover(suites_[suite], leftovers_of(shift), ended,
+                    limit_for(suites_[suite].sets_up_in_first_test && shift.failed.empty()));
         for (const auto& [item, label, message] : recovery.failures) {
             Result result{.outcome = Outcome::failed,
                           .label = std::string(label),

@@ -16,6 +16,7 @@ struct Progress {
     std::size_t completed = 0;
     std::size_t passed = 0;
     std::size_t failed = 0;
+    std::size_t faults = 0;    ///< Whatever else fails the run. It is whole only in the last tick.
     std::string_view current;  ///< The test that began last.
 };
 

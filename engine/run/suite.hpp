@@ -49,6 +49,9 @@ struct Suite {
     Ticks start_up{};        ///< About what a host costs before its first test.
     /// Each start and each result arrives before the host goes on, so that a crash loses none.
     bool prompt = true;
+    /// The suite has a set-up or a clean-up of its own, which a host counts as part of its first or last
+    /// test.
+    bool sets_up_in_first_test = false;
     std::vector<std::string> remarks;  ///< For whoever reads the plan.
     std::vector<std::string> errors;   ///< What could not be listed. Each fails the run.
     std::vector<Item> items;

@@ -92,12 +92,13 @@ std::vector<std::string> environment_with(const Variables& variables) {
 
 class Child::State {
 public:
-    explicit State(const CommandLine& command) : process_(start(command)) {
+    State(const CommandLine& command, Offspring offspring) : process_(start(command)) {
         group_.adopt(process_);
         read_more();
-        process_.async_wait([this](const error_code& error, int /*code*/) {
+        process_.async_wait([this, offspring](const error_code& error, int /*code*/) {
             // At once, since the id is free for another process when the group has no member left.
-            group_.end();
+            outlived_ = offspring == Offspring::stay;
+            if (!outlived_) group_.end();
             exit_code_ = error ? -1 : exit_code_of(process_);
         });
     }
@@ -107,6 +108,7 @@ public:
     State& operator=(State&&) = delete;
 
     ~State() {
+        if (outlived_ && group_.has_members()) group_.end();
         if (exit_code_) return;
         group_.end();
         error_code ignored;
@@ -123,6 +125,7 @@ public:
         // Bounded, for a child that never stops writing.
         for (int reads = 0; reads < 256 && io_.poll_one() > 0; ++reads) {
         }
+        outlived_ = outlived_ && group_.has_members();
         return exit_code_;
     }
 
@@ -163,6 +166,7 @@ private:
     std::array<char, 16384> chunk_{};
     std::string output_;
     std::optional<int> exit_code_;
+    bool outlived_ = false;  ///< The group has had members ever since the exit, so its id is still ours.
 };
 
 std::optional<std::filesystem::path> find_program(std::string_view name) {
@@ -173,7 +177,8 @@ std::optional<std::filesystem::path> find_program(std::string_view name) {
 
 int own_process_id() { return static_cast<int>(process::current_pid()); }
 
-Child::Child(const CommandLine& command) : state_(std::make_unique<State>(command)) {}
+Child::Child(const CommandLine& command, Offspring offspring)
+    : state_(std::make_unique<State>(command, offspring)) {}
 
 Child::~Child() = default;
 

@@ -31,8 +31,11 @@ int own_process_id();
 /// whatever is left of that group is ended, and nothing else is. One thread at a time.
 class Child {
 public:
+    /// What becomes of the rest of the group when the process exits. Those that stay go with this object.
+    enum class Offspring : std::uint8_t { end, stay };
+
     /// Throws Error if it cannot be started.
-    explicit Child(const CommandLine& command);
+    explicit Child(const CommandLine& command, Offspring offspring = Offspring::end);
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
     Child(Child&&) = delete;

@@ -83,7 +83,27 @@ void LedgerFold::take_of_suite(const Event& event, Index& index) {
         take_result(*finished, index);
     } else if (const auto* mark = std::get_if<Step>(&event.body)) {
         suite.hosts += mark->name == step::batch && mark->edge == Edge::begin ? 1U : 0U;
+        if (mark->name != step::batch) return;
+        for (const auto& [entry, attempt] : std::exchange(index.repeated[mark->topic], {})) {
+            if (mark->text == "completed") drop_outdated_rows(entry, attempt, index);
+        }
     }
+}
+
+/// A whole attempt takes the place of all before it, whose rows may have had other names.
+void LedgerFold::drop_outdated_rows(std::size_t entry, const std::string& attempt, Index& index) {
+    std::vector<Row>& rows = index.suite->entries[entry].rows;
+    const auto outdated =
+        std::ranges::stable_partition(rows, [&](const Row& row) { return row.attempt == attempt; });
+    if (outdated.empty() || outdated.size() == rows.size()) return;
+    for (const Row& row : outdated) {
+        if (row.result.outcome == Outcome::failed && !rows.front().earlier_failure)
+            rows.front().earlier_failure = row.result;
+        rows.front().attempts = std::max(rows.front().attempts, row.attempts + 1);
+    }
+    rows.erase(outdated.begin(), outdated.end());
+    index.rows.erase(index.rows.lower_bound({entry, ""}), index.rows.lower_bound({entry + 1, ""}));
+    for (std::size_t i = 0; i < rows.size(); ++i) index.rows[{entry, rows[i].name}].rows.push_back(i);
 }
 
 void LedgerFold::take_result(const TestFinished& finished, Index& index) {
@@ -93,14 +113,16 @@ void LedgerFold::take_result(const TestFinished& finished, Index& index) {
     std::vector<Row>& rows = index.suite->entries[entry->second].rows;
     Namesakes& namesakes = index.rows[{entry->second, test.full_name}];
     const std::string attempt = field_of(test, field::attempt);
+    if (attempt != "1") index.repeated[field_of(test, field::worker)][entry->second] = attempt;
     if (std::exchange(namesakes.attempt, attempt) != attempt) namesakes.next = 0;
     if (namesakes.next++ == namesakes.rows.size()) {
         namesakes.rows.push_back(rows.size());
-        return rows.push_back({test.full_name, result});
+        return rows.push_back({.name = test.full_name, .result = result, .attempt = attempt});
     }
     Row& row = rows[namesakes.rows[namesakes.next - 1]];
     if (row.result.outcome == Outcome::failed && !row.earlier_failure) row.earlier_failure = row.result;
     row.result = result;
+    row.attempt = attempt;
     ++row.attempts;
 }
 

@@ -20,6 +20,7 @@ struct Row {
     Result result;  ///< Of its last attempt.
     std::size_t attempts = 1;
     std::optional<Result> earlier_failure;
+    std::string attempt;  ///< The last.
 
     [[nodiscard]] bool is_flaky() const { return earlier_failure && result.outcome == Outcome::passed; }
 };
@@ -82,9 +83,12 @@ private:
         SuiteLedger* suite = nullptr;
         TextMap<std::size_t> entries;
         std::map<std::pair<std::size_t, std::string>, Namesakes> rows;
+        TextMap<std::map<std::size_t, std::string>>
+            repeated;  ///< By worker: the entries that it runs again, and in which attempt.
     };
 
     static void take_of_suite(const Event& event, Index& index);
+    static void drop_outdated_rows(std::size_t entry, const std::string& attempt, Index& index);
     static void take_result(const TestFinished& finished, Index& index);
 
     std::map<SessionId, SessionLedger> sessions_;

@@ -190,3 +190,8 @@ def test_bad_input_leaves_no_tape(tmp_path, write):
     for path in write("notes.txt", "nothing of use"), tmp_path / "missing", settings_of("6.3.1/B-limit"):
         assert testtape("redact", path, "-o", tmp_path / "out.tape").returncode == 2
     assert not (tmp_path / "out.tape").exists()
+
+
+def test_letters_that_are_written_as_escapes_are_replaced_too(tmp_path, write):
+    (name,), _ = renamed(tmp_path, write, [r"Box.Opens(\u0418\u0432\u0022)"], Where="cat == Slow")
+    assert "0418" not in name and "0432" not in name and name.endswith(r"\u0022)")

@@ -44,7 +44,8 @@ def test_the_project_is_pinned_and_its_readme_is_a_bug_report(tmp_path):
 
 FAULTY = ["4.2.1/B-limit", "4.2.1/B-control-character", "4.2.1/report-08-name-above-limit", "4.0.0/W-no-match",
           "4.0.0/A-wrapped", "4.6.0/B-explicit-none", "5.2.0/B-explicit-none", "5.2.0/B-vstest-filter",
-          "5.2.0/D-limit", "5.2.0/D-limit-none", "6.3.1/B-limit", "6.3.1/B-twins"]
+          "5.2.0/D-limit", "5.2.0/D-limit-none", "6.3.1/B-limit", "6.3.1/B-twins",
+          "6.3.1/D-parent-name"]
 
 
 @pytest.mark.parametrize("case", FAULTY)
@@ -129,6 +130,7 @@ def test_the_run_with_the_finding_is_chosen(tmp_path):
     ([RUNS / "4.2.1/B-limit", "--finding", "never-blank"], "the run has filter-survives"),
     ([RUNS / "4.2.1/B-limit", "--run", "2"], "the inputs have 1 NUnit run"),
     ([dump_of("6.3.1/A-crash"), "--minimize"], "the model does not give run-complete"),
+    ([RUNS / "6.3.1/A-stale-discovery", "--case"], "does not give names-stable"),
     ([dump_of("6.2.0/B-unparsable")], "no whole tree of tests"),
 ])
 def test_what_cannot_be_done_is_said_and_nothing_is_written(arguments, says, tmp_path):
@@ -143,3 +145,8 @@ def test_a_folder_with_files_needs_force(tmp_path, write):
     assert done.returncode == 2 and "--force" in done.stderr and own.read_text() == "mine"
     repro(tmp_path, RUNS / "4.2.1/A", "--force")
     assert "namespace Greenhouse" in own.read_text()
+
+
+def test_a_finding_that_a_tree_cannot_hold_is_not_promised(tmp_path):
+    assert "does not give names-stable here" in repro(tmp_path, RUNS / "6.3.1/A-stale-discovery")
+    assert (tmp_path / "README.md").read_text().startswith("# A test run, reproduced")

@@ -1,5 +1,7 @@
 """What `run` says of bad input, before it builds anything. live/test_run.py runs real suites."""
 
+from pathlib import Path
+
 import pytest
 
 from harness import testtape
@@ -49,3 +51,15 @@ def test_a_step_that_fails_skips_those_that_need_it_but_not_the_clean_up(tmp_pat
         assert said in done.stderr
     assert (tmp_path / "$(stopped)").exists()
     assert testtape("check", "run.tape", cwd=tmp_path).returncode == 1
+
+
+def test_a_server_lives_until_the_workflow_ends(tmp_path, write):
+    write("testtape.toml", """
+        [step.start]
+        command = ["sh", "-c", "sleep 600 & echo $! > server"]
+        [step.use]
+        command = ["sh", "-c", "grep -q sleeping /proc/$(cat server)/status"]
+        needs = ["start"]""")
+    assert testtape("run", cwd=tmp_path).returncode == 0
+    status = Path("/proc", (tmp_path / "server").read_text().strip(), "status")
+    assert not status.exists() or "sleeping" not in status.read_text()

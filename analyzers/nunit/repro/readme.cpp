@@ -34,8 +34,10 @@ std::string steps_of(const Sample& sample, const Project& project) {
            list_block(*sample.request.selected);
 }
 
-std::string expectation_of(const Sample& sample) {
-    const auto intent = intent_of(sample.request, sample.tree);
+std::string expectation_of(const Sample& sample, const Goal& goal) {
+    const bool explicit_wanted =
+        goal.contains("selected-not-dropped") || goal.contains("explicit-on-request");
+    const auto intent = intent_of(sample.request, sample.tree, explicit_wanted);
     if (!intent) return "The filter is read, and the tests that it matches are run.\n";
     std::vector<std::string> names;
     for (const Node& node : sample.tree.nodes()) {
@@ -84,15 +86,22 @@ std::string command_line_of(const Project& project) {
 std::string write_readme(const Sample& sample, const Project& project, const Showing& showing,
                          const Goal& goal, const Gaps& gaps) {
     const Request& request = sample.request;
+    Goal shown;
+    std::ranges::set_intersection(goal, faults_in(showing.diagnosis), std::inserter(shown, shown.end()));
     std::string text =
         fmt::format("# {}\n\nNUnit3TestAdapter {}, NUnit {}, {}. The project has {}.\n",
-                    goal.empty() ? "A test run, reproduced"
-                                 : fmt::format("A test run that breaks {}", fmt::join(goal, ", ")),
+                    shown.empty() ? "A test run, reproduced"
+                                  : fmt::format("A test run that breaks {}", fmt::join(shown, ", ")),
                     request.adapter->version.text(), request.framework.version.text(),
                     request.testing_platform ? "Microsoft.Testing.Platform" : "VSTest",
                     counted(sample.tree.cases(), "test"));
     text += "\n## Steps\n\n" + steps_of(sample, project);
-    text += "\n## Expected\n\n" + expectation_of(sample);
+    text += "\n## Expected\n\n" + expectation_of(sample, goal);
+    std::vector<std::string> faults;
+    for (const Finding& finding : showing.diagnosis.findings) {
+        if (shown.contains(finding.code) && finding.follows.empty()) faults.push_back(finding.message);
+    }
+    if (!faults.empty()) text += "\nIt does not come to this:\n\n" + list_block(faults);
     text += "\n## Actual\n\n" + actual_of(sample, showing);
     text += fmt::format("\nThe adapter writes what it executed to `{}/Dump`.\n", sample.folder);
     if (!gaps.empty()) text += "\n## Differences from the recorded run\n\n" + list_block(gaps);

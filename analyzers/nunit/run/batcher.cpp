@@ -75,24 +75,27 @@ std::vector<run::Item> Batcher::items() const {
 }
 
 /// A name outlives a change in the order of the tests, and so an id is only for a name that will not do.
-std::string Batcher::clause_for(const Node& node) const {
-    const bool plain = std::ranges::none_of(node.full_name, [](char c) {
-        return static_cast<unsigned char>(c) <= ' ' || c == '\\' || c == '\'' || !is_ascii(c);
-    });
-    // A name with arguments may be another in each process.
-    const bool named =
-        plain && !contains(node.full_name, "(") && namesakes_.find(node.full_name)->second == 1;
-    return named ? "test==" + quoted_for_where(node.full_name) : "id==" + node.id;
+std::string Batcher::clause_for(const Node& node, bool renamed) const {
+    const std::string& name = node.full_name;
+    const bool plain =
+        !contains(name, "\\u") && std::ranges::none_of(name, [](unsigned char c) { return c < ' '; });
+    std::string clause = "test==" + quoted_for_where(name);
+    const bool named = plain && !renamed && namesakes_.find(name)->second == 1 &&
+                       parse_where(clause, *request_.adapter).value == name;
+    return named ? clause : "id==" + node.id;
 }
 
 /// Empty if no filter is needed.
-std::string Batcher::where_for(const NodeSet& wanted, bool by_suites) const {
+std::string Batcher::where_for(const NodeSet& wanted, const NodeSet& renamed, bool by_suites) const {
     const auto nodes = tree_.nodes();
     NodeSet has_wanted = wanted;
     NodeSet spoiled(nodes.size(), !by_suites);  // Its name would select other tests than the wanted ones.
     for (std::size_t i = nodes.size(); i-- > 1;) {
         const Node& node = nodes[i];
-        if (!node.suite) spoiled[i] = wanted[i] == node.is_explicit;
+        // The result of an explicit test that is passed over could be taken for its namesake's.
+        if (!node.suite)
+            spoiled[i] =
+                wanted[i] == node.is_explicit || (!wanted[i] && namesakes_.find(node.full_name)->second > 1);
         const std::size_t parent = node.parent.value_or(0);
         has_wanted[parent] = has_wanted[parent] || has_wanted[i];
         spoiled[parent] = spoiled[parent] || spoiled[i];
@@ -103,7 +106,7 @@ std::string Batcher::where_for(const NodeSet& wanted, bool by_suites) const {
     for (std::size_t i = 1; i < nodes.size(); ++i) {
         const bool above = covered[nodes[i].parent.value_or(0)];
         covered[i] = above || (has_wanted[i] && (!nodes[i].suite || !spoiled[i]));
-        if (covered[i] && !above) clauses.push_back(clause_for(nodes[i]));
+        if (covered[i] && !above) clauses.push_back(clause_for(nodes[i], renamed[i]));
     }
     // NUnit looks up a long list of one kind of clause in a set.
     const auto names =
@@ -129,11 +132,18 @@ bool Batcher::runs_exactly(const std::vector<Field>& settings, const NodeSet& wa
     });
 }
 
-std::vector<Field> Batcher::settings_for(std::span<const std::size_t> items) const {
-    NodeSet wanted(tree_.nodes().size());
+std::vector<Field> Batcher::settings_for(std::span<const std::size_t> items,
+                                         const std::set<std::size_t>& renamed) const {
+    NodeSet by_id(tree_.nodes().size());
+    for (const std::size_t item : renamed) {
+        // The argument may be its fixture's.
+        for (const Node* node = &tree_.nodes()[cases_[item]]; node != nullptr; node = tree_.parent_of(*node))
+            by_id[tree_.index_of(*node)] = true;
+    }
+    NodeSet wanted(by_id.size());
     for (const std::size_t item : items) wanted[cases_[item]] = true;
     for (const bool by_suites : {true, false}) {
-        const std::string where = where_for(wanted, by_suites);
+        const std::string where = where_for(wanted, by_id, by_suites);
         for (const char* method : {"Current", "Legacy"}) {
             std::vector<Field> settings = {{std::string(setting::where), where},
                                            {std::string(setting::discovery_method), method},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -21,12 +22,15 @@ public:
     [[nodiscard]] std::vector<run::Item> items() const;
 
     /// The settings under which a run of the whole assembly runs these items, and no others. An empty value
-    /// removes a setting. Throws Error if the model knows of none.
-    [[nodiscard]] std::vector<Field> settings_for(std::span<const std::size_t> items) const;
+    /// removes a setting. The names of the `renamed` items are others in each process. Throws Error if the
+    /// model
+    /// knows of no such settings.
+    [[nodiscard]] std::vector<Field> settings_for(std::span<const std::size_t> items,
+                                                  const std::set<std::size_t>& renamed) const;
 
 private:
-    [[nodiscard]] std::string where_for(const NodeSet& wanted, bool by_suites) const;
-    [[nodiscard]] std::string clause_for(const Node& node) const;
+    [[nodiscard]] std::string where_for(const NodeSet& wanted, const NodeSet& renamed, bool by_suites) const;
+    [[nodiscard]] std::string clause_for(const Node& node, bool renamed) const;
     [[nodiscard]] bool runs_exactly(const std::vector<Field>& settings, const NodeSet& wanted) const;
 
     Tree tree_;

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "cli/run/dotnet/drivers.hpp"
-#include "engine/contracts/error.hpp"
+#include "cli/run/dotnet/missed.hpp"
 #include "engine/support/text.hpp"
 #include "replay/platform/witness.hpp"
 #include "replay/vstest/filter_string.hpp"
@@ -56,28 +57,50 @@ public:
 
     run::Ended run(std::span<const std::size_t> items, const run::Report& report,
                    const std::stop_token& stop) const override {
-        std::vector<vstest::TestCase> tests;
-        TextMap<std::vector<std::size_t>> by_id;  // Twins, the next one last.
-        for (const std::size_t item : items) {
-            tests.push_back(cases_[item]);
-            auto& twins = by_id[cases_[item].test.id];
-            twins.insert(twins.begin(), item);
-        }
+        dotnet::Harness::Request request{.methods = whole_missed_methods(items)};
+        const bool by_method = !request.methods.empty();
+        const auto key_of = [&](const Test& test) -> const std::string& {
+            return by_method ? test.full_name : test.id;
+        };
+        TextMap<std::vector<std::size_t>> by_key;  // Twins, the next one last.
+        for (const std::size_t item : items | std::views::reverse)
+            by_key[key_of(cases_[item].test)].push_back(item);
+        for (const std::size_t item : by_method ? items.first(0) : items)
+            request.tests.push_back(cases_[item]);
+        std::set<std::size_t> unheard(items.begin(), items.end());
         const auto take = [&](const Test& test, std::optional<Result> result) {
-            const auto twins = by_id.find(test.id);
-            if (twins == by_id.end()) {
+            const auto twins = by_key.find(key_of(test));
+            if (twins == by_key.end()) {
                 if (result) report(run::Resulted{std::nullopt, title_of(test), std::move(*result)});
                 return;
             }
             const std::size_t item = twins->second.back();
             if (!result) return report(run::Began{item});
             if (twins->second.size() > 1) twins->second.pop_back();
-            report(run::Resulted{item, row_of(test, cases_[item].test), std::move(*result)});
+            unheard.erase(item);
+            report(run::Resulted{item, by_method ? "" : row_of(test, cases_[item].test), std::move(*result)});
         };
-        return assembly_->harness.run(tests, {}, {take, report}, stop);
+        run::Ended ended = assembly_->harness.run(request, {take, report}, stop);
+        if (ended.how == run::Ended::How::completed)
+            std::ranges::for_each(unheard, [&](std::size_t item) { missed_.add(item); });
+        return ended;
     }
 
 private:
+    /// The methods of the items, if they were all missed and are all the cases of those methods.
+    [[nodiscard]] std::vector<std::string> whole_missed_methods(std::span<const std::size_t> items) const {
+        if (!assembly_->harness.selects_methods() || !std::ranges::includes(missed_.items(), items))
+            return {};
+        std::set<std::string> methods;
+        for (const std::size_t item : items) methods.insert(cases_[item].test.full_name);
+        const auto is_of_them = [&](const vstest::TestCase& found) {
+            return methods.contains(found.test.full_name);
+        };
+        if (std::ranges::count_if(cases_, is_of_them) != std::ssize(items)) return {};
+        return {methods.begin(), methods.end()};
+    }
+
+    mutable Missed missed_;
     std::shared_ptr<const StagedAssembly> assembly_;
     std::vector<vstest::TestCase> cases_;
 };
@@ -88,10 +111,7 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
                              std::vector<vstest::TestCase> cases, const std::optional<std::string>& filter) {
     run::Suite suite{.framework = cases.front().executor};
     const auto parsed = filter ? std::optional(vstest::FilterString(*filter, {false, true})) : std::nullopt;
-    // A framework may list its tests in another order each time.
-    std::ranges::stable_sort(cases, {}, [](const vstest::TestCase& found) {
-        return std::tie(found.test.full_name, found.test.name);
-    });
+
     for (vstest::TestCase& found : cases) {
         split_name(found.test);
         run::Item& item = suite.items.emplace_back(

@@ -67,6 +67,10 @@ std::optional<std::string> filter_with(const std::optional<std::string>& given,
 
 void add_marks(run::Suite& suite, const dotnet::AssemblyMarks& marks) {
     suite.remarks = marks.remarks();
+    suite.sets_up_in_first_test =
+        suite.framework == "mstest" && std::ranges::any_of(suite.remarks, [](const std::string& remark) {
+            return contains(remark, "AssemblyInitialize") || contains(remark, "AssemblyCleanup");
+        });
     for (run::Item& item : suite.items) {
         item.bonds = marks.bonds_of(item.test.class_name, item.test.method_name);
         if (!marks.is_explicit(item.test.class_name, item.test.method_name)) continue;

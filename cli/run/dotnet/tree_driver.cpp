@@ -7,6 +7,7 @@
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/run/batcher.hpp"
 #include "cli/run/dotnet/drivers.hpp"
+#include "cli/run/dotnet/missed.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/results/formats.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
@@ -50,9 +51,12 @@ public:
         // An explicit test gets a result when its fixture runs without it.
         const auto known = known_->find(test.full_name);
         const bool passed_over =
-            known != known_->end() && known->second && result->outcome != Outcome::passed;
+            known != known_->end() && known->second && result->outcome != Outcome::passed &&
+            (result->outcome != Outcome::failed || contains(result->message, "OneTimeSetUp"));
         if (item || !passed_over) report(run::Resulted{item, item ? "" : test.full_name, std::move(*result)});
     }
+
+    [[nodiscard]] bool has_result(std::size_t item) const { return finished_.contains(item); }
 
     /// For a result in the engine's own file, which has those too that the adapter has not passed on.
     void take_unless_heard(const TestFinished& finished, const run::Report& report) {
@@ -75,10 +79,16 @@ public:
     EngineResults(Matcher& matcher, const run::Report& report) : matcher_(&matcher), report_(&report) {}
 
     void append(const Event& event) override {
-        if (const auto* finished = std::get_if<TestFinished>(&event.body);
-            finished != nullptr && !finished->test.suite)
-            matcher_->take_unless_heard(*finished, *report_);
+        const auto* finished = std::get_if<TestFinished>(&event.body);
+        if (finished == nullptr) return;
+        const auto& [test, result] = *finished;
+        if (!test.suite) return matcher_->take_unless_heard(*finished, *report_);
+        if (std::ranges::count(test.payload.fields, Field{"site", "TearDown"}) > 0)
+            tear_downs.push_back(
+                fmt::format("the tear-down of {} failed: {}", test.full_name, result.message));
     }
+
+    std::vector<std::string> tear_downs;
 
 private:
     Matcher* matcher_;
@@ -98,7 +108,7 @@ public:
         // No other host has this item meanwhile.
         const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
         std::filesystem::remove_all(folder);
-        std::vector<Field> settings = batcher_.settings_for(items);
+        std::vector<Field> settings = batcher_.settings_for(items, missed_.items());
         settings.insert(settings.end(), {{"NUnit.TestOutputXml", folder.string()},
                                          // The one way to make NUnit send each event before it goes on.
                                          {"RunConfiguration.CollectDataForEachTestSeparately", "true"},
@@ -107,16 +117,30 @@ public:
         const auto take = [&](const Test& test, std::optional<Result> result) {
             matcher.take(test, std::move(result), report);
         };
-        run::Ended ended = assembly_->harness.run({}, settings, {take, report}, stop);
-        if (ended.how == run::Ended::How::completed && std::filesystem::is_directory(folder)) {
-            EngineResults results(matcher, report);
+        bool told_of_fault = false;
+        const auto pass_on = [&](const run::Said& said) {
+            told_of_fault |= said.fails_run;
+            report(said);
+        };
+        run::Ended ended = assembly_->harness.run({.settings = settings}, {take, pass_on}, stop);
+        if (ended.how != run::Ended::How::completed) return ended;
+        EngineResults results(matcher, report);
+        if (std::filesystem::is_directory(folder))
             Intake({results::nunit3_format()}, results).read(folder.string());
+        // Microsoft.Testing.Platform does not pass them on.
+        if (!told_of_fault)
+            std::ranges::for_each(results.tear_downs, [&](const std::string& text) {
+                report(run::Said{Severity::error, text, true});
+            });
+        for (const std::size_t item : items) {
+            if (!matcher.has_result(item)) missed_.add(item);
         }
         return ended;
     }
 
 private:
     std::shared_ptr<const StagedAssembly> assembly_;
+    mutable Missed missed_;
     nunit::Batcher batcher_;
     std::vector<run::Item> items_;
     TextMap<bool> known_;  ///< Each full name, and whether an explicit test has it.

@@ -122,13 +122,16 @@ Harness::Listing Harness::discover(const std::vector<Field>& settings, TimeLimit
     return listing;
 }
 
-run::Ended Harness::run(std::span<const vstest::TestCase> tests, const std::vector<Field>& settings,
-                        const Listener& listener, const std::stop_token& stop) const {
-    std::vector<Field> own = settings;
+run::Ended Harness::run(const Request& request, const Listener& listener, const std::stop_token& stop) const {
+    const std::span<const vstest::TestCase> tests = request.tests;
+    std::vector<Field> own = request.settings;
     own.push_back({"RunConfiguration.BatchSize", "1"});
     const std::string xml = settings_with(own);
     const auto finish = [&](const vstest::Answer& answer) {
-        for (const vstest::Notice& notice : answer.notices) listener.said({notice.severity, notice.text});
+        // An error fails `dotnet test` too.
+        const bool whole = answer.end == vstest::Answer::End::completed;
+        for (const auto& [severity, text] : answer.notices)
+            listener.said({severity, text, whole && severity == Severity::error});
         return ended_as(answer);
     };
     if (!setup_.testing_platform) {
@@ -151,8 +154,9 @@ run::Ended Harness::run(std::span<const vstest::TestCase> tests, const std::vect
         if (auto* finished = std::get_if<TestFinished>(&event); finished != nullptr && !node.superseded)
             listener.test(finished->test, std::move(finished->result));
     };
-    const mtp::Client client{
-        .application = application(), .settings = xml, .on_update = on_update, .stop = stop};
+    mtp::Client client{.application = application(), .settings = xml, .on_update = on_update, .stop = stop};
+    for (const std::string& method : request.methods)
+        client.application.arguments.insert(client.application.arguments.end(), {"--filter-method", method});
     std::vector<mtp::Node> nodes;
     nodes.reserve(tests.size());
     for (const vstest::TestCase& test : tests)

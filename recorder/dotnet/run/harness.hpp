@@ -36,15 +36,23 @@ public:
         std::vector<vstest::TestCase> tests;
     };
 
+    /// With neither tests nor methods, it is for the whole assembly.
+    struct Request {
+        std::vector<vstest::TestCase> tests;  ///< From discover.
+        std::vector<std::string> methods;     ///< Only if selects_methods().
+        std::vector<Field> settings;
+    };
+
     /// `sdk` must outlive it.
     Harness(Setup setup, const Sdk& sdk);
 
     [[nodiscard]] Listing discover(const std::vector<Field>& settings, TimeLimit limit) const;
 
-    /// `tests` come from discover; without any, the whole assembly is run. Several threads may call it at
-    /// once.
-    [[nodiscard]] run::Ended run(std::span<const vstest::TestCase> tests, const std::vector<Field>& settings,
-                                 const Listener& listener, const std::stop_token& stop) const;
+    /// Several threads may call it at once.
+    [[nodiscard]] run::Ended run(const Request& request, const Listener& listener,
+                                 const std::stop_token& stop) const;
+
+    [[nodiscard]] bool selects_methods() const { return setup_.testing_platform && framework_ == "xunit"; }
 
     /// Whether a crash loses no start and no result.
     [[nodiscard]] bool is_prompt() const { return !setup_.testing_platform && !starts_own_process_; }

@@ -1,5 +1,7 @@
 // These attributes give a test the name, the state and the properties that it had in the recorded tree,
 // where NUnit's own attributes cannot. The adapter sees only the tree that results.
+namespace ExactAttributes;
+
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -65,8 +67,14 @@ internal sealed class ExactFixtureAttribute : ExactBase, IFixtureBuilder2
     /// <summary>The number of the ExactGroup that holds it, if one does.</summary>
     public int Group { get; set; }
 
-    /// <summary>What its class has and it lacks: "Class.Method/parameters", with "#index" for one case.</summary>
-    public string[] Without { get; set; } = { };
+    /// <summary>
+    /// The tests that it has, if its class has more. A method is "N.Name/parameters", where N counts the base
+    /// classes up to the one that declares it; a case adds "#index".
+    /// </summary>
+    public string[] Only { get; set; }
+
+    /// <summary>What the full names of its methods' suites start with, if that is not the class's name.</summary>
+    public string MethodsOf { get; set; }
 
     public IEnumerable<TestSuite> BuildFrom(ITypeInfo type) => BuildFrom(type, null);
 
@@ -76,19 +84,26 @@ internal sealed class ExactFixtureAttribute : ExactBase, IFixtureBuilder2
     public TestSuite Build(ITypeInfo type, IPreFilter filter)
     {
         var types = type.Type.GetGenericArguments().Select(_ => typeof(int)).ToArray();
-        var fixture = new TestFixtureAttribute { TypeArgs = types }.BuildFrom(type, filter).Single();
+        var plain = new TestFixtureAttribute { TypeArgs = types };
+        var fixture = (filter == null ? plain.BuildFrom(type) : plain.BuildFrom(type, filter)).Single();
+        var kept = Only == null ? null : new HashSet<string>(Only);
         var built = fixture.FullName;
         fixture.Name = Name;
         fixture.FullName = FullName;
         foreach (Test test in fixture.Tests.ToList())
         {
             var method = test.Method.MethodInfo;
-            var key = $"{method.DeclaringType.Name}.{method.Name}/{method.GetParameters().Length}";
-            if (Without.Contains(key))
+            var depth = 0;
+            for (var owner = fixture.TypeInfo.Type; owner != method.DeclaringType; owner = owner.BaseType)
+                depth++;
+            var key = $"{depth}.{method.Name}/{method.GetParameters().Length}";
+            if (test.IsSuite && MethodsOf != null)
+                test.FullName = MethodsOf + "." + test.Name;
+            if (kept?.Contains(key) == false)
                 fixture.Tests.Remove(test);
             for (var i = test.Tests.Count - 1; i >= 0; i--)
             {
-                if (Without.Contains($"{key}#{i}"))
+                if (kept?.Contains($"{key}#{i}") == false)
                     test.Tests.RemoveAt(i);
             }
             foreach (Test testCase in test.IsSuite ? test.Tests : new[] { test })

@@ -14,10 +14,6 @@ bool is_name_space(const Node& node) {
     return node.type == "Assembly" || node.type == "TestSuite" || node.type == "SetUpFixture";
 }
 
-bool is_fixture_group(const Node& node) {
-    return node.type == "ParameterizedFixture" || node.type == "GenericFixture";
-}
-
 bool derives_from(const PlannedClass& derived, const PlannedClass& base) {
     return &derived == &base || (derived.base != nullptr && derives_from(*derived.base, base));
 }
@@ -69,6 +65,10 @@ void tell_of(const std::vector<std::string>& names, std::string_view what, Gaps&
 }
 
 }  // namespace
+
+bool is_fixture_group(const Node& node) {
+    return node.type == "ParameterizedFixture" || node.type == "GenericFixture";
+}
 
 std::string PlannedClass::display_name() const {
     return outer != nullptr ? outer->display_name() + '+' + identifier : identifier;
@@ -245,10 +245,7 @@ void ClassPlan::name_members(PlannedClass& planned) {
     name_type_parameters(planned);
     std::set<std::string> taken = {planned.identifier};
     for (std::string& parameter : planned.type_parameters) parameter = claim(parameter, taken);
-    for (PlannedClass& inner : classes_) {
-        if (planned.nested.empty()) break;
-        if (inner.outer == &planned) inner.identifier = claim(inner.identifier, taken);
-    }
+    for (PlannedClass* inner : planned.nested) inner->identifier = claim(inner->identifier, taken);
     std::set<std::pair<std::string, std::size_t>> signatures;
     for (PlannedMethod& method : planned.methods) {
         const std::string_view name = method_name_of(*method.nodes.front());

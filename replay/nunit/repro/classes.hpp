@@ -11,6 +11,9 @@
 
 namespace testtape::nunit {
 
+/// Whether it is the suite around the fixtures of one class.
+bool is_fixture_group(const Node& node);
+
 /// One case of a method, in each fixture that has it.
 struct PlannedCase {
     std::vector<const Node*> nodes;
@@ -30,7 +33,7 @@ struct PlannedClass {
     std::vector<std::string> type_parameters;  ///< Its own, and not those of a class around it.
     PlannedClass* outer = nullptr;
     PlannedClass* base = nullptr;
-    std::vector<const PlannedClass*> nested;
+    std::vector<PlannedClass*> nested;
     bool is_base = false;
 
     const Node* set_up_fixture = nullptr;

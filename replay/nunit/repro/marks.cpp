@@ -106,7 +106,9 @@ std::string MarkWriter::exact(std::string_view attribute, Words arguments, const
     Words pairs;
     if (const std::string_view state = word_for(node.state); !state.empty()) {
         arguments.push_back(fmt::format("State = global::NUnit.Framework.Interfaces.RunState.{}", state));
-        if (!node.skip_reason.empty()) pairs.push_back("\"_SKIPREASON\", " + text_literal(node.skip_reason));
+        // That of an invalid test may be an exception's message.
+        const std::string reason = node.state == RunState::invalid ? "as recorded" : node.skip_reason;
+        if (!reason.empty()) pairs.push_back("\"_SKIPREASON\", " + text_literal(reason));
     }
     for (const Property& property : properties_of(node))
         pairs.push_back(property.name + ", " + property.value);

@@ -57,7 +57,7 @@ public:
         for (const PlannedClass& planned : plan_.classes()) {
             for (const auto part : csharp::parts_of(planned.name_space, '.')) identifiers_.insert(part);
             identifiers_.insert(planned.identifier);
-            for (const PlannedMethod& method : planned.methods) identifiers_.insert(method.identifier);
+            for (const PlannedMethod& method : planned.methods) note_places(method, planned);
         }
     }
 
@@ -79,10 +79,27 @@ public:
             for (const PlannedClass* planned : classes) write_class(*planned);
             if (!name_space.empty()) close();
         }
-        return {std::move(text_), marks_.needs_exact_attributes()};
+        const bool exact = marks_.needs_exact_attributes();
+        return {(exact ? "using ExactAttributes;\n" : "") + text_, exact};
     }
 
 private:
+    /// Where a test or a method's suite is in the source.
+    struct Spot {
+        const PlannedClass* owner = nullptr;
+        const PlannedMethod* method = nullptr;
+        std::size_t index = 0;  ///< Of a case.
+    };
+
+    void note_places(const PlannedMethod& method, const PlannedClass& owner) {
+        identifiers_.insert(method.identifier);
+        members_[&owner] += 1 + method.cases.size();
+        for (const Node* node : method.nodes) places_[node] = {&owner, &method};
+        for (std::size_t i = 0; i < method.cases.size(); ++i) {
+            for (const Node* node : method.cases[i].nodes) places_[node] = {&owner, &method, i};
+        }
+    }
+
     void line(std::string_view code) { text_.append(4 * depth_, ' ').append(code) += '\n'; }
     void attribute(std::string_view code) { line(fmt::format("[{}]", code)); }
     void paragraph() { text_ += text_.ends_with("{\n") || text_.ends_with("\n\n") ? "" : "\n"; }
@@ -130,9 +147,8 @@ private:
     [[nodiscard]] const Nodes& below_own_group(const PlannedClass& planned) const {
         const Node& top = *planned.tops.front();
         const Nodes& children = plan_.children_of(top);
-        const bool is_own = planned.tops.size() == 1 && std::ranges::count(planned.fixtures, &top) == 0 &&
-                            !children.empty() && (planned.arity() > 0 || children.size() > 1) &&
-                            marks_.is_unmarked(top);
+        const bool is_own = planned.tops.size() == 1 && is_fixture_group(top) && !children.empty() &&
+                            (planned.arity() > 0 || children.size() > 1) && marks_.is_unmarked(top);
         return is_own ? children : planned.tops;
     }
 
@@ -156,7 +172,7 @@ private:
         std::set<std::size_t> counts;
         for (const Node* fixture : planned.fixtures) {
             if (fixture->full_name != prefix + fixture->name || !fixture->name.starts_with(name) ||
-                !absent_from(*fixture, planned).empty())
+                lacks_any(*fixture, planned))
                 return std::nullopt;
             if (fixture->name == name && planned.fixtures.size() == 1 && planned.arity() == 0) {
                 attribute(joined(Words{"TestFixture"} + marks_.attributes(*fixture)));
@@ -178,7 +194,7 @@ private:
 
     void write_exact_fixture(const Node& node, const PlannedClass& planned, std::size_t group,
                              std::size_t& groups) {
-        if (std::ranges::count(planned.fixtures, &node) == 0) {
+        if (is_fixture_group(node)) {
             if (group == 0)
                 attribute(marks_.exact("ExactGroup", {fmt::format("Number = {}", group = ++groups)}, node));
             for (const Node* child : plan_.children_of(node))
@@ -187,36 +203,42 @@ private:
         }
         Words arguments = {"Name = " + name_literal(node.name), "FullName = " + name_literal(node.full_name)};
         if (group != 0) arguments.push_back(fmt::format("Group = {}", group));
-        if (const Words absent = absent_from(node, planned); !absent.empty())
-            arguments.push_back(fmt::format("Without = new[] {{ {} }}", joined(absent)));
+        if (lacks_any(node, planned))
+            arguments.push_back(
+                fmt::format("Only = new string[] {{ {} }}", joined(members_of(node, planned))));
+        const Nodes& members = plan_.children_of(node);
+        if (const auto suite = std::ranges::find_if(members, &Node::suite);
+            suite != members.end() && planned.arity() > 0) {
+            const std::string_view name = (*suite)->full_name;
+            arguments.push_back("MethodsOf = " + name_literal(name.substr(0, name.rfind('.'))));
+        }
         attribute(marks_.exact("ExactFixture", std::move(arguments), node));
     }
 
-    /// What the class has for other fixtures, in the words of ExactFixture.
-    [[nodiscard]] Words absent_from(const Node& fixture, const PlannedClass& planned) const {
-        const auto child_among = [&](const Nodes& nodes, const Node& parent) {
-            return std::ranges::find(nodes, &parent,
-                                     [&](const Node* n) { return sample_->tree.parent_of(*n); });
-        };
-        Words absent;
-        for (const PlannedClass* owner = &planned; owner != nullptr; owner = owner->base) {
-            const std::size_t arity = owner->type_parameters.size();
-            for (const PlannedMethod& method : owner->methods) {
-                const auto key = [&] {
-                    return fmt::format("{}{}.{}/{}", owner->identifier,
-                                       arity > 0 ? fmt::format("`{}", arity) : "", method.identifier,
-                                       method.parameters);
-                };
-                const auto own = child_among(method.nodes, fixture);
-                if (own == method.nodes.end()) absent.push_back(csharp::literal(key()));
-                for (std::size_t i = 0; own != method.nodes.end() && i < method.cases.size(); ++i) {
-                    const Nodes& nodes = method.cases[i].nodes;
-                    if (child_among(nodes, **own) == nodes.end())
-                        absent.push_back(csharp::literal(fmt::format("{}#{}", key(), i)));
-                }
-            }
+    /// Whether its class has tests for other fixtures.
+    [[nodiscard]] bool lacks_any(const Node& fixture, const PlannedClass& planned) const {
+        std::size_t in_class = 0;
+        for (const PlannedClass* owner = &planned; owner != nullptr; owner = owner->base)
+            in_class += owner->methods.empty() ? 0 : members_.at(owner);
+        std::size_t own = 0;
+        for (const Node* member : plan_.children_of(fixture)) own += 1 + plan_.children_of(*member).size();
+        return own < in_class;
+    }
+
+    /// In the words of ExactFixture.
+    [[nodiscard]] Words members_of(const Node& fixture, const PlannedClass& planned) const {
+        Words keys;
+        for (const Node* member : plan_.children_of(fixture)) {
+            const Spot& place = places_.at(member);
+            std::size_t depth = 0;
+            for (const PlannedClass* owner = &planned; owner != place.owner; owner = owner->base) ++depth;
+            const std::string key =
+                fmt::format("{}.{}/{}", depth, place.method->identifier, place.method->parameters);
+            keys.push_back(csharp::literal(key));
+            for (const Node* test : plan_.children_of(*member))
+                keys.push_back(csharp::literal(fmt::format("{}#{}", key, places_.at(test).index)));
         }
-        return absent;
+        return keys;
     }
 
     void write_method(const PlannedMethod& method) {
@@ -328,6 +350,8 @@ private:
     ClassPlan plan_;
     MarkWriter marks_;
     std::set<std::string_view> identifiers_;
+    std::map<const Node*, Spot> places_;
+    std::map<const PlannedClass*, std::size_t> members_;  ///< The methods and the cases that each declares.
     std::string text_;
     std::size_t depth_ = 0;
 };

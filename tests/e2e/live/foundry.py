@@ -20,11 +20,16 @@ static class Note {
         if (name == "Forge.Cracks") throw new InvalidOperationException("The mould cracked.");
     }
 
+    public static void TearDown() {
+        if (Environment.GetEnvironmentVariable("TROUBLE") == "tear-down:") throw new IOException("Still hot.");
+    }
+
     static void Strike(string kind, string mark) {
         var first = !File.Exists(mark);
         File.WriteAllText(mark, AppContext.BaseDirectory);
         if (kind == "crash" || (kind == "crash-once" && first)) Environment.FailFast("The furnace gave way.");
         if (kind == "fail-once" && first) throw new IOException("Not yet.");
+        if (kind == "hang-once" && first) Thread.Sleep(Timeout.Infinite);
         while (kind == "wait" && File.Exists(mark)) Thread.Sleep(20);
     }
 }
@@ -38,6 +43,7 @@ namespace Foundry { using NUnit.Framework;
     [Test] public void Cracks() => Note.Ran("Forge.Cracks");
     [Test, Ignore("no coal")] public void Rests() => Note.Ran("Forge.Rests");
     [Test, Explicit] public void Melts() => Note.Ran("Forge.Melts");
+    [OneTimeTearDown] public void Cools() => Note.TearDown();
 }
 public class Press {
     [TestCase(1), TestCase(2), TestCase(3)] public void Stamps(int n) => Note.Ran($"Press.Stamps{n}");
@@ -47,7 +53,10 @@ public class Yard {
     static object[] Loads => [new Ingot { Weight = 1 }, new Ingot { Weight = 2 }];
     [TestCaseSource(nameof(Loads))] public void Stacks(Ingot load) => Note.Ran($"Yard.Stacks{load.Weight}");
     [TestCase(1, TestName = "Twin", Category = "Left"), TestCase(2, TestName = "Twin")]
+    [TestCase(0, TestName = "Twin", Explicit = true)]
     public void Pairs(int n) => Note.Ran($"Yard.Twin{n}");
+    static object[] Shuffled => [.. System.Linq.Enumerable.OrderBy(["a", "b", "c", "d"], _ => Guid.NewGuid())];
+    [TestCaseSource(nameof(Shuffled))] public void Sorts(string bin) => Note.Ran($"Yard.Sorts{bin}");
     static object[] Times => [DateTime.UtcNow.Ticks];
     [TestCaseSource(nameof(Times))] public void Clocks(long now) => Note.Ran("Yard.Clocks");
     [TestCase("a|b (\\"c\\") = d")] public void Labels(string text) => Note.Ran("Yard.Labels");
@@ -57,7 +66,8 @@ public class Yard {
 
 XUNIT = """
 namespace Foundry { using Xunit;
-[Trait("Category", "Hot")] public class Forge {
+public class Coolant : IDisposable { public void Dispose() => Note.TearDown(); }
+[Trait("Category", "Hot")] public class Forge : IClassFixture<Coolant> {
     [Fact] public void Heats() => Note.Ran("Forge.Heats");
     [Fact] public void Cracks() => Note.Ran("Forge.Cracks");
     [Fact(Skip = "no coal")] public void Rests() => Note.Ran("Forge.Rests");
@@ -73,6 +83,8 @@ public class Press {
 public class Yard {
     public static object[][] Loads => [[new Ingot { Weight = 1 }], [new Ingot { Weight = 2 }]];
     [Theory, MemberData(nameof(Loads))] public void Stacks(Ingot load) => Note.Ran($"Yard.Stacks{load.Weight}");
+    public static object[][] Times => [[DateTime.UtcNow.Ticks]];
+    [Theory, MemberData(nameof(Times))] public void Clocks(long now) => Note.Ran("Yard.Clocks");
     [Fact(DisplayName = "Twin")] public void Left() => Note.Ran("Yard.Twin1");
     [Fact(DisplayName = "Twin")] public void Right() => Note.Ran("Yard.Twin2");
 }

@@ -3,6 +3,7 @@
 import pytest
 
 import hostile
+import workshop
 from harness import ROOT, dump_of, inputs_of, output_of, testtape
 from trees import cases_of, distinct_trees
 
@@ -16,15 +17,39 @@ def rediscovered(dump, folder):
     return cases_of(folder / "tree.tape")
 
 
-def test_every_kind_of_fixture_is_found_again(tmp_path):
-    dump = ROOT / "corpora/misses/numeric-property/D_Museum.Tests.dll.dump"
-    assert rediscovered(dump, tmp_path) == cases_of(dump)
+AWKWARD = """
+using NUnit.Framework;
+namespace Test { public class Assert { [Test] public void @class() {} public class In { [Test] public void A() {} } } }
+namespace Core { public class Store { [Test] public virtual void Saves() {} [TestCase(1)] public void Row(int n) {} } }
+namespace Sql { [Category("a,b")] public class Store : Core.Store { [Test] public override void Saves() {} } }
+namespace Gen {
+    [TestFixture(typeof(System.Uri)), TestFixture(typeof(int))]
+    public class Box<T> { [TestCase("{0}"), TestCase(1.5, Explicit = true)] public void Holds(object o) {} }
+    [TestFixtureSource(nameof(Sizes)), Category("Wide")] public class Drum(int inches) {
+        static int[] Sizes = [14, 22];
+        [TestCase(1)] public void Rolls(int n) {} [TestCase(1, 2)] public void Rolls(int n, int m) {}
+    }
+    [SetUpFixture] public class Hall {}
+}"""
+
+
+def test_awkward_shapes_are_found_again(tmp_path):
+    workshop.write_project(tmp_path / "Own", {"NUnit": "5.0.0", "NUnit3TestAdapter": "6.3.1"}, AWKWARD,
+                           "<TargetFramework>net10.0</TargetFramework>")
+    own = tmp_path / "own.tape"
+    output_of("discover", tmp_path / "Own/Own.csproj", "-o", own, **SLOW)
+    assert rediscovered(own, tmp_path) == cases_of(own) and cases_of(own).total() == 14
+    names = "SELECT data ->> 'full_name' FROM events WHERE kind = 'TestFound' AND data ->> 'type' LIKE '%Method' " \
+        "ORDER BY 1"
+    assert output_of("sql", names, tmp_path / "tree.tape") == output_of("sql", names, own)
 
 
 @full
 def test_every_tree_of_the_corpus_is_found_again(tmp_path):
     trees = distinct_trees()
     assert len(trees) > 20
+    # This project also has the twin, which the dump shows only by its result.
+    del trees["runs/6.3.1/B-twins/E_Twins.Tests.dll.dump"]
     differing = [name for number, (name, cases) in enumerate(trees.items())
                  if rediscovered(ROOT / "corpora" / name, tmp_path / str(number)) != cases]
     assert differing == []
@@ -45,8 +70,7 @@ def test_hostile_names_come_back_as_they_were(tmp_path, write):
     pytest.param("runs/4.0.0/W-no-match", "no-match-no-run", marks=full),
     pytest.param("runs/4.0.0/A-wrapped", "run-complete", marks=full),
     pytest.param("runs/4.2.1/B-control-character", "found-finishes", marks=full),
-    pytest.param("runs/5.2.0/B-numeric-property", "run-complete", marks=full),
-    pytest.param("runs/5.2.0/S-filter", "filter-string-used", marks=full),
+    pytest.param("runs/6.3.1/D-parent-name", "input-respected", marks=full),
     pytest.param("runs/6.3.1/B-twins", "no-widening", marks=full),
     pytest.param("mtp/global-fixture-6.1", "result-reportable", marks=full),
 ])
@@ -74,6 +98,7 @@ def test_outcomes_are_those_of_the_recording(tmp_path):
     assert output_of("sql", query, tmp_path / "again.tape") == output_of("sql", query, recorded)
 
 
+@full
 def test_a_finding_that_does_not_appear_fails_the_verification(tmp_path):
     done = testtape("repro", dump_of("6.3.1/A-crash"), "-o", tmp_path, "--verify", **SLOW)
     assert done.returncode == 1 and "it does not show run-complete" in done.stdout

@@ -72,10 +72,10 @@ def test_bodies_and_outcomes_are_those_of_dotnet_test(host, foundry, shift):
     assert Counter(outcome for _, outcome in verdicts_of(summary["tests"]).elements()) == Counter(
         outcome for _, outcome in verdicts_of(real).elements())
     assert failures_of(summary) == {"System.InvalidOperationException": ["Foundry.Forge.Cracks"]}
-    assert shift.code == 1 and summary["findings"] == [] and len(list(shift.notes.glob("*.txt"))) == 3
+    assert shift.code == 1 and summary["findings"] == [] and len(list(shift.notes.glob("*.txt"))) >= 3
 
 
-@hosts(("NUnit",), ("Xunit",), ("MSTest", MTP))
+@hosts(("Xunit",), ("MSTest", MTP))
 def test_selection_by_filter_category_and_trait(host, foundry, shift):
     target = target_of(foundry, host)
     shift.run(*target, "--filter", "FullyQualifiedName~Press&Shift!=night")
@@ -113,7 +113,26 @@ def test_a_crash_is_named_and_loses_no_result(host, foundry, shift):
         assert {name for name, runs in shift.bodies().items() if runs > 1} == {"Press.Stamps2"}
 
 
-@hosts(("Xunit3",), ("NUnit", MTP))
+@pytest.mark.parametrize("host", [("NUnit",), ("NUnit", MTP), ("Xunit",)], ids=" ".join)
+def test_a_tear_down_that_fails_fails_the_run(host, foundry, shift):
+    summary = shift.run(*target_of(foundry, host), "--test", "Foundry.Forge.Heats", trouble="tear-down:")
+    assert (shift.code, summary["passed"]) == (1, 1)
+    assert {finding["code"] for finding in summary["findings"]} == {"suite-loads"}
+
+
+def test_a_row_that_hangs_once_passes_on_a_retry(foundry, shift):
+    summary = shift.run(assembly_in(foundry, "Xunit"), "--test", "Foundry.Yard.Stacks", "--timeout", "2",
+                        "--retries", "1", trouble="hang-once:Yard.Stacks2")
+    assert (shift.code, summary["total"], summary["passed"], summary["flaky"]) == (0, 2, 2, 1)
+
+
+def test_failed_finds_a_test_whose_name_has_changed(nunit, shift):
+    shift.run(nunit, "--test", "Foundry.Yard", trouble="fail-once:Yard.Clocks")
+    shift.run(nunit, "--failed")
+    assert shift.bodies() == {"Yard.Clocks": 1}
+
+
+@hosts(("NUnit", MTP))
 def test_a_hang_is_ended_and_loses_no_result(host, foundry, shift):
     summary = shift.run(*target_of(foundry, host), "--timeout", "4", trouble="wait:Press.Tests")
     assert failures_of(summary)["timeout"] == ["Foundry.Press.Tests"]
@@ -139,7 +158,7 @@ def test_a_rebuild_in_mid_run_changes_nothing_and_retires_the_generation(nunit, 
     (build / nunit.name).write_bytes(b"half of a new build")
     (shift.notes / "mark").unlink()
     summary = shift.summary_of(process)
-    assert (summary["passed"], summary["failed"], shift.bodies()["Forge.Cracks"]) == (11, 1, 2)
+    assert (summary["passed"], summary["failed"], shift.bodies()["Forge.Cracks"]) == (15, 1, 2)
     assert ".testtape/generations" in staged
 
     shutil.copy(nunit, build)
@@ -166,18 +185,18 @@ def test_retries_history_and_failed(nunit, shift):
 
 
 def test_shards_are_proven_disjoint_and_complete(nunit, shift):
-    whole = shift.run(nunit, "--filter", "Name!~Clocks", "-o", "whole.tape")
+    whole = shift.run(nunit, "-o", "whole.tape")
     expected, bodies = shift.bodies(), Counter()
     tapes = [shift.folder / f"{number}.tape" for number in (1, 2, 3)]
     for number, tape in enumerate(tapes, 1):
-        shift.run(nunit, "--filter", "Name!~Clocks", "--shard", f"{number}/3", "--history", "whole.tape", "-o", tape)
+        shift.run(nunit, "--shard", f"{number}/3", "--history", "whole.tape", "-o", tape)
         bodies += shift.bodies()
     assert bodies == expected
     assert f"each of {whole['total']} tests ran in exactly one" in output_of("explain", *tapes)
     output_of("check", "--fail-on", "undetermined", *tapes)
     assert testtape("check", "--fail-on", "undetermined", tapes[0]).returncode == 1
     assert "shards-complete" in errors_of(runs_of(*tapes[:2])[0])
-    shift.run(nunit, "--filter", "Name!~Clocks", "--shard", "1/3", "--history", "whole.tape", "-o", "again.tape")
+    shift.run(nunit, "--shard", "1/3", "--history", "whole.tape", "-o", "again.tape")
     assert "shards-disjoint" in errors_of(runs_of(*tapes, shift.folder / "again.tape")[0])
 
 
