@@ -33,7 +33,8 @@ def compare(testtape: str, rounds: int, scratch: Path) -> bool:
     suite, tape = scratch / "pytest-suite", scratch / "pytest.tape"
     write_suite(suite)
     bare: measure.Command = [sys.executable, "-m", "pytest", suite]
-    commands = {"bare": bare, "recorded": [testtape, "record", "-o", tape, "--force", "--", *bare]}
+    recorded: measure.Command = [testtape, "record", "-o", tape, "--force", "--", *bare]
+    commands = {"bare": bare, "recorded": recorded}
     measure.run(bare)  # It compiles the tests.
     wall: defaultdict[str, list[float]] = defaultdict(list)
     processor: defaultdict[str, list[float]] = defaultdict(list)

@@ -142,7 +142,7 @@ def place_in(trace: str) -> str:
     frames = FRAME.findall(trace)
     if not frames:
         return ""
-    file, line = filter(None, frames[-1])
+    file, line = (part for part in frames[-1] if part)
     return f"at {file[len(START):] if file.startswith(START) else file}:{line}"
 
 
