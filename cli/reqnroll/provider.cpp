@@ -28,6 +28,10 @@ public:
 
     void declare(Arguments& arguments) override { inner_->declare(arguments); }
     void complete(const RunDefaults& defaults) override { inner_->complete(defaults); }
+    void take_foreign(const std::vector<std::string>& words) override { inner_->take_foreign(words); }
+    void adjust(run::Options& options) const override { inner_->adjust(options); }
+    void conclude(run::Journal& journal) override { inner_->conclude(journal); }
+    std::string take_appendix() override { return inner_->take_appendix(); }
     void tidy_up(const run::Order& order) override { inner_->tidy_up(order); }
 
     [[nodiscard]] std::vector<std::string> targets_in(const fs::path& folder) const override {

@@ -9,6 +9,7 @@
 #include "analyzers/reports/json_values.hpp"
 #include "analyzers/run/analyzer.hpp"
 #include "analyzers/run/outputs.hpp"
+#include "cli/console.hpp"
 #include "cli/history_store.hpp"
 #include "cli/inputs.hpp"
 #include "cli/run/session.hpp"
@@ -183,6 +184,7 @@ public:
         RunRecording recording(request.state, {}, [&](const Event& event) { updates.take(event); });
         const int signal = perform(*providers_, request, config, run::order_of(config.tasks()), recording);
         if (signal != 0) static_cast<void>(std::raise(signal));
+        for (const auto& provider : *providers_) advise(provider->take_appendix());
         Report report;
         run::add_runs(recording.ledger(), report);
         Json result =
@@ -225,6 +227,7 @@ private:
             options.timeout = std::chrono::seconds(*seconds);
         if (parameters.flag("failFast")) options.continue_on_failure = false;
         parameters.refuse_others();
+        for (const auto& provider : *providers_) provider->adjust(options);
         return request;
     }
 
