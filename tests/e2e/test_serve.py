@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness import dump_of, runs_of
+from harness import ROOT, dump_of, runs_of
 from rpc import Client, framed, request
+from test_boundaries import FRAMEWORKS
 
 
 @pytest.fixture
@@ -86,3 +87,9 @@ def test_shutdown_and_exit(client):
 def test_the_end_of_input_ends_it_after_the_answers(client, rest):
     output, _ = client.process.communicate(framed(request("reqnroll/refresh")) + rest)
     assert (output, client.process.returncode) == (framed(b'{"jsonrpc":"2.0","id":1,"result":null}'), 0)
+
+
+def test_the_generic_handler_names_no_framework():
+    files = [*(ROOT / "cli/serve").iterdir(), ROOT / "cli/commands/serve.cpp"]
+    assert len(files) > 1
+    assert [path.name for path in files if FRAMEWORKS.search(path.read_text(encoding="utf-8"))] == []
