@@ -25,7 +25,8 @@
 namespace testtape::cli {
 
 std::vector<Format> formats() {
-    return {results::trx_format(),        results::nunit2_format(),
+    return {reqnroll::messages_format(),  reqnroll::generated_format(),
+            results::trx_format(),        results::nunit2_format(),
             results::nunit3_format(),     results::xunit_format(),
             results::junit_format(),      vstest::log_format(),
             nunit::dump_format(),         mtp::log_format(),

@@ -10,13 +10,14 @@ from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
 from . import bench_history, bench_python, bench_record, bench_replay, bench_report, bench_run
+from . import bench_scenarios
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
-BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python")
+BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python", "scenarios")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -101,6 +102,8 @@ def main() -> int:
                 met &= bench_python.compare(testtape, options.rounds, scratch)
             if "history" in chosen:
                 met &= bench_history.compare(testtape, cache / "history", options.rounds, scratch)
+            if "scenarios" in chosen:
+                met &= bench_scenarios.compare(testtape, options.rounds, scratch)
             if "run" in chosen:
                 met &= bench_run.compare(testtape, cache / "run", options.rounds, scratch)
             if "report" in chosen:
