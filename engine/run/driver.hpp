@@ -60,8 +60,8 @@ public:
 
     /// Runs these items and no others, one at a time, in a new host. No process of that host is left when it
     /// returns, which it does soon after `stop`. Several threads call it at once. An Error counts as broken.
-    virtual Ended run(std::span<const std::size_t> items, const Report& report,
-                      const std::stop_token& stop) const = 0;
+    [[nodiscard]] virtual Ended run(std::span<const std::size_t> items, const Report& report,
+                                    const std::stop_token& stop) const = 0;
 };
 
 struct OpenSuite {

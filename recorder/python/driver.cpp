@@ -28,7 +28,7 @@ public:
         for (std::size_t i = items.size(); i-- > 0;) waiting_[setup.ids[items[i]]].push_back(items[i]);
     }
 
-    run::Ended run(const std::stop_token& stop) {
+    [[nodiscard]] run::Ended run(const std::stop_token& stop) {
         using enum run::Ended::How;
         const auto hear = [this](Message& message) {
             std::visit([this](auto& what) { take(what); }, message.what);

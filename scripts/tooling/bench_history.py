@@ -57,6 +57,6 @@ def compare(testtape: str, state: Path, rounds: int, scratch: Path) -> bool:
     print(f"\n{'--rebuild':<18}{rebuild:>8.3f} s")
     for name, times in seconds.items():
         print(f"{name:<18}{median(times):>8.3f} s  {median(times) / rebuild:.3f}")
-    met = max(map(median, seconds.values())) / rebuild <= MAX_RATIO
+    met = max(median(times) for times in seconds.values()) / rebuild <= MAX_RATIO
     print(f"\n{'met' if met else 'MISSED':<8}each takes at most {MAX_RATIO:g} of reading every tape")
     return met

@@ -12,7 +12,7 @@ def attributes(**values):
 
 def marks(text):
     pairs = {"Category": text, "_SKIPREASON": text, "Key " + text: text}
-    properties = "".join(f"<property {attributes(name=name, value=value)} />" for name, value in pairs.items())
+    properties = "".join(f"<property {attributes(name=key, value=value)} />" for key, value in pairs.items())
     return f"<properties>{properties}</properties>"
 
 
@@ -24,10 +24,13 @@ def discovery_dump(assembly="../$(touch marked)/a;b<c>$(x).dll"):
         cases = "".join(
             f"<test-case {attributes(id=f'{number}-{kind}', name=name, fullname=f'{fixture}.{name}')} "
             f"{attributes(methodname=method, classname=owner, runstate=state)}>{marks(text)}</test-case>\n"
-            for kind, (name, method, state) in enumerate([(text, text, "Explicit"), (f"M({text})", "class", "Ignored")]))
-        fixtures += (f"<test-suite type='TestFixture' {attributes(id=f'f{number}', name=fixture[4:], fullname=fixture)} "
-                     f"{attributes(classname=owner, runstate='Explicit')}>{marks(text)}\n{cases}</test-suite>\n")
-    named = attributes(name="x.dll", fullname=assembly, runstate="Runnable", testcasecount=str(2 * len(TEXTS)))
+            for kind, (name, method, state) in enumerate(
+                [(text, text, "Explicit"), (f"M({text})", "class", "Ignored")]))
+        its = attributes(id=f"f{number}", name=fixture[4:], fullname=fixture, classname=owner,
+                         runstate="Explicit")
+        fixtures += f"<test-suite type='TestFixture' {its}>{marks(text)}\n{cases}</test-suite>\n"
+    named = attributes(name="x.dll", fullname=assembly, runstate="Runnable",
+                       testcasecount=str(2 * len(TEXTS)))
     return (f'<?xml version="1.0" encoding="utf-8"?>\n<NUnitXml>\n<test-run id="0" {named}>\n'
             f'<test-suite type="Assembly" id="a" {named}>\n<environment framework-version="4.6.1.0" />\n'
             f'<test-suite type="TestSuite" id="n" name="Odd" fullname="Odd" runstate="Runnable">\n{fixtures}'

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -85,11 +86,19 @@ def test_the_rules_catch(path, text, fault):
     assert fault in list(faults(path, text))
 
 
+def sources_of(unit):
+    """A unit of the build is a source file, or a generated file that includes those of one folder."""
+    if "/Unity/" not in unit:
+        return [unit]
+    return re.findall(r'^#include "(.+)"', Path(unit).read_text(encoding="utf-8"), re.MULTILINE)
+
+
 def test_each_source_file_is_compiled_once_into_the_target_of_its_folder():
     commands = json.loads((ROOT / "build/release/compile_commands.json").read_text(encoding="utf-8"))
     compiled = Counter(
-        (entry["file"].removeprefix(f"{ROOT}/"), re.search(r"-o (\w+)/", entry["command"])[1])
+        (source.removeprefix(f"{ROOT}/"), re.search(r"-o (\w+)/", entry["command"])[1])
         for entry in commands
-        if not entry["file"].startswith(f"{ROOT}/tests/")
+        for source in sources_of(entry["file"])
+        if not source.startswith(f"{ROOT}/tests/")
     )
     assert compiled == Counter((path, path.split("/")[0]) for path in sources() if path.endswith(".cpp"))

@@ -42,7 +42,8 @@ def test_the_project_is_pinned_and_its_readme_is_a_bug_report(tmp_path):
     assert "this project has not been run" in readme
 
 
-FAULTY = ["4.2.1/B-limit", "4.2.1/B-control-character", "4.2.1/report-08-name-above-limit", "4.0.0/W-no-match",
+FAULTY = ["4.2.1/B-limit", "4.2.1/B-control-character", "4.2.1/report-08-name-above-limit",
+          "4.0.0/W-no-match",
           "4.0.0/A-wrapped", "4.6.0/B-explicit-none", "5.2.0/B-explicit-none", "5.2.0/B-vstest-filter",
           "5.2.0/D-limit", "5.2.0/D-limit-none", "6.3.1/B-limit", "6.3.1/B-twins",
           "6.3.1/D-parent-name"]
@@ -60,7 +61,8 @@ def test_a_minimized_case_is_small_and_keeps_the_errors(case, tmp_path):
 
 def test_minimizing_drops_clauses_and_settings_and_lowers_the_limit(tmp_path):
     repro(tmp_path, TREE, "--minimize", "--case", "--set", "NUnit.AssemblySelectLimit=4",
-          "--set", "NUnit.ExplicitMode=Relaxed", "--filter", "(Name~Zebra|FullyQualifiedName~Watering)&Name!~Yak")
+          "--set", "NUnit.ExplicitMode=Relaxed",
+          "--filter", "(Name~Zebra|FullyQualifiedName~Watering)&Name!~Yak")
     case = case_in(tmp_path)
     assert case["settings"] == {"NUnit": {"AssemblySelectLimit": "1"}}
     assert not re.search("[|&]", case["filter"])
@@ -100,7 +102,8 @@ def test_hostile_text_is_only_in_string_literals(tmp_path, write):
     folder = tmp_path / "out"
     repro(folder, write("D_x.dump", hostile.discovery_dump()))
     assert {path.name for path in tmp_path.rglob("*") if path.is_file()} == {
-        "D_x.dump", "Repro.csproj", "Directory.Build.props", "Tests.cs", "Exact.cs", "repro.runsettings", "README.md"}
+        "D_x.dump", "Repro.csproj", "Directory.Build.props", "Tests.cs", "Exact.cs", "repro.runsettings",
+        "README.md"}
     code = STRING.sub("", (folder / "Tests.cs").read_text(encoding="utf-8"))
     assert code.count("public void") == 2 * len(hostile.TEXTS)
     assert set(re.sub(r"[\w\s]", "", code)) <= set("[](){},.;:=@")

@@ -47,7 +47,8 @@ def test_a_step_that_fails_skips_those_that_need_it_but_not_the_clean_up(tmp_pat
         always = true""")
     done = testtape("run", "-o", "run.tape", cwd=tmp_path)
     assert done.returncode == 1 and "error[steps-pass]: the step start failed" in done.stdout
-    for said in ("no database", "step start exited with 3", "step tests is skipped", "did not end within 0.2 s"):
+    for said in ("no database", "step start exited with 3", "step tests is skipped",
+                 "did not end within 0.2 s"):
         assert said in done.stderr
     assert (tmp_path / "$(stopped)").exists()
     assert testtape("check", "run.tape", cwd=tmp_path).returncode == 1

@@ -60,16 +60,16 @@ bool holds(const Expression& expression, unsigned combination) {
                                         : std::ranges::any_of(expression.operands, operand_holds);
 }
 
-std::string as_where(const Expression& expression) {
+std::string spelled_anyhow(const Expression& expression) {
     if (expression.kind == Kind::clause)
         return expression.element + (expression.regex ? " =~ " : " == ") +
                nunit::quoted_for_where(expression.value);
-    if (expression.kind == Kind::negation) return "!(" + as_where(expression.operands.front()) + ")";
+    if (expression.kind == Kind::negation) return "!(" + spelled_anyhow(expression.operands.front()) + ")";
     const auto joint = expression.kind == Kind::all ? one_of<std::string>({"&", "&&", " and ", " AND "})
                                                     : one_of<std::string>({"|", "||", " or ", " OR "});
     std::string text;
     for (const Expression& operand : expression.operands)
-        text += (text.empty() ? "(" : joint + "(") + as_where(operand) + ")";
+        text += (text.empty() ? "(" : joint + "(") + spelled_anyhow(operand) + ")";
     return text;
 }
 
@@ -119,7 +119,7 @@ TEST_CASE("An escaped value comes back as it was, with its place", "[filters]") 
 TEST_CASE("Where and the filter's XML come back as the expression that they were written from", "[filters]") {
     CHECK(rc::check([] {
         const Expression expression = some_expression(3);
-        RC_ASSERT(nunit::parse_where(as_where(expression), adapter()).xml() == expression.xml());
+        RC_ASSERT(nunit::parse_where(spelled_anyhow(expression), adapter()).xml() == expression.xml());
         const auto reading = nunit::read_filter(nunit::Filter::of(expression, ""), {{4, 2}});
         RC_ASSERT(reading.expression.value().xml() == expression.xml());
         RC_ASSERT_FALSE(reading.misread);

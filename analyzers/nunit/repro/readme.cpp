@@ -67,7 +67,7 @@ std::string actual_of(const Sample& sample, const Showing& showing) {
                        showing.real
                            ? "From the adapter's dump of a real run of this project:"
                            : "Predicted by testtape's model of the adapter; this project has not been run:",
-                       fenced("text", as_text({{showing.diagnosis}}, {})));
+                       fenced("text", testtape::as_text({{showing.diagnosis}}, {})));
 }
 
 }  // namespace

@@ -103,8 +103,8 @@ public:
         for (const run::Item& item : items_) known_[item.test.full_name] |= !item.lane.empty();
     }
 
-    run::Ended run(std::span<const std::size_t> items, const run::Report& report,
-                   const std::stop_token& stop) const override {
+    [[nodiscard]] run::Ended run(std::span<const std::size_t> items, const run::Report& report,
+                                 const std::stop_token& stop) const override {
         // No other host has this item meanwhile.
         const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
         std::filesystem::remove_all(folder);

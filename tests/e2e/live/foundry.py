@@ -21,7 +21,7 @@ static class Note {
     }
 
     public static void TearDown() {
-        if (Environment.GetEnvironmentVariable("TROUBLE") == "tear-down:") throw new IOException("Still hot.");
+        if (Environment.GetEnvironmentVariable("TROUBLE") == "tear-down:") throw new IOException("Hot.");
     }
 
     static void Strike(string kind, string mark) {
@@ -51,11 +51,13 @@ public class Press {
 }
 public class Yard {
     static object[] Loads => [new Ingot { Weight = 1 }, new Ingot { Weight = 2 }];
-    [TestCaseSource(nameof(Loads))] public void Stacks(Ingot load) => Note.Ran($"Yard.Stacks{load.Weight}");
+    [TestCaseSource(nameof(Loads))] public void Stacks(Ingot load) =>
+        Note.Ran($"Yard.Stacks{load.Weight}");
     [TestCase(1, TestName = "Twin", Category = "Left"), TestCase(2, TestName = "Twin")]
     [TestCase(0, TestName = "Twin", Explicit = true)]
     public void Pairs(int n) => Note.Ran($"Yard.Twin{n}");
-    static object[] Shuffled => [.. System.Linq.Enumerable.OrderBy(["a", "b", "c", "d"], _ => Guid.NewGuid())];
+    static object[] Shuffled =>
+        [.. System.Linq.Enumerable.OrderBy(["a", "b", "c", "d"], _ => Guid.NewGuid())];
     [TestCaseSource(nameof(Shuffled))] public void Sorts(string bin) => Note.Ran($"Yard.Sorts{bin}");
     static object[] Times => [DateTime.UtcNow.Ticks];
     [TestCaseSource(nameof(Times))] public void Clocks(long now) => Note.Ran("Yard.Clocks");
@@ -82,7 +84,8 @@ public class Press {
 }
 public class Yard {
     public static object[][] Loads => [[new Ingot { Weight = 1 }], [new Ingot { Weight = 2 }]];
-    [Theory, MemberData(nameof(Loads))] public void Stacks(Ingot load) => Note.Ran($"Yard.Stacks{load.Weight}");
+    [Theory, MemberData(nameof(Loads))] public void Stacks(Ingot load) =>
+        Note.Ran($"Yard.Stacks{load.Weight}");
     public static object[][] Times => [[DateTime.UtcNow.Ticks]];
     [Theory, MemberData(nameof(Times))] public void Clocks(long now) => Note.Ran("Yard.Clocks");
     [Fact(DisplayName = "Twin")] public void Left() => Note.Ran("Yard.Twin1");
@@ -98,7 +101,8 @@ namespace Foundry { using Microsoft.VisualStudio.TestTools.UnitTesting;
     [TestMethod, Ignore("no coal")] public void Rests() => Note.Ran("Forge.Rests");
 }
 [TestClass] public class Press {
-    [TestMethod, DataRow(1), DataRow(2), DataRow(3)] public void Stamps(int n) => Note.Ran($"Press.Stamps{n}");
+    [TestMethod, DataRow(1), DataRow(2), DataRow(3)]
+    public void Stamps(int n) => Note.Ran($"Press.Stamps{n}");
     [TestMethod, TestProperty("Shift", "night")] public void Tests() => Note.Ran("Press.Tests");
 }
 [TestClass] public class Yard {
@@ -145,7 +149,8 @@ class Shift:
     def start(self, *words, trouble=":"):
         for note in self.notes.glob("*.txt"):
             note.unlink()
-        variables = os.environ | {"BODY_LOG": str(self.notes), "TROUBLE": trouble, "DOTNET_DbgEnableMiniDump": "0"}
+        variables = os.environ | {"BODY_LOG": str(self.notes), "TROUBLE": trouble,
+                                  "DOTNET_DbgEnableMiniDump": "0"}
         return subprocess.Popen(list(map(str, words)), cwd=self.folder, env=variables, text=True,
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 

@@ -13,7 +13,8 @@ from marked_suites import SUITES, Bonds, write_suites
     pytest.param(name, marks=[] if name == "MarkedXunit" else pytest.mark.full) for name in SUITES])
 def test_each_mark_is_read_and_honoured(name, tmp_path):
     workshop.build(write_suites(tmp_path, [name]))
-    plan = json.loads(output_of("run", f"{name}/bin/Debug/net10.0/{name}.dll", "--dry-run", "--json", "-j", "16",
+    plan = json.loads(output_of("run", f"{name}/bin/Debug/net10.0/{name}.dll", "--dry-run", "--json",
+                                "-j", "16",
                                 cwd=tmp_path))
     (suite,) = plan["suites"]
     read = {f"{test['class']}.{test['method']}":

@@ -19,8 +19,10 @@ def rediscovered(dump, folder):
 
 AWKWARD = """
 using NUnit.Framework;
-namespace Test { public class Assert { [Test] public void @class() {} public class In { [Test] public void A() {} } } }
-namespace Core { public class Store { [Test] public virtual void Saves() {} [TestCase(1)] public void Row(int n) {} } }
+namespace Test { public class Assert { [Test] public void @class() {}
+    public class In { [Test] public void A() {} } } }
+namespace Core { public class Store { [Test] public virtual void Saves() {}
+    [TestCase(1)] public void Row(int n) {} } }
 namespace Sql { [Category("a,b")] public class Store : Core.Store { [Test] public override void Saves() {} } }
 namespace Gen {
     [TestFixture(typeof(System.Uri)), TestFixture(typeof(int))]
@@ -39,7 +41,8 @@ def test_awkward_shapes_are_found_again(tmp_path):
     own = tmp_path / "own.tape"
     output_of("discover", tmp_path / "Own/Own.csproj", "-o", own, **SLOW)
     assert rediscovered(own, tmp_path) == cases_of(own) and cases_of(own).total() == 14
-    names = "SELECT data ->> 'full_name' FROM events WHERE kind = 'TestFound' AND data ->> 'type' LIKE '%Method' " \
+    names = "SELECT data ->> 'full_name' FROM events WHERE kind = 'TestFound' " \
+            "AND data ->> 'type' LIKE '%Method' " \
         "ORDER BY 1"
     assert output_of("sql", names, tmp_path / "tree.tape") == output_of("sql", names, own)
 
@@ -83,7 +86,8 @@ def test_a_minimized_project_shows_the_finding(case, code, tmp_path):
 
 def test_a_redacted_tape_is_enough(tmp_path):
     output_of("redact", "--names", *inputs_of("6.3.1/B-limit"), "-o", tmp_path / "safe.tape")
-    said = output_of("repro", tmp_path / "safe.tape", "-o", tmp_path / "project", "--minimize", "--verify", **SLOW)
+    said = output_of("repro", tmp_path / "safe.tape", "-o", tmp_path / "project",
+                     "--minimize", "--verify", **SLOW)
     assert said.endswith("verified: a real run shows filter-survives, no-widening, result-reportable\n")
     assert "Greenhouse" not in (tmp_path / "project/README.md").read_text()
 

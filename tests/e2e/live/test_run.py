@@ -15,7 +15,8 @@ from harness import errors_of, output_of, run_of, runs_of, testtape
 
 full = pytest.mark.full
 MTP = "--testing-platform"
-EVERY_HOST = [("NUnit",), ("Xunit",), ("Xunit3",), ("MSTest",), ("NUnit", MTP), ("Xunit3", MTP), ("MSTest", MTP)]
+EVERY_HOST = [("NUnit",), ("Xunit",), ("Xunit3",), ("MSTest",),
+              ("NUnit", MTP), ("Xunit3", MTP), ("MSTest", MTP)]
 
 
 def hosts(*quick):
@@ -64,7 +65,8 @@ def wait_for(path):
 
 @hosts()
 def test_bodies_and_outcomes_are_those_of_dotnet_test(host, foundry, shift):
-    shift.finish(shift.start("dotnet", "test", assembly_in(foundry, host[0]), "--logger", "trx;LogFileName=real.trx"))
+    shift.finish(shift.start("dotnet", "test", assembly_in(foundry, host[0]),
+                             "--logger", "trx;LogFileName=real.trx"))
     bodies = shift.bodies()
     real = run_of(shift.folder / "TestResults/real.trx")["tests"]
     summary = shift.run(*target_of(foundry, host), "-j", "3", "--strategy", "full")
@@ -93,7 +95,8 @@ def test_selection_by_filter_category_and_trait(host, foundry, shift):
     (["--test", "Foundry.Forge.Melts", "--test", "Foundry.Forge.Heats"], ["Forge.Heats", "Forge.Melts"]),
     (["--filter", "Name=Melts", "--set", "NUnit.ExplicitMode=None"], []),
     (["--category", "Left"], ["Yard.Twin1"]),
-    (["--filter", "Name~Stamps", "--set", "NUnit.AssemblySelectLimit=1"], [f"Press.Stamps{n}" for n in "123"]),
+    (["--filter", "Name~Stamps", "--set", "NUnit.AssemblySelectLimit=1"],
+     [f"Press.Stamps{n}" for n in "123"]),
 ])
 def test_the_adapter_s_faults_are_planned_around(choice, bodies, platform, nunit, shift):
     summary = shift.run(nunit, *platform, *choice, "--strategy", "full")
@@ -170,7 +173,8 @@ def test_a_rebuild_in_mid_run_changes_nothing_and_retires_the_generation(nunit, 
 
 
 def test_retries_history_and_failed(nunit, shift):
-    first = shift.run(nunit, "--retries", "1", "--junit", "out.xml", "-o", "first.tape", trouble="fail-once:Press.Tests")
+    first = shift.run(nunit, "--retries", "1", "--junit", "out.xml", "-o", "first.tape",
+                      trouble="fail-once:Press.Tests")
     assert (first["flaky"], first["failed"]) == (1, 1)
     junit = run_of(shift.folder / "out.xml")
     assert verdicts_of(junit["tests"]) == verdicts_of(first["tests"])
@@ -243,7 +247,8 @@ def test_a_collector_makes_it_go_through_the_runner(nunit, shift, write):
     write("x.runsettings", """<RunSettings>
         <RunConfiguration><EnvironmentVariables><TROUBLE>crash:Press.Tests</TROUBLE></EnvironmentVariables>
         </RunConfiguration><DataCollectionRunSettings><DataCollectors>
-        <DataCollector friendlyName="blame" enabled="true" /></DataCollectors></DataCollectionRunSettings></RunSettings>""")
+        <DataCollector friendlyName="blame" enabled="true" /></DataCollectors>
+        </DataCollectionRunSettings></RunSettings>""")
     summary = shift.run(nunit, "--settings", "x.runsettings", "--test", "Foundry.Press")
     assert (summary["passed"], failures_of(summary)) == (3, {"crash": ["Foundry.Press.Tests"]})
     assert list((shift.folder / ".testtape/results").rglob("Sequence*.xml"))
@@ -251,9 +256,11 @@ def test_a_collector_makes_it_go_through_the_runner(nunit, shift, write):
 
 @pytest.mark.parametrize("adapter, framework", [
     ("4.6.0", "4.2.2"), *(pytest.param(*pair, marks=full) for pair in [
-        ("3.17.0", "3.12.0"), ("4.0.0", "3.13.2"), ("4.2.1", "3.13.3"), ("5.2.0", "4.4.0"), ("6.2.0", "5.0.0")])])
+        ("3.17.0", "3.12.0"), ("4.0.0", "3.13.2"), ("4.2.1", "3.13.3"), ("5.2.0", "4.4.0"),
+        ("6.2.0", "5.0.0")])])
 def test_2450_of_2500_run_each_once(adapter, framework, shift):
-    source = "".join(f"""public class F{n} {{ [NUnit.Framework.Test] public void T([NUnit.Framework.Range(1, 50)] int i)
+    source = "".join(f"""public class F{n} {{ [NUnit.Framework.Test]
+        public void T([NUnit.Framework.Range(1, 50)] int i)
                          => Note.Ran($"F{n}.{{i}}"); }}""" for n in range(50))
     workshop.write_project(shift.folder / "Big", {"NUnit": framework, "NUnit3TestAdapter": adapter},
                            NOTES + source, TARGET)
