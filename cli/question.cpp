@@ -109,7 +109,7 @@ std::vector<nunit::Study> Question::read(const nunit::Changes& changes, bool own
     inputs_.read_into(both);
     std::vector<std::string> notices;
     const auto& dossiers = casebook_.bind(notices).dumps();
-    if (dossiers.empty() && !(own_runs_suffice && !ledger_->suites().empty())) {
+    if (dossiers.empty() && (!own_runs_suffice || ledger_->suites().empty())) {
         throw Error(
             "there is no tree of NUnit tests in the inputs, and only the NUnit adapter is modelled. For "
             "NUnit, add "

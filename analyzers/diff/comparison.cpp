@@ -107,7 +107,7 @@ RunComparison on_one_side(const Diagnosis* a, const Diagnosis* b, const Report& 
 std::ptrdiff_t shared_end(const Diagnosis* a, const Diagnosis* b) {
     const std::string& x = a->naming.location;
     const std::string& y = b->naming.location;
-    return std::mismatch(x.rbegin(), x.rend(), y.rbegin(), y.rend()).first - x.rbegin();
+    return std::ranges::mismatch(x.rbegin(), x.rend(), y.rbegin(), y.rend()).in1 - x.rbegin();
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <tuple>
 #include <unordered_map>
 
@@ -78,11 +79,10 @@ public:
 private:
     /// Reported tests go first, since every source knows those.
     static void pair_off(Namesakes& a, Namesakes& b, const auto& belong_together, const auto& take) {
-        for (auto x = a.rbegin(); x != a.rend(); ++x) {
-            for (auto y = b.rbegin(); y != b.rend(); ++y) {
-                if (!belong_together(x->first, y->first)) continue;
-                for (; !x->second.empty() && !y->second.empty(); x->second.pop_back(), y->second.pop_back())
-                    take(x->second.back(), y->second.back());
+        for (auto& [x, xs] : std::views::reverse(a)) {
+            for (auto& [y, ys] : std::views::reverse(b)) {
+                if (!belong_together(x, y)) continue;
+                for (; !xs.empty() && !ys.empty(); xs.pop_back(), ys.pop_back()) take(xs.back(), ys.back());
             }
         }
     }

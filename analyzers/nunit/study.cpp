@@ -49,10 +49,10 @@ void mark_asked_by_selection(AdapterRun& run, const Request& request) {
     if (!request.selects_by_filter() && !widened) return;
     const std::unordered_set<std::string_view> names(request.selected->begin(), request.selected->end());
     for (Case& test : run.cases) {
-        if (names.contains(test.name)) {
+        if (widened && test.request != nullptr) {
+            test.asked = names.contains(test.name) || names.contains(test.request->full_name);
+        } else if (request.selects_by_filter() && names.contains(test.name)) {
             test.asked = true;
-        } else if (widened && test.request != nullptr) {
-            test.asked = names.contains(test.request->full_name);
         }
     }
 }

@@ -38,7 +38,7 @@ public:
         const History history = open(
             {.depth = std::max(flaky_ ? History::runs_compared : History::runs_averaged, test_ ? limit : 0),
              .name_part = test_.value_or("")});
-        std::string text = json_ ? fmt::format("{{\"format\":1,\"runs\":{}", history.runs())
+        std::string text = json_ ? fmt::format(R"({{"format":1,"runs":{})", history.runs())
                                  : counted(history.runs(), "run") + "\n";
         for (const List& list : lists()) {
             if (!list.wanted || (!json_ && history.runs() == 0)) continue;

@@ -25,7 +25,7 @@ std::string path_in_uri(std::string_view uri) {
         unsigned char byte = 0;
         const bool escape =
             uri[i] == '%' && digits.size() == 2 &&
-            std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr == digits.data() + 2;
         path += escape ? static_cast<char>(byte) : uri[i];
         if (escape) i += 2;
     }

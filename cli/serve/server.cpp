@@ -203,7 +203,7 @@ private:
     static bool is_too_wide(const nlohmann::json& value) {
         constexpr std::size_t most_members = 1000;
         if (value.is_object() && value.size() > most_members) return true;
-        return value.is_structured() && std::any_of(value.begin(), value.end(), is_too_wide);
+        return value.is_structured() && std::ranges::any_of(value, is_too_wide);
     }
 
     void take_request(const Json& request, const std::shared_ptr<Responses>& responses) {

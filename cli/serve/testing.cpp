@@ -32,7 +32,7 @@ public:
 
     std::vector<std::string> texts(const char* name) {
         const Json* value = find(name, "a list of one or more strings", [](const Json& list) {
-            return list.is_array() && !list.empty() && std::all_of(list.begin(), list.end(), is_text);
+            return list.is_array() && !list.empty() && std::ranges::all_of(list, is_text);
         });
         return value != nullptr ? value->get<std::vector<std::string>>() : std::vector<std::string>();
     }

@@ -51,7 +51,7 @@ std::vector<fs::path> projects_above(const fs::path& file) {
 
 std::optional<fs::path> generated_code_of(const fs::path& feature) {
     std::error_code error;
-    const fs::path beside = feature.string() + ".cs";
+    fs::path beside = feature.string() + ".cs";
     if (fs::is_regular_file(beside, error)) return beside;
     const std::vector<fs::path> projects = projects_above(feature);
     if (projects.empty()) return std::nullopt;

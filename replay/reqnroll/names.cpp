@@ -83,7 +83,7 @@ std::string loose_key(std::string_view text) {
     for (std::int32_t i = 0; i < parts.length(); i = parts.moveIndex32(i, 1)) {
         const UChar32 capital = u_toupper(parts.char32At(i));
         if (const auto plain = plain_spelling(capital); !plain.empty()) {
-            key.append(plain.data(), static_cast<std::int32_t>(plain.size()));
+            for (const char16_t letter : plain) key.append(letter);
         } else if (u_isalnum(capital) != 0) {
             key.append(capital);
         }

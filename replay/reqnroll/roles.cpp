@@ -76,8 +76,8 @@ private:
             const bool fits = (opens && (outer || !has_body || above == nullptr || opens_steps(i))) ||
                               (line.spaced && (outer || flat)) || hints_->rule_titles.contains(line.title());
             if (may_be_heading(line) && has_argument(i)) before_tables.insert(line.keyword());
-            has_body =
-                !keywords.contains(line.keyword()) && !(fits && may_be_heading(line) && !has_argument(i));
+            const bool heads = fits && may_be_heading(line) && !has_argument(i);
+            has_body = !keywords.contains(line.keyword()) && !heads;
             if (has_body) continue;
             keywords.insert(line.keyword());
             above = &line;

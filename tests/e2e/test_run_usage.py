@@ -59,7 +59,7 @@ def test_a_server_lives_until_the_workflow_ends(tmp_path, write):
         [step.start]
         command = ["sh", "-c", "sleep 600 & echo $! > server"]
         [step.use]
-        command = ["sh", "-c", "grep -q sleeping /proc/$(cat server)/status"]
+        command = ["sh", "-c", "sleep 0.2; grep -q '^State:.[RSD]' /proc/$(cat server)/status"]
         needs = ["start"]""")
     assert testtape("run", cwd=tmp_path).returncode == 0
     status = Path("/proc", (tmp_path / "server").read_text().strip(), "status")

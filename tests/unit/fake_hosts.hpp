@@ -33,6 +33,9 @@ public:
     /// Is given a test's name, and how often it has been in a host before.
     using Script = std::function<Behaviour(const std::string& name, int before)>;
 
+    /// The epoch itself means an unknown time.
+    static constexpr Instant dawn = Instant(std::chrono::hours(1));
+
     struct Stay {
         run::Batch batch;
         Instant from;
@@ -62,7 +65,7 @@ private:
 
     std::span<const run::Suite> suites_;
     Script script_;
-    Instant now_;
+    Instant now_ = dawn;
     std::multimap<Instant, run::News> future_;
     std::map<std::size_t, std::size_t> open_;  ///< The stay of each busy worker.
     std::map<std::string, int> visits_;

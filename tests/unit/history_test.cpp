@@ -105,6 +105,7 @@ TEST_CASE_METHOD(PastRuns, "A failure is lately for three runs, and last for one
         .findings = {{.code = "flaky", .tests = {"Retried"}}};
     const run::Suite suite = annotated({"Old", "Late", "Rows", "Retried", "Now"});
     std::vector<bool> lately;
+    lately.reserve(suite.items.size());
     for (const run::Item& item : suite.items) lately.push_back(item.failed_lately);
     CHECK(lately == std::vector{false, true, true, true, true});
     CHECK(history().failed_last(suite) == std::vector{false, false, false, false, true});

@@ -182,6 +182,8 @@ TEST_CASE("a test that crashes a host of its own is named, and the others run", 
     CHECK(rehearsal.findings == Findings{{"host-survives", {"F1.t2"}}});
     CHECK(rehearsal.summary.count(Outcome::passed) == 15);
     CHECK(rehearsal.summary.failures_by_type().front().type == "crash");
+    // A host that is not prompt takes the result before the crash with it, so that test runs again.
+    if (!suite.prompt) CHECK(rehearsal.hosts.bodies.extract("F1.t1").mapped() > 1);
     for (const auto& [name, runs] : rehearsal.hosts.bodies) CHECK(runs == (name == "F1.t2" ? 2 : 1));
 }
 
@@ -243,7 +245,7 @@ TEST_CASE("a test that passes on a retry is flaky", "[scheduler]") {
 
 TEST_CASE("a cancel keeps what has finished", "[scheduler]") {
     Rehearsal rehearsal({suite_of(2, 10)}, only("", {}));
-    rehearsal.hosts.cancel_at = Instant(4500ms);
+    rehearsal.hosts.cancel_at = FakeHosts::dawn + 4500ms;
     rehearsal.run({.jobs = 2});
     CHECK(rehearsal.summary.count(Outcome::passed) == 6);
     CHECK(rehearsal.findings["found-finishes"].size() == 14);
@@ -252,10 +254,10 @@ TEST_CASE("a cancel keeps what has finished", "[scheduler]") {
 
 TEST_CASE("when memory is short, one host runs and the others wait", "[scheduler]") {
     Rehearsal rehearsal({suite_of(3, 10)}, only("", {}));
-    rehearsal.hosts.short_until = Instant(5s);
+    rehearsal.hosts.short_until = FakeHosts::dawn + 5s;
     rehearsal.run({.jobs = 3});
-    CHECK(rehearsal.hosts.stays[0].from == Instant());
-    CHECK(rehearsal.hosts.stays[1].from == Instant(5s));
+    CHECK(rehearsal.hosts.stays[0].from == FakeHosts::dawn);
+    CHECK(rehearsal.hosts.stays[1].from == FakeHosts::dawn + 5s);
     CHECK(rehearsal.summary.count(Outcome::passed) == 30);
 }
 

@@ -189,9 +189,11 @@ std::string_view ClassPlan::method_name_of(const Node& member) const {
 void ClassPlan::link_bases() {
     std::vector<std::vector<PlannedClass*>> chains;
     std::map<const PlannedClass*, std::size_t> heirs;
-    for (std::size_t i = 0, known = classes_.size(); i < known; ++i) {
-        auto& chain = chains.emplace_back(1, &classes_[i]);
-        for (const Node* fixture : classes_[i].fixtures) {
+    // Naming a declarer may add a class, so the chains are begun first.
+    chains.reserve(classes_.size());
+    for (PlannedClass& planned : classes_) chains.emplace_back(1, &planned);
+    for (auto& chain : chains) {
+        for (const Node* fixture : chain.front()->fixtures) {
             for (const Node* member : children_of(*fixture)) {
                 if (declarer_of(*member).empty()) continue;
                 PlannedClass* declarer = &class_named(declarer_of(*member));
