@@ -128,10 +128,12 @@ run::Ended Harness::run(const Request& request, const Listener& listener, const 
     own.push_back({"RunConfiguration.BatchSize", "1"});
     const std::string xml = settings_with(own);
     const auto finish = [&](const vstest::Answer& answer) {
-        // An error fails `dotnet test` too.
+        // An error fails `dotnet test` too. xUnit also echoes each failed test as one, which a retry may
+        // mend.
         const bool whole = answer.end == vstest::Answer::End::completed;
         for (const auto& [severity, text] : answer.notices)
-            listener.said({severity, text, whole && severity == Severity::error});
+            listener.said(
+                {severity, text, whole && severity == Severity::error && !text.ends_with(" [FAIL]")});
         return ended_as(answer);
     };
     if (!setup_.testing_platform) {

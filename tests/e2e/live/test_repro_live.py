@@ -18,7 +18,6 @@ def rediscovered(dump, folder):
 
 
 AWKWARD = """
-using NUnit.Framework;
 namespace Test { public class Assert { [Test] public void @class() {}
     public class In { [Test] public void A() {} } } }
 namespace Core { public class Store { [Test] public virtual void Saves() {}
@@ -38,6 +37,7 @@ namespace Gen {
 def test_awkward_shapes_are_found_again(tmp_path):
     workshop.write_project(tmp_path / "Own", {"NUnit": "5.0.0", "NUnit3TestAdapter": "6.3.1"}, AWKWARD,
                            "<TargetFramework>net10.0</TargetFramework>")
+    (tmp_path / "Own/Usings.cs").write_text("global using NUnit.Framework;")
     own = tmp_path / "own.tape"
     output_of("discover", tmp_path / "Own/Own.csproj", "-o", own, **SLOW)
     assert rediscovered(own, tmp_path) == cases_of(own) and cases_of(own).total() == 14
