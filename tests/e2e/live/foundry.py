@@ -14,7 +14,8 @@ NOTES = """
 static class Note {
     public static void Ran(string name) {
         var folder = Environment.GetEnvironmentVariable("BODY_LOG");
-        File.AppendAllText(Path.Combine(folder, $"{Environment.ProcessId}.txt"), name + "\\n");
+        lock (typeof(Note))
+            File.AppendAllText(Path.Combine(folder, $"{Environment.ProcessId}.txt"), name + "\\n");
         var trouble = (Environment.GetEnvironmentVariable("TROUBLE") ?? ":").Split(':');
         if (trouble[1] == name) Strike(trouble[0], Path.Combine(folder, "mark"));
         if (name == "Forge.Cracks") throw new InvalidOperationException("The mould cracked.");
