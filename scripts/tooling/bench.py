@@ -9,8 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
-from . import bench_history, bench_python, bench_record, bench_replay, bench_report, bench_run
-from . import bench_scenarios
+from . import bench_history, bench_python, bench_record, bench_replay, bench_run, bench_scenarios
 
 MIN_SPEED_RATIO = 2.0
 MAX_PEAK_MB = 150
@@ -107,6 +106,7 @@ def main() -> int:
             if "run" in chosen:
                 met &= bench_run.compare(testtape, cache / "run", options.rounds, scratch)
             if "report" in chosen:
+                from . import bench_report  # It alone needs Selenium.
                 met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)
         return 0 if met else 1
     except (ToolingError, OSError) as error:
