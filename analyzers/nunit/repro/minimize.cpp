@@ -171,7 +171,7 @@ public:
         for (bool shrunk = true; shrunk;) {
             shrunk = false;
             // The tests go first, while the limit is low.
- for (const Cut cut : {cut_tests, cut_selection, cut_filter, cut_where, cut_marks, cut_settings})
+            for (const Cut cut : {cut_tests, cut_selection, cut_filter, cut_where, cut_marks, cut_settings})
                 shrunk |= shrink(cut);
         }
         return std::move(sample_);
