@@ -43,7 +43,7 @@ void check_logs(const Records& records, Diagnosis& diagnosis) {
         } else if (about == topic::crash) {
             diagnosis.findings.push_back({.code = "host-survives",
                                           .severity = Severity::error,
-                                          .message = "a host crashed, and no test does that by itself",
+                                          .message = "a host crashed, and no test is shown to do that",
                                           .cause = text,
                                           .step = "EngineRun"});
         }

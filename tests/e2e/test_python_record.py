@@ -237,6 +237,15 @@ def test_why_names_the_pattern_and_the_import_error_of_unittest(tmp_path):
     assert "No module named 'no_such_rate'" in why(tmp_path, "checks.test_loans.Loans.test_rate")
 
 
+def test_an_exception_that_ends_a_unittest_run_is_a_finding(tmp_path):
+    lay_out(tmp_path, {"test_till.py": "import unittest\nclass Till(unittest.TestCase):\n"
+                                       "    def test_opens(self): pass\n"
+                                       "    def run(self, result): raise TypeError('jammed')\n"})
+    assert record(tmp_path, PYTHON, "-m", "unittest").returncode == 1
+    (finding,) = [found for found in runs_in(tmp_path)[0]["findings"] if found["severity"] == "error"]
+    assert finding["cause"] == "the run was ended by TypeError: jammed"
+
+
 def test_django_is_recorded_also_in_parallel(tmp_path):
     assert record(lay_out(tmp_path, SITE), PYTHON, "manage.py", "test").returncode == 1
     assert (runs_in(tmp_path)[0]["provider"], outcomes_in(tmp_path)) == ("django", SITE_OUTCOMES)

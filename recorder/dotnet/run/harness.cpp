@@ -128,8 +128,13 @@ run::Ended Harness::run(const Request& request, const Listener& listener, const 
     own.push_back({"RunConfiguration.BatchSize", "1"});
     const std::string xml = settings_with(own);
     const auto finish = [&](const vstest::Answer& answer) {
-        // An error fails `dotnet test` too. xUnit also echoes each failed test as one, which a retry may
-        // mend.
+        // xUnit v3 runs its tests in a process of its own, which the host outlives.
+        for (const auto& [severity, text] : answer.notices) {
+            const std::size_t words = text.find("Catastrophic failure: Test process crashed");
+            if (severity == Severity::error && words != std::string::npos)
+                return run::Ended{How::crashed, text.substr(words)};
+        }
+        // An error fails `dotnet test` too, but xUnit's echo of a failed test may be mended by a retry.
         const bool whole = answer.end == vstest::Answer::End::completed;
         for (const auto& [severity, text] : answer.notices)
             listener.said(

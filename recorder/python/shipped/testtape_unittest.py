@@ -99,6 +99,8 @@ class Follower:
             for name in self._wrapped:
                 delattr(self._heard, name)
             stopped = f"the run was ended by {type(error).__name__}" if error else ""
+            if isinstance(error, Exception):
+                self._pipe.error(f"{stopped}: {error}")
             if not error and getattr(self._heard, "shouldStop", False):
                 failfast = getattr(self._heard, "failfast", False) and not self._heard.wasSuccessful()
                 stopped = "--failfast stopped the run" if failfast else "the run was told to stop"
