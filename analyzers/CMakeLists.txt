@@ -88,6 +88,7 @@ testtape_module(analyzers
     reqnroll/matcher.cpp
     reqnroll/outcomes.cpp
     run/analyzer.cpp
+    run/early_end.cpp
     run/insight.cpp
     run/json_output.cpp
     run/junit_output.cpp

@@ -52,6 +52,10 @@ std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
                      .started = first_time_in(run.steps)};
     if (digest.variant.empty()) digest.variant = detail_text(run, "target_framework");
     for (const TestCase& test : run.tests) {
+        if (test.outcome == Outcome::skipped || test.outcome == Outcome::other) {
+            Ticks& longest = digest.skips[test.name];
+            if (test.duration && is_credible(*test.duration)) longest = std::max(longest, *test.duration);
+        }
         if (test.outcome != Outcome::passed && test.outcome != Outcome::failed) continue;
         RunDigest::Tally& tally = digest.results[test.name];
         ++tally.cases;

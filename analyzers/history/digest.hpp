@@ -25,7 +25,8 @@ struct RunDigest {
     std::string generation;
     std::optional<Instant> started;
     std::map<std::string_view, Tally> results;
-    std::set<std::string_view> flaky;  ///< They failed and then passed within the run.
+    std::set<std::string_view> flaky;         ///< They failed and then passed within the run.
+    std::map<std::string_view, Ticks> skips;  ///< What it took to skip them. This serves only plans.
 
     /// Equal for two copies of a run, in whatever files.
     [[nodiscard]] std::int64_t fingerprint() const;

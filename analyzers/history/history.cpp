@@ -21,7 +21,8 @@ struct NamePast {
     };
 
     std::size_t items = 0;
-    std::vector<InRun> runs;  ///< The latest first.
+    std::vector<InRun> runs;         ///< The latest first.
+    std::optional<double> skipping;  ///< The seconds of its latest skip, which count if it has no others.
 
     [[nodiscard]] std::optional<Ticks> average() const {
         double sum = 0;
@@ -30,9 +31,10 @@ struct NamePast {
             sum += one.seconds.value_or(0);
             if (one.seconds) ++timed;
         }
-        if (timed == 0) return std::nullopt;
+        if (timed == 0 && !skipping) return std::nullopt;
         constexpr double year = 365 * 24 * 3600;
-        const double seconds = std::clamp(sum / static_cast<double>(timed * items), 0.0, year);
+        const double seconds =
+            std::clamp(timed == 0 ? *skipping : sum / static_cast<double>(timed * items), 0.0, year);
         return std::chrono::round<Ticks>(std::chrono::duration<double>(seconds));
     }
 };
@@ -62,7 +64,7 @@ std::string_view method_of(std::string_view name) { return name.substr(0, name.f
 const NamePast& past_of(const run::Item& item, const Pasts& pasts) {
     const NamePast& own = pasts.at(item.test.full_name);
     const std::string_view method = method_of(item.test.full_name);
-    return own.runs.empty() && !method.empty() ? pasts.at(method) : own;
+    return own.runs.empty() && !own.skipping && !method.empty() ? pasts.at(method) : own;
 }
 
 // CROSS JOIN makes SQLite start from the suite's runs.
@@ -99,6 +101,11 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
             sum.seconds = sum.seconds.value_or(0) + std::get<double>(seconds);
         sum.failed = sum.failed || rows.integer(3) != 0;
         sum.retried = sum.retried || rows.integer(4) != 0;
+    }
+    for (Statement rows = tables.prepare("SELECT test, seconds FROM skips WHERE run IN planned");
+         rows.next();) {
+        if (NamePast* past = owner_of(rows.bytes(0), pasts))
+            past->skipping = past->skipping.value_or(0) + std::get<double>(rows.cell(1));
     }
     return pasts;
 }

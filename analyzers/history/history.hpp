@@ -27,7 +27,7 @@ public:
         std::string name_part;              ///< Only the tests that have it in their names.
     };
 
-    /// `tables` has `runs`, `results` and `findings`, as HistoryIndex::snapshot makes them.
+    /// `tables` has `runs`, `results`, `findings` and `skips`, as HistoryIndex::snapshot makes them.
     explicit History(Database tables) : tables_(std::move(tables)) {}
 
     /// Fills Item::expected and Item::failed_lately. Rows that appear only at run time count for their item.

@@ -13,7 +13,7 @@ namespace testtape {
 namespace {
 
 /// Raise it when the tables change, or what the same tape puts into them.
-constexpr std::int64_t index_version = 1;
+constexpr std::int64_t index_version = 2;
 
 /// Saving touches a page for each test, so it is done in large batches.
 constexpr std::size_t results_in_a_batch = 500'000;
@@ -29,6 +29,7 @@ CREATE TABLE kept.tests(test INTEGER PRIMARY KEY, suite TEXT NOT NULL, variant T
 CREATE INDEX kept.tests_of_suite ON tests(suite, variant);
 CREATE TABLE kept.verdicts(test INTEGER, started INTEGER, run INTEGER, cases INTEGER NOT NULL,
     failures INTEGER NOT NULL, ticks INTEGER, PRIMARY KEY(test, started, run)) WITHOUT ROWID;
+CREATE TABLE kept.known_skips(run INTEGER, test TEXT, ticks INTEGER NOT NULL, PRIMARY KEY(run, test)) WITHOUT ROWID;
 CREATE TABLE kept.known_findings(run INTEGER, code TEXT, test TEXT, PRIMARY KEY(run, code, test)) WITHOUT ROWID;
 )";
 
@@ -37,6 +38,7 @@ CREATE TEMP TABLE gone AS SELECT * FROM known_runs WHERE run NOT IN (SELECT run 
 DELETE FROM verdicts WHERE (test, started, run) IN
     (SELECT test, started, run FROM gone JOIN tests USING (suite, variant));
 DELETE FROM tests WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE verdicts.test = tests.test);
+DELETE FROM known_skips WHERE run IN (SELECT run FROM gone);
 DELETE FROM known_findings WHERE run IN (SELECT run FROM gone);
 DELETE FROM known_runs WHERE run IN (SELECT run FROM gone);
 DROP TABLE gone;
@@ -48,9 +50,13 @@ CREATE TABLE main.runs(run INTEGER PRIMARY KEY, suite TEXT, variant TEXT, genera
     time TEXT, file TEXT);
 CREATE TABLE main.results(run INTEGER, test TEXT, age INTEGER, cases INTEGER, failures INTEGER, seconds REAL);
 CREATE TABLE main.findings(run INTEGER, code TEXT, test TEXT);
+CREATE TABLE main.skips(run INTEGER, test TEXT, seconds REAL);
 INSERT INTO runs SELECT run, suite, variant, generation, started, time, min(file)
     FROM holdings JOIN known_runs USING (run) GROUP BY run;
 INSERT INTO findings SELECT run, code, test FROM known_findings;
+INSERT INTO skips SELECT run, test, ticks / 1e7
+    FROM (SELECT run, test, ticks, max(started) FROM known_skips JOIN known_runs USING (run)
+          GROUP BY suite, variant, test);
 )";
 
 constexpr std::string_view snapshot_of_test = R"(
@@ -154,6 +160,8 @@ std::int64_t HistoryIndex::store(const RunDigest& run) {
     }
     Statement add_finding = database_.prepare("INSERT INTO known_findings VALUES (?, 'flaky', ?)");
     for (const std::string_view name : run.flaky) add_finding.run(id, name);
+    Statement add_skip = database_.prepare("INSERT INTO known_skips VALUES (?, ?, ?)");
+    for (const auto& [name, time] : run.skips) add_skip.run(id, name, time.count());
     unsaved_results_ += run.results.size();
     return id;
 }

@@ -30,7 +30,9 @@ std::string_view LastResult::status() const {
     if (is_stale()) return "stale";
     if (seen.result.outcome == Outcome::passed) return "passed";
     if (seen.result.outcome == Outcome::failed) return "failed";
-    return seen.result.outcome == Outcome::skipped ? "skipped" : "unrecognized";
+    // NUnit and MSTest leave a scenario with a pending or undefined step inconclusive. VSTest says `None`.
+    const bool inconclusive = seen.result.status == "Inconclusive" || seen.result.status == "None";
+    return seen.result.outcome == Outcome::skipped || inconclusive ? "skipped" : "unrecognized";
 }
 
 LastOutcomes::LastOutcomes(std::span<const Excerpt> excerpts) {

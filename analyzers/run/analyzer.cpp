@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analyzers/run/early_end.hpp"
 #include "analyzers/run/insight.hpp"
 #include "analyzers/run/rules.hpp"
+#include "schemas/followed_run.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
@@ -53,9 +55,11 @@ std::string tally_of(const std::vector<TestCase>& tests) {
     const auto with = [&](Outcome outcome) {
         return how_many(tests, [&](const TestCase& t) { return t.outcome == outcome; });
     };
-    return fmt::format("{} passed, {} failed, {} skipped", grouped(with(Outcome::passed)),
-                       grouped(with(Outcome::failed)),
-                       grouped(with(Outcome::skipped) + with(Outcome::other)));
+    const std::size_t unrun =
+        how_many(tests, [](const TestCase& t) { return t.asked == true && t.outcome == Outcome::not_run; });
+    return fmt::format("{} passed, {} failed, {} skipped{}", grouped(with(Outcome::passed)),
+                       grouped(with(Outcome::failed)), grouped(with(Outcome::skipped) + with(Outcome::other)),
+                       unrun > 0 ? fmt::format(", {} not run", grouped(unrun)) : "");
 }
 
 void tell_story(const SuiteLedger& suite, bool listing, Diagnosis& diagnosis) {
@@ -64,11 +68,13 @@ void tell_story(const SuiteLedger& suite, bool listing, Diagnosis& diagnosis) {
     const auto asked = static_cast<std::size_t>(std::ranges::count_if(suite.entries, &Entry::is_asked));
     const std::string shard = suite.fact(fact::shard);
     const bool narrowed = asked < suite.entries.size() && shard.empty();
+    const std::string unfiltered = narrowed ? "a selection" : "all tests";
+    const std::string scope = suite.facts.find(fact::scope) != nullptr ? suite.fact(fact::scope) : "";
     const std::string platform = suite.fact(fact::platform);
     diagnosis.headline = {suite.fact(fact::framework) + (platform.empty() ? "" : " on " + platform)};
     if (!shard.empty()) diagnosis.headline.push_back("shard " + shard);
     diagnosis.story = {
-        {outer.name, "asked for", outer.filter_in.value_or(narrowed ? "a selection" : "all tests")},
+        {outer.name, "asked for", outer.filter_in.value_or(scope.empty() ? unfiltered : scope)},
         {"Explore", "discovery", "",
          fmt::format("{} of {}", grouped(asked), counted(suite.entries.size(), "test"))}};
     if (listing) return;
@@ -93,10 +99,10 @@ void tell_session(const SessionLedger& session, Diagnosis& diagnosis) {
 
 Diagnosis diagnosis_of(const SuiteLedger& suite, const std::shared_ptr<const LedgerFold>& fold) {
     const SessionLedger& session = *suite.session;
-    const bool listing = suite.fact(fact::request) == "discovery";
+    const bool listing = is_listing(suite);
     Diagnosis diagnosis{.run = {.provider = suite.fact(fact::framework),
                                 .assembly = std::string(file_name(suite.path)),
-                                .complete = session.end && !session.cancellation,
+                                .complete = session.end && !session.cancellation && !early_end_of(suite),
                                 .files = {session.source.name},
                                 .recorded_runs = {suite.id},
                                 .tests = test_cases_of(suite)}};
@@ -129,7 +135,8 @@ void add_runs(const std::shared_ptr<const LedgerFold>& fold, testtape::Report& r
         Diagnosis& diagnosis = report.runs.emplace_back(diagnosis_of(suite, fold));
         const bool cut_short =
             std::ranges::any_of(suite.entries, [](const Entry& e) { return e.is_asked() && e.rows.empty(); });
-        if (told.insert(suite.session).second || (cut_short && !diagnosis.run.complete))
+        if (told.insert(suite.session).second ||
+            (cut_short && (!suite.session->end || suite.session->cancellation)))
             tell_session(*suite.session, diagnosis);
         check_suite(suite, busy.contains(suite.session), diagnosis);
     }

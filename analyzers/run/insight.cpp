@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "analyzers/diagnosis.hpp"
+#include "analyzers/run/early_end.hpp"
+#include "schemas/followed_run.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
@@ -13,10 +15,10 @@ namespace {
 std::optional<bool> body_ran(const Entry* entry, const Result& result) {
     if (result.label == label::withheld || result.message.starts_with("OneTimeSetUp:")) return false;
     if (entry != nullptr && entry->test.state > RunState::on_request) return false;
-    if (result.label == label::unreached || result.label == label::setup ||
+    if (result.outcome == Outcome::not_run || result.label == label::setup ||
         result.label == label::passed_over)
         return false;
-    if (result.label == label::expected_failure) return true;
+    if (result.label == label::expected_failure || result.label == label::skipped_inside) return true;
     if (result.label == label::framework_error || result.label == label::crash)
         return entry != nullptr && entry->started ? std::optional(true) : std::nullopt;
     if (result.outcome == Outcome::passed || result.outcome == Outcome::failed) return true;
@@ -43,8 +45,9 @@ TestCase without_result(const Entry& entry, const SuiteLedger& suite) {
                   .on_request = entry.test.state == RunState::on_request,
                   .message = entry.left_out};
     // A recording that just stops may lack its last second.
-    if (entry.is_asked() && (!suite.session->end || suite.fact(fact::request) == "discovery")) return test;
+    if (entry.is_asked() && (!suite.session->end || is_listing(suite))) return test;
     test.reported = false;
+    if (entry.is_asked() && reports_late(suite)) return test;
     test.executed = entry.started;
     if (!entry.started) test.outcome = Outcome::not_run;
     return test;
@@ -56,7 +59,7 @@ void tell_result(const Row& row, TestStory& story) {
     const bool is_ours = result.label == label::timeout || result.label == label::crash ||
                          result.label == label::framework_error;
     std::string text = fmt::format("its outcome is {}", name_of(result.outcome));
-    if (is_ours || result.label == label::withheld || result.label == label::unreached) {
+    if (is_ours || result.label == label::withheld || (result.outcome == Outcome::not_run && !said.empty())) {
         story.reason = text = said;
     } else if (story.executed != true || result.outcome == Outcome::skipped) {
         story.reason = text =
@@ -67,6 +70,31 @@ void tell_result(const Row& row, TestStory& story) {
             fmt::format("{} on attempt {}{}", text, row.attempts, row.is_flaky() ? ", so it is flaky" : "");
     }
     story.stages.push_back({"run", story.executed, std::move(text)});
+}
+
+/// For a test that was asked for, and has no result.
+void tell_lack(const Entry& entry, const SuiteLedger& suite, TestStory& story) {
+    if (is_listing(suite)) {
+        story.executed = story.reported = false;
+        story.reason = "the command only listed the tests";
+    } else {
+        const auto& cancellation = suite.session->cancellation;
+        const auto early = early_end_of(suite);
+        const std::string cause = early ? ": " + early->cause : cancellation ? ": " + cancellation->text : "";
+        if (entry.started) {
+            story.reason = "the run ended while it was running" + cause;
+        } else if (story.executed) {
+            story.reason = "the run ended before it" + cause;
+        } else if (reports_late(suite)) {
+            story.reason = fmt::format(
+                "the run ended without a word of it{}. Its parallel workers tell of a "
+                "test only when its class has ended; a run in one process would settle it",
+                cause);
+        } else {
+            story.reason = "the recording stops before any word of it" + cause;
+        }
+    }
+    story.stages.push_back({"run", story.executed, story.reason});
 }
 
 class RunInsight final : public Insight {
@@ -81,12 +109,7 @@ public:
                 tell_result(row, all.emplace_back(begin_story(entry, case_of(&entry, row))));
             if (!entry.rows.empty()) continue;
             TestStory& story = all.emplace_back(begin_story(entry, without_result(entry, *suite_)));
-            if (!entry.is_asked() || suite_->fact(fact::request) == "discovery") continue;
-            const auto& cancellation = suite_->session->cancellation;
-            story.reason =
-                fmt::format("the run ended {}{}", entry.started ? "while it was running" : "before it",
-                            cancellation ? ": " + cancellation->text : "");
-            story.stages.push_back({"run", story.executed, story.reason});
+            if (entry.is_asked()) tell_lack(entry, *suite_, story);
         }
         return all;
     }

@@ -12,7 +12,7 @@ using redaction::listed_or_other;
 using redaction::Masks;
 using redaction::Removal;
 
-constexpr std::string_view log_topics = "information warning error crash throttled";
+constexpr std::string_view log_topics = "information warning error crash throttled planned-stop stop death";
 
 std::optional<std::string> masked_source(const Source& source, Masks& masks) {
     if (source.kind != source_kind) return std::nullopt;
@@ -37,7 +37,8 @@ std::optional<EventBody> redacted_statement(const Fact& stated, Masks& masks) {
     const bool is_count =
         is_listed(name, "jobs exit-code shard") && value.find_first_not_of("0123456789/") == npos;
     if (its_group == group && is_count) return stated;
-    if (its_group == group && is_listed(name, "framework platform strategy request variant generation")) {
+    if (its_group == group &&
+        is_listed(name, "framework platform strategy request starts variant generation")) {
         // Which words a provider has is not known here, but its own are short and in lower case.
         const bool is_word = name != fact::variant && name != fact::generation && value.size() <= 10 &&
                              value.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == npos;
@@ -57,7 +58,8 @@ std::optional<EventBody> redacted_body(const EventBody& body, Masks& masks) {
     if (const auto* e = std::get_if<TestFinished>(&body)) {
         Result result = redaction::bare_result(e->result, masks);
         if (is_listed(e->result.label,
-                      "timeout crash framework-error withheld unasked unreached setup passed-over xfailed"))
+                      "timeout crash framework-error withheld unasked unreached setup passed-over xfailed "
+                      "skipped-inside"))
             result.label = e->result.label;
         return TestFinished{redacted_test(e->test, masks), std::move(result)};
     }

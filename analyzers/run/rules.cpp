@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzers/run/early_end.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
@@ -48,6 +49,34 @@ void check_logs(const Records& records, Diagnosis& diagnosis) {
                                           .step = "EngineRun"});
         }
     }
+}
+
+/// Also adds the tests that were running to the finding of a session that broke off.
+void check_end(const SuiteLedger& suite, Diagnosis& diagnosis) {
+    const auto early = early_end_of(suite);
+    if (early && diagnosis.find("run-complete") == nullptr) {
+        diagnosis.findings.push_back({.code = "run-complete",
+                                      .severity = early->by_design ? Severity::warning : Severity::error,
+                                      .message = "the run ended early",
+                                      .cause = early->cause,
+                                      .step = "EngineRun"});
+    }
+    Finding* broke = diagnosis.find("run-complete");
+    if (broke == nullptr) return;
+    for (const Entry& entry : suite.entries) {
+        if (was_running(entry)) broke->tests.push_back(entry.test.full_name);
+    }
+    if (!broke->tests.empty())
+        broke->message +=
+            fmt::format(", while {} running", counted(broke->tests.size(), "test was", "tests were"));
+    if (!early || !early->crashed) return;
+    diagnosis.findings.push_back({.code = "host-survives",
+                                  .severity = Severity::error,
+                                  .message = "the process that ran the tests died",
+                                  .cause = early->cause,
+                                  .tests = broke->tests,
+                                  .step = "EngineRun",
+                                  .follows = broke->code});
 }
 
 void check_accounting(const SuiteLedger& suite, Diagnosis& diagnosis) {
@@ -95,7 +124,8 @@ void check_session(const SessionLedger& session, Diagnosis& diagnosis) {
 
 void check_suite(const SuiteLedger& suite, bool others_ran, Diagnosis& diagnosis) {
     check_logs(suite, diagnosis);
-    if (suite.fact(fact::request) == "discovery") return;
+    check_end(suite, diagnosis);
+    if (is_listing(suite)) return;
     add_rows(suite, {"host-survives", Severity::error}, "test crashes its host", "tests crash their hosts",
              labelled(label::crash), diagnosis);
     add_rows(suite, {"ends-in-time", Severity::error}, "test did not end in time",

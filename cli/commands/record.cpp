@@ -5,6 +5,8 @@
 #include <ctime>
 #include <exception>
 #include <filesystem>
+#include <iterator>
+#include <set>
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
@@ -13,7 +15,9 @@
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "recorder/dotnet/record/recording.hpp"
+#include "recorder/intake.hpp"
 #include "recorder/python/recording.hpp"
+#include "recorder/reqnroll/project.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -25,6 +29,16 @@ fs::path unused_name() {
     fs::path name = stem + ".tape";
     for (int number = 2; fs::exists(name); ++number) name = fmt::format("{}-{}.tape", stem, number);
     return name;
+}
+
+void keep_features(const std::set<fs::path>& assemblies, EventSink& tape) {
+    std::set<std::string> files;  // The builds of one project share them.
+    for (const fs::path& assembly : assemblies) {
+        for (const fs::path& feature : reqnroll::features_behind(assembly))
+            std::ranges::move(reqnroll::files_to_keep(feature), std::inserter(files, files.end()));
+    }
+    Intake intake(formats(), tape);
+    for (const std::string& file : files) intake.read(file);
 }
 
 /// Tells the gravest few, and gives the number of errors.
@@ -77,7 +91,8 @@ public:
                       : dotnet::record(command, {.tape = tape,
                                                  .light = light_,
                                                  .progress = tells_to_terminal() ? tell : nullptr,
-                                                 .warning = tell});
+                                                 .warning = tell,
+                                                 .keep_companions = keep_features});
 
         if (recorded.followed && !recorded.has_logs) {
             tell(is_python

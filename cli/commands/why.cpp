@@ -1,5 +1,7 @@
 #include "analyzers/nunit/why.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -11,6 +13,7 @@
 #include "cli/question.hpp"
 #include "cli/reqnroll/selection.hpp"
 #include "engine/support/text.hpp"
+#include "schemas/followed_run.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -84,7 +87,20 @@ private:
                 "the dump does not show the tests that its filter left out. Add the D_ dump, or name the "
                 "project");
         }
+        if (names_meant(test_, names).empty()) tell_scope();
         return tests_meant(test_, names, most_tests);
+    }
+
+    void tell_scope() const {
+        constexpr std::size_t widest = 300;
+        for (const run::SuiteLedger& suite : question_.ledger().suites()) {
+            const std::string scope = suite.fact(run::fact::scope);
+            if (scope.empty()) continue;
+            return tell(fmt::format(
+                "the run looked for tests only in {}, so a test elsewhere did not run, and "
+                "its name is not in the tape. To see whether it is elsewhere: testtape discover .",
+                shortened(scope, widest)));
+        }
     }
 
     std::string test_;

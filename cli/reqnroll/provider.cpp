@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "cli/reqnroll/selection.hpp"
@@ -72,10 +73,8 @@ public:
         types.erase("");
         std::vector<std::string> files;
         for (const fs::path& feature : types.empty() ? std::set<fs::path>() : features_for(suite)) {
-            const auto code = reqnroll::generated_code_of(feature);
-            if (!code || !types.contains(type_of(feature))) continue;
-            files.push_back(fs::proximate(feature).generic_string());
-            if (code->parent_path() == feature.parent_path()) files.push_back(files.back() + ".cs");
+            if (types.contains(type_of(feature)))
+                std::ranges::move(reqnroll::files_to_keep(feature), std::back_inserter(files));
         }
         return files;
     }
@@ -101,11 +100,8 @@ private:
     [[nodiscard]] std::set<fs::path> features_for(const run::Suite& suite) const {
         std::set<fs::path> features;
         for (const FeaturePlace& place : places_) features.insert(place.file.lexically_normal());
-        if (!features.empty()) return features;
-        const std::vector<fs::path> projects = reqnroll::projects_above(suite.path);
-        if (projects.empty()) return features;
-        for (fs::path& feature : reqnroll::features_in(projects.front().parent_path()))
-            features.insert(std::move(feature));
+        if (features.empty())
+            std::ranges::move(reqnroll::features_behind(suite.path), std::inserter(features, features.end()));
         return features;
     }
 

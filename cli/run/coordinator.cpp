@@ -75,7 +75,9 @@ void Coordinator::open(const RunProviders& providers) {
                 fmt::format("{}: {}", target,
                             std::filesystem::exists(target, ignored)
                                 ? "it is no test project, solution or assembly, and has no Python tests"
-                                : "there is no such file"));
+                            : contains(target, "/")
+                                ? "there is no such file"
+                                : "there is no such file. If it is a test's name, put --test before it"));
         }
         targets[static_cast<std::size_t>(taker - providers.begin())].push_back(target);
     }

@@ -40,6 +40,7 @@ public:
                         *end.exit_code > 128 ? fmt::format("was ended by signal {}", *end.exit_code - 128)
                                              : fmt::format("exited with code {}", *end.exit_code),
                         end.last_words.empty() ? "" : ": ", end.last_words);
+        if (end_ && end_->abrupt && heard_a_test_) return {crashed, end_->stopped};
         if (running_ || *end.exit_code > 128) return {crashed, reason};
         if (!end_) return {heard_a_test_ ? crashed : broken, reason};
         if (!end_->stopped.empty() && heard_a_test_) give_up_the_rest(end_->stopped);

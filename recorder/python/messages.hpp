@@ -41,7 +41,9 @@ struct Listing {
     std::vector<std::string> errors;
     std::vector<Field> filters;
     std::vector<std::string> shared;  ///< What two hosts cannot use at once.
+    std::vector<std::string> scope;   ///< The paths or names that it was limited to.
     bool only_listed = false;
+    bool late = false;  ///< Tests will be told of only some time after their end.
 };
 
 struct Start {
@@ -84,6 +86,7 @@ struct AwaitsDebugger {
 struct End {
     std::string stopped;  ///< Why not every test was run.
     bool interrupted = false;
+    bool abrupt = false;  ///< The tests' own code stopped it.
 };
 
 /// Bytes that are no message.

@@ -77,7 +77,9 @@ public:
                    .framework = text_in(payload, "framework"),
                    .errors = texts_in(payload, "error"),
                    .shared = texts_in(payload, "shared"),
-                   .only_listed = !ours_ || flag_in(payload, "only_listed")} {
+                   .scope = texts_in(payload, "scope"),
+                   .only_listed = !ours_ || flag_in(payload, "only_listed"),
+                   .late = flag_in(payload, "late")} {
         for (const auto& entry : member(payload, "filters").items()) {
             if (entry.value().is_string() && !entry.value().get_ref<const std::string&>().empty())
                 listing_.filters.push_back({entry.key(), entry.value()});
@@ -213,7 +215,7 @@ std::optional<std::vector<Message>> read_payload(std::string_view json) {
     } else if (payload.contains("tests")) {
         say(TreeReader(payload).listing());
     } else if (payload.contains("ended")) {
-        say(End{text_in(payload, "stopped"), flag_in(payload, "interrupted")});
+        say(End{text_in(payload, "stopped"), flag_in(payload, "interrupted"), flag_in(payload, "abrupt")});
     } else if (payload.contains("debug_port")) {
         say(AwaitsDebugger{integer_of(member(payload, "debug_port")),
                            integer_of(member(payload, "process"))});

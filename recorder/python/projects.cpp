@@ -84,6 +84,25 @@ fs::path root_above(const fs::path& folder) {
     return top;
 }
 
+/// `checks/test_bank.py::Fees` for `checks.test_bank.Fees`, if that is how unittest would read it here.
+/// Any other target stays as it is.
+std::string undotted(const std::string& target) {
+    if (target.find_first_of("/:") != npos || target.starts_with('.') || contains(target, "..") ||
+        target.ends_with(".py") || has(".", target)) {
+        return target;
+    }
+    const std::string as_path = replaced(target, ".", "/");
+    // The names of tests start below a folder of tests that is no package.
+    for (const std::string top : {"", "test/", "tests/", "src/"}) {
+        if (has(top + as_path, "__init__.py")) return top + as_path;
+        for (std::size_t end = target.size(); end != npos && end > 0; end = target.rfind('.', end - 1)) {
+            const std::string file = top + as_path.substr(0, end) + ".py";
+            if (has(".", file)) return file + replaced(target.substr(end), ".", "::");
+        }
+    }
+    return target;
+}
+
 class Registry {
 public:
     void add_target(const std::string& target) {
@@ -156,7 +175,8 @@ private:
 }  // namespace
 
 bool is_target(const std::string& target) {
-    const fs::path path = target.substr(0, target.find("::"));
+    const std::string located = undotted(target);
+    const fs::path path = located.substr(0, located.find("::"));
     std::error_code ignored;
     if (!fs::is_directory(path, ignored))
         return path.extension() == ".py" || std::ranges::count(project_files, path.filename().string()) > 0;
@@ -167,7 +187,7 @@ bool is_target(const std::string& target) {
 
 std::vector<Project> projects_of(std::span<const std::string> targets) {
     Registry registry;
-    for (const std::string& target : targets) registry.add_target(target);
+    for (const std::string& target : targets) registry.add_target(undotted(target));
     return std::move(registry).projects();
 }
 

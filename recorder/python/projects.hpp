@@ -18,7 +18,8 @@ struct Project {
     bool has_test_files = true;  ///< False if it was searched, and no file is named like one.
 };
 
-/// Whether this is a Python file, an id in one, a project's own file, or a folder with Python tests.
+/// Whether this is a Python file, an id in one, a dotted name, a project's own file, or a folder with Python
+/// tests.
 bool is_target(const std::string& target);
 
 /// Each project once, parents first. Throws Error for a target that does not exist, and for wrong settings.

@@ -105,6 +105,7 @@ run::OpenSuite Provider::open_project(const Project& project, const run::Order& 
     const auto began = std::chrono::steady_clock::now();
     Listing listing = list_tests(command, name, choices_.discovery_limit);
     drop_nested(listing, project);
+    scope_.insert(scope_.end(), listing.scope.begin(), listing.scope.end());
     if (framework.empty() && project.settings.hint && !listing.nodes.empty()) {
         order.warning(
             fmt::format("hint: {} names no test framework, so {} is used. To choose one, set framework under "

@@ -20,6 +20,9 @@ public:
     /// Of the hosts that have ended.
     [[nodiscard]] const Coverage& coverage() const { return coverage_; }
 
+    /// The paths or names to which its projects were limited.
+    [[nodiscard]] const std::vector<std::string>& scope() const { return scope_; }
+
 private:
     run::OpenSuite open_project(const Project& project, const run::Order& order);
 
@@ -27,6 +30,7 @@ private:
     std::optional<TemporaryFolder> folder_;
     std::filesystem::path scripts_;
     Coverage coverage_;
+    std::vector<std::string> scope_;
 };
 
 }  // namespace testtape::python

@@ -72,18 +72,19 @@ public:
 
         const Ending& ending = recorded.ending;
         const bool whole = transcript.finish(now());
+        const bool died = !whole && ending.stopped_by == 0 && transcript.interruption().empty();
         if (ending.stopped_by != 0) {
             journal.cancel(fmt::format("the command was sent signal {}", ending.stopped_by), now());
         } else if (!transcript.interruption().empty()) {
             journal.cancel(transcript.interruption(), now());
-        } else if (!whole && pipe_) {
-            journal.log(0, run::topic::crash,
-                        fmt::format("Python ended before its run did, and the command exited with code {}",
-                                    ending.exit_code),
-                        now());
+        } else if (died && pipe_) {
+            transcript.mourn(fmt::format("Python ended before its run did, and the command {} {}",
+                                         ending.signal != 0 ? "was ended by signal" : "exited with code",
+                                         ending.signal != 0 ? ending.signal : ending.exit_code),
+                             now());
         }
         journal.state(0, run::fact::exit_code, std::to_string(ending.exit_code));
-        if (whole && pipe_) journal.end(now());
+        if ((whole || died) && pipe_) journal.end(now());
         recorded.followed = pipe_.has_value();
         recorded.has_logs = transcript.runs() > 0;
         pipe_.reset();

@@ -66,4 +66,8 @@ run::Suite suite_of(Listing listing, const std::string& project) {
     return suite;
 }
 
+std::string scope_text(const std::vector<std::string>& names) {
+    return names.empty() ? "" : fmt::format("\"{}\"", fmt::join(names, "\", \""));
+}
+
 }  // namespace testtape::python

@@ -10,4 +10,7 @@ namespace testtape::python {
 /// `project` is its name, which scopes the ids.
 run::Suite suite_of(Listing listing, const std::string& project);
 
+/// For run::fact::scope. Empty if there are no names.
+std::string scope_text(const std::vector<std::string>& names);
+
 }  // namespace testtape::python

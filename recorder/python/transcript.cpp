@@ -8,6 +8,7 @@
 
 #include "recorder/python/projects.hpp"
 #include "recorder/python/suite.hpp"
+#include "schemas/followed_run.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::python {
@@ -47,12 +48,21 @@ bool Transcript::finish(Instant now) {
     return std::ranges::all_of(sittings_, [](const auto& entry) { return entry.second.ended; });
 }
 
+void Transcript::mourn(const std::string& cause, Instant now) {
+    for (const auto& [session, sitting] : sittings_) {
+        if (!sitting.ended) journal_->log(sitting.run, run::topic::death, cause, now);
+    }
+}
+
 void Transcript::begin(Sitting& sitting, Listing listing, Instant now) {
     std::vector<std::string> filters;
     filters.reserve(listing.filters.size());
     for (const auto& [option, value] : listing.filters)
         filters.push_back(fmt::format("{} \"{}\"", option, value));
     sitting.only_listed = listing.only_listed;
+    sitting.late = listing.late;
+    sitting.has_error = !listing.errors.empty();
+    const std::string scope = scope_text(listing.scope);
     std::error_code ignored;
     const std::string name = name_of_project(
         listing.root.empty() ? std::filesystem::current_path(ignored).string() : listing.root);
@@ -62,6 +72,8 @@ void Transcript::begin(Sitting& sitting, Listing listing, Instant now) {
     if (!filters.empty())
         journal_->select(sitting.run, suite.framework, fmt::format("{}", fmt::join(filters, " ")));
     if (sitting.only_listed) journal_->state(sitting.run, run::fact::request, "discovery");
+    if (sitting.late) journal_->state(sitting.run, run::fact::starts, std::string(run::fact::late_starts));
+    journal_->state(sitting.run, run::fact::scope, scope);
     for (const run::Item& item : suite.items) {
         const Test& test = item.test;
         sitting.by_id[test.full_name].push_back(sitting.cases.size());
@@ -87,6 +99,7 @@ void Transcript::write(Sitting& sitting, Message& message, Instant now) {
     } else if (auto* verdict = std::get_if<Verdict>(&message.what)) {
         write_verdict(sitting, *verdict, now);
     } else if (auto* failure = std::get_if<Failure>(&message.what)) {
+        sitting.has_error = true;
         journal_->log(sitting.run, run::topic::error, std::move(failure->text), now);
     } else if (const auto* end = std::get_if<End>(&message.what)) {
         write_end(sitting, *end, now);
@@ -109,14 +122,23 @@ void Transcript::write_end(Sitting& sitting, const End& end, Instant now) {
     sitting.ended = true;
     if (end.interrupted) interruption_ = end.stopped;
     if (end.interrupted || end.stopped.empty() || sitting.only_listed) return;
+    const Result unreached{
+        .outcome = Outcome::not_run, .label = std::string(run::label::unreached), .reason = end.stopped};
+    bool cut_short = false;
+    bool unsettled = false;
     for (const Case& each : sitting.cases) {
         if (!each.awaited) continue;
-        journal_->finish(sitting.run, each.test, "",
-                         {.outcome = each.started ? Outcome::other : Outcome::not_run,
-                          .label = std::string(each.started ? "" : run::label::unreached),
-                          .reason = end.stopped},
-                         0, each.attempts + 1, now);
+        cut_short = true;
+        if (each.started || sitting.late) {
+            unsettled = true;
+        } else {
+            journal_->finish(sitting.run, each.test, "", unreached, 0, each.attempts + 1, now);
+        }
     }
+    // An error that stops a run is a finding by itself.
+    if (end.abrupt || unsettled || (cut_short && !sitting.has_error))
+        journal_->log(sitting.run, end.abrupt ? run::topic::stop : run::topic::planned_stop, end.stopped,
+                      now);
 }
 
 void Transcript::write_held(Instant now) {

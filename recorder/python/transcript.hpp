@@ -23,6 +23,9 @@ public:
     /// Gives whether each run has reached its end, as far as it would say so.
     bool finish(Instant now);
 
+    /// Says of each run that has not reached its end that its process is gone.
+    void mourn(const std::string& cause, Instant now);
+
     [[nodiscard]] std::size_t runs() const { return runs_; }
 
     /// Why a run said that it was interrupted; empty if none did.
@@ -40,6 +43,8 @@ private:
         std::vector<Case> cases;
         TextMap<std::vector<std::size_t>> by_id;
         bool only_listed = false;
+        bool late = false;
+        bool has_error = false;
         bool ended = false;
     };
 

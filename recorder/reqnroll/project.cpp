@@ -77,6 +77,23 @@ std::optional<fs::path> generated_code_of(const fs::path& feature) {
     return newest;
 }
 
+std::vector<std::string> files_to_keep(const fs::path& feature) {
+    std::vector files = {fs::proximate(feature).generic_string()};
+    if (std::error_code ignored; fs::is_regular_file(files.front() + ".cs", ignored))
+        files.push_back(files.front() + ".cs");
+    return files;
+}
+
+std::vector<fs::path> features_behind(const fs::path& assembly) {
+    std::error_code ignored;
+    if (!fs::exists(assembly.parent_path() / "Reqnroll.dll", ignored)) return {};
+    const std::vector<fs::path> projects = projects_above(assembly);
+    if (projects.empty()) return {};
+    std::vector<fs::path> features = features_in(projects.front().parent_path());
+    std::erase_if(features, [](const fs::path& feature) { return !generated_code_of(feature); });
+    return features;
+}
+
 std::string text_of_file(const fs::path& path) {
     const File file(std::fopen(path.string().c_str(), "rb"));
     if (!file) throw Error("cannot be opened: " + std::generic_category().message(errno));

@@ -21,6 +21,12 @@ std::vector<std::filesystem::path> projects_above(const std::filesystem::path& f
 /// Beside the feature; or else the newest below its project's `obj`. Nothing before the first build.
 std::optional<std::filesystem::path> generated_code_of(const std::filesystem::path& feature);
 
+/// What a tape keeps of a feature: itself, and its generated code if that is beside it.
+std::vector<std::string> files_to_keep(const std::filesystem::path& feature);
+
+/// The features that an assembly's project has built; none if the assembly does not use Reqnroll.
+std::vector<std::filesystem::path> features_behind(const std::filesystem::path& assembly);
+
 /// As UTF-8 with line feeds. Throws Error, without the file's name.
 std::string text_of_file(const std::filesystem::path& path);
 

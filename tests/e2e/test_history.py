@@ -100,7 +100,8 @@ def test_the_index_follows_the_tapes(state):
 
 
 @pytest.mark.parametrize("damage",
-                         ["junk", "cut", "zeros", "PRAGMA user_version = 99", "DROP TABLE verdicts"])
+                         ["junk", "cut", "zeros", "PRAGMA user_version = 99", "DROP TABLE verdicts",
+                          "PRAGMA user_version = 1"])
 def test_a_damaged_index_is_rebuilt_in_silence(state, damage):
     before = history("--state", state)
     index = state / "history.sqlite"

@@ -2,14 +2,15 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
 
 from harness import ROOT, testtape
-from python_projects import (PYTHON, coverage_in, events_in, fields_of, findings_in, lay_out, outcomes_in,
-                             record,
-                             results_in, runs_in)
+from python_projects import (BANK, BANK_OUTCOMES, PYTHON, SHOP, SHOP_OUTCOMES, coverage_in, events_in,
+                             fields_of, findings_in, lay_out, outcomes_in, record, results_in, runs_in)
+from python_projects import plain_environment  # noqa: F401
 
 
 def frame(payload):
@@ -126,6 +127,32 @@ def test_record_gives_the_extensions_scripts_a_pipe_and_takes_frames_in_pieces(t
     assert record(tmp_path, PYTHON, "unittestadapter/execution.py", frames).returncode == 0
     assert outcomes_in(tmp_path) == {"m.C.a": "passed", "m.C.b": "skipped"}
     assert events_in(tmp_path, "Log") == []
+
+
+def members_of(value, keyed_by_data=False):
+    if isinstance(value, list):
+        return {name for item in value for name in members_of(item)}
+    if not isinstance(value, dict):
+        return set()
+    inner = {name for key, item in value.items() for name in members_of(item, key in ("result", "filters"))}
+    return inner if keyed_by_data else inner | set(value)
+
+
+@pytest.mark.parametrize("framework, files, outcomes",
+                         [("pytest", SHOP, SHOP_OUTCOMES), ("unittest", BANK, BANK_OUTCOMES)],
+                         ids=["pytest", "unittest"])
+def test_our_scripts_send_only_what_the_protocol_has_and_the_reader_takes_it(tmp_path, framework, files,
+                                                                             outcomes):
+    lay_out(tmp_path, {**files, "p.tape": ""})
+    subprocess.run([PYTHON, "-B", "-m", "testtape_host", framework, "0"], cwd=tmp_path, capture_output=True,
+                   env=os.environ | {"TEST_RUN_PIPE": "p.tape", "COVERAGE_ENABLED": "True",
+                                     "PYTHONPATH": str(ROOT / "recorder/python/shipped")})
+    bodies = re.split(r"content-length: \d+\n.*\n\n", (tmp_path / "p.tape").read_text())[1:]
+    sent = members_of([json.loads(body)["params"] for body in bodies])
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/python-protocol.md").read_text()))
+    assert {"started", "tests", "outcome", "ended", "lines_covered"} <= sent
+    assert sent - documented == set()
+    assert outcomes_in(tmp_path) == outcomes
 
 
 def test_our_scripts_say_so_if_they_have_no_pipe():

@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import venv
 
 import pytest
@@ -14,6 +15,7 @@ from python_projects import (BANK, BANK_OUTCOMES, SHOP, SHOP_OUTCOMES, SITE, SIT
                              events_in,
                              fields_of, findings_in, lay_out, outcomes_in, results_in, run, runs_in, why)
 from python_projects import plain_environment  # noqa: F401
+from rpc import Client
 
 
 def case(body):
@@ -118,6 +120,27 @@ def test_unittest_runs_with_its_own_ids_and_its_output_is_kept(tmp_path):
     assert "test_flat" in output_of("history", cwd=tmp_path) + output_of("history", "--json", cwd=tmp_path)
 
 
+def test_a_dotted_name_is_a_target(tmp_path):
+    assert run(lay_out(tmp_path / "bank", BANK), "checks.test_bank.Fees.test_flat").returncode == 0
+    assert outcomes_in(tmp_path / "bank") == {"checks.test_bank.Fees.test_flat": "passed"}
+    assert discovered(tmp_path / "bank", "checks.test_bank") == list(BANK_OUTCOMES)
+    assert discovered(lay_out(tmp_path / "site", SITE), "books.tests.Runner") == [
+        "books.tests.Runner.test_is_the_projects"]
+    lay_out(tmp_path / "flat", {"pyproject.toml": UNITTEST, "tests/test_a.py": case("pass")})
+    assert discovered(tmp_path / "flat", "test_a.T.test") == ["test_a.T.test"]
+    done = run(tmp_path / "flat", "test_b.T.test")
+    assert done.returncode == 2 and "--test" in done.stderr
+
+
+def test_a_test_that_is_only_ever_skipped_has_a_time_in_the_plan(tmp_path):
+    run(lay_out(tmp_path, {"pyproject.toml": UNITTEST, "test_a.py": case("pass"),
+                           "test_b.py": case("self.skipTest('no')")}))
+    assert "history has times" not in output_of("run", "--dry-run", cwd=tmp_path)
+    assert "test_b" not in output_of("history", cwd=tmp_path)
+    lay_out(tmp_path, {"test_c.py": case("pass")})
+    assert "history has times for 2 of 3 tests" in output_of("run", "--dry-run", cwd=tmp_path)
+
+
 def test_a_failed_teardown_of_a_class_fails_the_run(tmp_path):
     module = case("pass") + "    @classmethod\n    def tearDownClass(cls): raise OSError('left open')\n"
     done = run(lay_out(tmp_path, {"pyproject.toml": UNITTEST, "tests/test_a.py": module}))
@@ -212,6 +235,50 @@ def test_a_project_runs_in_its_own_environment_and_gets_a_hint_until_it_says_no(
     assert done.stdout == "tests/test_a.py::T::test\n" and "hint" not in done.stderr
 
 
+def test_the_order_in_which_interpreters_are_chosen(tmp_path, monkeypatch):
+    """Each environment is laid out as conda's are, and its interpreter notes that it was started."""
+    def environment(name):
+        home = lay_out(tmp_path / name, {
+            "conda-meta/history": "",
+            "bin/python": f'#!/bin/sh\necho "$CONDA_PREFIX" > {tmp_path}/used\nexec {sys.executable} "$@"\n'})
+        (home / "bin/python").chmod(0o755)
+        return str(home)
+
+    def used(*flags):
+        assert discovered(tmp_path / "work", "member", *flags) == ["test_a.T.test"]
+        return (tmp_path / "used").read_text().strip()
+
+    lay_out(tmp_path / "work/member", {"pyproject.toml": UNITTEST, "test_a.py": case("pass")})
+    for variable in "CONDA_PREFIX", "VIRTUAL_ENV":
+        monkeypatch.setenv(variable, home := environment(variable))
+        assert used() == home
+    for name in "work/.conda", "work/member/.venv":
+        assert environment(name) == used()
+    lay_out(tmp_path, {"work/member/pyproject.toml": UNITTEST + 'python = "../../set"\n'})
+    assert environment("set") == used()
+    assert environment("flag") == used("--python", "../flag")
+
+
+def test_the_command_line_and_serve_give_one_tree_and_python_opens_no_connection(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(lay_out(tmp_path / "audit", {"sitecustomize.py": f"""
+        import sys
+        notes = open({str(tmp_path / "events")!r}, "a", buffering=1)
+        print("started", file=notes)
+        sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.bind", "socket.sendto")
+                         and print(event, file=notes))
+        """})))
+    folder = lay_out(tmp_path / "bank", BANK)
+    printed = json.loads(output_of("discover", ".", "--json", cwd=folder))["tests"]
+    with Client(folder) as client:
+        (suite,) = client.ask("testing/discover")["result"]["suites"]
+        summary = client.ask("testing/run")["result"]
+    served, listed = ([(test["name"], test["file"], test["line"]) for test in tests]
+                      for tests in (suite["tests"], printed))
+    assert served == listed
+    assert {test["name"]: test["outcome"] for test in summary["tests"]} == BANK_OUTCOMES
+    assert set((tmp_path / "events").read_text().split()) == {"started"}
+
+
 def test_settings_choose_the_arguments_the_folder_and_the_script(tmp_path):
     lay_out(tmp_path, {"src/check_a.py": case("pass"), "src/test_b.py": case("pass"),
                        "own.py": "import sys, pytest\nsys.exit(pytest.main([*sys.argv[1:], 'check_a.py']))\n",
@@ -288,10 +355,18 @@ class Debugger:
                 return message.get("body")
 
 
-def test_debug_waits_for_a_debugger_which_stops_in_the_test(tmp_path, start):
-    lay_out(tmp_path,
-            {"pyproject.toml": UNITTEST + "debug-port = 0\n", "test_a.py": case("self.assertTrue(1)"),
-             "test_b.py": case("pass")})
+def test_a_debug_port_that_is_taken_is_named_and_the_flag_wins_over_the_setting(tmp_path):
+    lay_out(tmp_path, {"pyproject.toml": UNITTEST + "debug-port = 0\n", "test_a.py": case("pass")})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = run(tmp_path, "--debug-port", port)
+    assert done.returncode == 1 and f"no debugger can attach on port {port}" in done.stdout
+
+
+@pytest.mark.parametrize("framework", ["unittest", pytest.param("pytest", marks=pytest.mark.full)])
+def test_debug_waits_for_a_debugger_which_stops_in_the_test(tmp_path, start, framework):
+    lay_out(tmp_path, {"pyproject.toml": settings(f'framework = "{framework}"', "debug-port = 0"),
+                       "test_a.py": case("self.assertTrue(1)"), "test_b.py": case("pass")})
     process = start("run", "-o", "p.tape", "-j2", "--timeout", "0.01", "--debug")
     port = int(read_until(process, "Attach debugpy to 127.0.0.1:").rsplit(":", 1)[1])
     with socket.create_connection(("127.0.0.1", port), 60) as connection:
@@ -307,5 +382,5 @@ def test_debug_waits_for_a_debugger_which_stops_in_the_test(tmp_path, start):
         assert debugger.wait_for("stackTrace")["stackFrames"][0]["name"] == "test"
         debugger.ask("continue", threadId=thread)
         assert process.wait(60) == 0
-    assert outcomes_in(tmp_path) == {"test_a.T.test": "passed", "test_b.T.test": "passed"}
+    assert list(outcomes_in(tmp_path).values()) == ["passed", "passed"]
     assert [f":{port}" in log["text"] for log in events_in(tmp_path, "Log")] == [True]

@@ -86,6 +86,12 @@ def test_the_latest_result_counts_and_an_unknown_outcome_says_so(till, write):
         assert scenarios_of(till, *inputs)[8]["status"] == "unrecognized"
 
 
+def test_an_inconclusive_scenario_is_skipped_and_shows_its_step(till, write):
+    text = trx_of("rows").read_text(encoding="utf-8").replace('outcome="Failed"', 'outcome="Inconclusive"')
+    pending = scenarios_of(till, write("other.trx", text))[61]
+    assert (pending["status"], pending["results"][0]["failed_step"]["line"]) == ("skipped", 63)
+
+
 def test_tapes_are_the_default_and_a_broken_one_costs_only_its_outcomes(till, write, tmp_path):
     write(".testtape/tapes/a.tape", b"SQLite format 3\0" + b"x" * 4000)
     output_of("import", trx_of("rows"), "-o", tmp_path / ".testtape/tapes/b.tape")

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "engine/support/text.hpp"
+#include "recorder/python/suite.hpp"
+#include "schemas/followed_run.hpp"
 
 namespace testtape::cli {
 
@@ -55,6 +57,7 @@ std::vector<run::OpenSuite> PythonProvider::open(std::span<const std::string> ta
 
 void PythonProvider::conclude(run::Journal& journal) {
     for (Payload& payload : provider_->coverage().payloads()) journal.keep(0, std::move(payload));
+    journal.state(0, run::fact::scope, python::scope_text(provider_->scope()));
     table_ += provider_->coverage().table();
 }
 

@@ -182,6 +182,8 @@ public:
 
         follow([&] { follower->finish(); });
         events.end(recorded.ending, end);
+        attempt(options_->warning, "the tape lacks files that explain its results",
+                [&] { keep_companions(); });
         write([&] { tape_.commit(); });
         recorded.followed = following_;
         recorded.has_logs = follower && follower->has_logs();
@@ -203,6 +205,14 @@ private:
 
     void follow(const auto& work) {
         following_ = following_ && attempt(options_->warning, "the rest of the run is not recorded", work);
+    }
+
+    void keep_companions() {
+        std::set<fs::path> assemblies;
+        for (const SeenAssembly& seen : sink_.all()) {
+            if (seen.began && !seen.only_listed) assemblies.insert(seen.path);
+        }
+        if (options_->keep_companions) options_->keep_companions(assemblies, sink_);
     }
 
     void tick(std::optional<Follower>& follower) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <set>
 
 #include "recorder/dotnet/target.hpp"
 #include "recorder/recorded.hpp"
@@ -12,6 +14,8 @@ struct RecordOptions {
     bool light = false;          ///< No dump and no discovery.
     Listener progress;
     Listener warning;  ///< What the recorder could not do.
+    /// Adds the files that help to read the results of the assemblies that ran.
+    std::function<void(const std::set<std::filesystem::path>& assemblies, EventSink& tape)> keep_companions;
 };
 
 /// Runs the user's command, and records the test runs that it starts. A failure of the recorder is only a

@@ -5,11 +5,12 @@ from __future__ import annotations
 import inspect
 import os
 import sys
+import traceback
 import unittest
 from collections import Counter
 from typing import Any, Iterable, Iterator
 
-from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root
+from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root, scope_of
 from testtape_source import tests_under
 
 left_out: list[tuple[Any, str]] = []
@@ -102,6 +103,21 @@ def watch_tags(runner: Any) -> None:
         return kept
 
     runner.filter_tests_by_tags = noting
+
+
+def names_given() -> list[str]:
+    """The names or folders that were given to the program which has called this."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_name == "run_tests" and "test_labels" in frame.f_code.co_varnames:  # Django's.
+            return scope_of(map(str, frame.f_locals["test_labels"] or ()))
+        if frame.f_code is unittest.TestProgram.runTests.__code__:
+            return names_of(frame.f_locals["self"])
+    return []
+
+
+def names_of(program: unittest.TestProgram) -> list[str]:
+    start = getattr(program, "start", None)
+    return scope_of([start] if start else getattr(program, "testNames", None) or ())
 
 
 def send_tree(pipe: Pipe, tests: list[Any], framework: str, **members: object) -> None:

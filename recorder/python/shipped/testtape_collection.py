@@ -11,11 +11,13 @@ from typing import Any, Callable, Generator, TypeVar, cast
 
 import pytest
 
-from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root
+from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root, scope_of
 from testtape_source import tests_under
 
 # Marks of plugins by which a test relies on others of its file.
 ORDERING_MARKS = {"dependency", "depends", "incremental", "order", "run"}
+LISTING_OPTIONS = "collectonly", "showfixtures", "show_fixtures_per_test"
+LAST_FAILED = "--last-failed keeps only the tests that failed last time"
 
 Hook = TypeVar("Hook")
 
@@ -89,12 +91,30 @@ class Collection:
                         id(item), "a plugin or a conftest.py removed it after it was collected")
             option = self._config.option
             filters = {"-k": getattr(option, "keyword", ""), "-m": getattr(option, "markexpr", "")}
-            self._tree.send(self._pipe, "pytest", filters=filters, only_listed=bool(option.collectonly))
+            self._tree.send(self._pipe, "pytest", filters=filters,
+                            only_listed=any(map(vars(option).get, LISTING_OPTIONS)),
+                            scope=scope_of(map(str, self._config.args)))
+
+    def has_items(self) -> bool:
+        return bool(self._items)
+
+    def pass_over(self, reasons: dict[Any, str]) -> None:
+        """Takes tests, classes and files. Those that pytest has collected after all stay as they are."""
+        collected = {item.nodeid for item in self._items}
+        for node, reason in reasons.items():
+            if not isinstance(node, pytest.Item):
+                self._add_path(node.nodeid, str(node.path), left_out=reason)
+            elif node.nodeid not in collected:
+                collected.add(node.nodeid)
+                self._items.append(node)
+                self._left_out[id(node)] = reason
 
     def _add_path(self, name: str, path: str, **members: str) -> None:
         defines = ["::".join([os.path.relpath(file, self._root), *names])
                    for file, names in tests_under(path)]
-        self._tree.add_path(name, path, [] if "::" in name else defines, **members)
+        if "::" in name:
+            defines = [test for test in defines if test.startswith(f"{name}::")]
+        self._tree.add_path(name, path, defines, **members)
 
     def _add(self, item: pytest.Item) -> Payload:
         parent = item.parent.nodeid if item.parent else ""
@@ -126,7 +146,7 @@ class Collection:
             prefix = next(filter(item.nodeid.startswith, option.deselect or ()), "")
             return f"{self._quoted('--deselect', prefix)} removes it"
         if module == "_pytest.cacheprovider":
-            return "--last-failed keeps only the tests that failed last time"
+            return LAST_FAILED
         if module == "_pytest.stepwise":
             return "--stepwise goes on from the test that failed last time"
         if caller and os.path.basename(caller.f_code.co_filename) == "conftest.py":
@@ -159,3 +179,46 @@ class Collection:
         if self._config.inipath and any(word.endswith(value) for word in self._config.getini("addopts")):
             return f"{text}, from addopts in {self._config.inipath.name},"
         return text
+
+
+class Narrowing:
+    """Notes what --last-failed, or an id among the arguments, keeps out of a file. No hook tells of that."""
+
+    def __init__(self, config: pytest.Config, pipe: Pipe, collection: Collection) -> None:
+        self._config, self._pipe, self._collection = config, pipe, collection
+        self._opened: list[tuple[pytest.Collector, pytest.CollectReport, list[Any]]] = []
+
+    @hook(hookwrapper=True, trylast=True)  # Inside the wrapper that drops tests for --last-failed.
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        outcome = yield
+        with self._pipe:
+            is_folder = isinstance(collector, pytest.Package)  # A kind of file before pytest 8.
+            if isinstance(collector, (pytest.File, pytest.Class)) and not is_folder and not outcome.excinfo:
+                report = outcome.get_result()
+                self._opened.append((collector, report, list(report.result)))
+
+    @hook(hookwrapper=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> Generator[None, None, None]:
+        with self._pipe:
+            whole = self._collection.has_items() and not (session.shouldfail or session.shouldstop)
+            if whole:
+                self._collection.pass_over(self._reasons())
+        yield
+
+    def _reasons(self) -> dict[Any, str]:
+        named = [f'"{word}"' for word in scope_of(map(str, self._config.args)) if "::" in word]
+        unnamed = f"pytest was given {' and '.join(named) if len(named) < 3 else 'other ids'}, and not it"
+        last_failed = getattr(self._config.option, "lf", False)
+        skips_files = self._config.pluginmanager.has_plugin("lfplugin-collskip")
+        opened = {collector.nodeid for collector, _, _ in self._opened}
+        reasons = {}
+        for collector, report, nodes in self._opened:
+            if skips_files and report.passed and not nodes and isinstance(collector, pytest.File):
+                reasons[collector] = LAST_FAILED
+            kept = set(map(id, report.result))
+            for node in nodes:
+                if id(node) not in kept and last_failed:
+                    reasons[node] = LAST_FAILED
+                elif id(node) in kept and named and node.nodeid not in opened:
+                    reasons[node] = unnamed
+        return reasons

@@ -47,7 +47,8 @@ def _run_tests(self: Any, labels: Any, *arguments: Any, **named: Any) -> Any:
     watch_tags(importlib.import_module("django.test.runner"))
     self.setup_test_environment()
     tests = list(cases_in(self.build_suite(labels)))
-    send_tree(_pipe, tests, "django", only_listed=True, shared=_shared_databases())
+    send_tree(_pipe, tests, "django", only_listed=True, shared=_shared_databases(),
+              scope=testtape_pipe.scope_of(labels))
     self.teardown_test_environment()
     _pipe.end()
     return 0

@@ -94,7 +94,7 @@ def is_package(folder: str) -> bool:
 def run_unittest(paths: list[str], arguments: list[str]) -> None:
     import unittest
 
-    from testtape_cases import cases_in, keep_only, send_tree, watch_patterns
+    from testtape_cases import cases_in, keep_only, names_of, send_tree, watch_patterns
     from testtape_unittest import follow_runs
 
     class Loading(unittest.TestProgram):
@@ -111,7 +111,9 @@ def run_unittest(paths: list[str], arguments: list[str]) -> None:
         for words in unittest_commands(paths, arguments)]
     suite = programs[0].test = unittest.TestSuite([program.test for program in programs])
     if REQUEST == "discover":
-        send_tree(pipe, list(cases_in(suite)), "unittest", only_listed=True)
+        scopes = list(map(names_of, programs))
+        send_tree(pipe, list(cases_in(suite)), "unittest", only_listed=True,
+                  scope=sum(scopes, []) if all(scopes) else [])
         pipe.end()
         return
     if (ids := testtape_pipe.wanted_ids()) is not None:

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import time
-from typing import Any, Dict
+from typing import Any, Dict, Iterable
 
 Payload = Dict[str, Any]
 
@@ -80,8 +80,8 @@ class Pipe:
     def error(self, text: str) -> None:
         self.send({"status": "error", "result": None, "error": [cut(text)]})
 
-    def end(self, stopped: str = "", interrupted: bool = False) -> None:
-        self.send({"ended": True, "stopped": stopped, "interrupted": interrupted})
+    def end(self, stopped: str = "", interrupted: bool = False, abrupt: bool = False) -> None:
+        self.send({"ended": True, "stopped": stopped, "interrupted": interrupted, "abrupt": abrupt})
         if self._descriptor != -1:
             os.close(self._descriptor)
             self._descriptor = -1
@@ -158,6 +158,12 @@ def placed(trace: str) -> str:
 
 def project_root(otherwise: str) -> str:
     return otherwise if REQUEST == "record" else os.environ.get("PROJECT_ROOT_PATH") or otherwise
+
+
+def scope_of(names: Iterable[str]) -> list[str]:
+    """The paths or names to which a run is limited; none if one of them is the current folder."""
+    shown = [name[len(START):] if name.startswith(START) else name for name in names]
+    return [] if any(os.path.join(os.path.abspath(name), "") == START for name in shown) else shown
 
 
 def wanted_ids() -> list[str] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import os
 from collections import defaultdict, deque
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, Generator
 import pytest
 
 import testtape_pipe
-from testtape_collection import Collection, hook, skip_reason
+from testtape_collection import Collection, Narrowing, hook, skip_reason
 from testtape_pipe import FILTER, REQUEST, Payload, Pipe, cut, explained, last_line, placed
 from testtape_source import condition_of
 
@@ -59,7 +60,9 @@ def pytest_configure(config: pytest.Config) -> None:
     if (ids := testtape_pipe.wanted_ids()) is not None:
         register(Batch(config, pipe, ids))
     elif number == 1:
-        register(Collection(config, pipe))
+        register(collection := Collection(config, pipe))
+        if getattr(config.option, "lf", False) or any("::" in str(word) for word in config.args):
+            register(Narrowing(config, pipe, collection))
 
 
 def worker_number(name: str) -> int:
@@ -105,9 +108,16 @@ class Results:
         self._result: Payload = {}
         self._session: pytest.Session | None = None
         self._items: dict[str, pytest.Item] = {}
+        self._last: pytest.TestReport | None = None
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
+
+    @hook(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        with self._pipe:
+            if self._last and "outcome" in self._result:  # The run was stopped in its teardown.
+                self._send(self._last)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         with self._pipe:
@@ -115,7 +125,7 @@ class Results:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         with self._pipe:
-            result = self._result
+            result, self._last = self._result, report
             result["duration"] = result.get("duration", 0) + report.duration
             outcome: str = report.outcome
             is_subtest = hasattr(report, "context")
@@ -156,6 +166,18 @@ class Results:
         self._result.update(outcome="skipped", reason=f"{mark}: {reason}" if mark else reason)
         if mark or report.when == "setup":
             self._result["label"] = "passed-over"
+        elif report.when == "teardown" or self._skips_itself(report):
+            self._result["label"] = "skipped-inside"
+
+    def _skips_itself(self, report: pytest.TestReport) -> bool:
+        """A plugin, or the setUp of a TestCase, may also skip in the phase `call`."""
+        item = self._items.get(report.nodeid)
+        code = getattr(getattr(item, "function", None), "__code__", None)
+        if code is None or not isinstance(report.longrepr, tuple):
+            return False
+        file, line, _ = report.longrepr
+        lines = [number for _, number in dis.findlinestarts(code) if number != code.co_firstlineno]
+        return file == code.co_filename and line in lines
 
     def _skipping_mark(self, report: pytest.TestReport, reason: str) -> str:
         if not self._items and self._session:
@@ -186,7 +208,11 @@ class Results:
         result, self._result = self._result, {}
         if "start" not in result and "outcome" not in result:
             return  # The teardown of an attempt that has been sent.
-        result.setdefault("outcome", "not-run")  # As under --setup-only.
+        if "outcome" not in result:
+            options = vars(self._session.config.option) if self._session else {}
+            cause = ("--setup-plan" if options.get("setupplan") else
+                     "--setup-only" if options.get("setuponly") else "a plugin")
+            result.update(outcome="not-run", reason=f"{cause} keeps pytest from calling it")
         result["worker"] = self._worker
         if report.sections or report.user_properties:
             result["output"] = cut(report.capstdout + report.capstderr)
@@ -220,7 +246,7 @@ class Ending:
     def __init__(self, pipe: Pipe) -> None:
         self._pipe = pipe
         self._stopped = ""
-        self._interrupted = False
+        self._interrupted = self._abrupt = False
 
     def pytest_internalerror(self, excrepr: object) -> None:
         with self._pipe:
@@ -229,11 +255,14 @@ class Ending:
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
         self._interrupted = excinfo.type is KeyboardInterrupt
-        self._stopped = "pytest was interrupted" if self._interrupted else f"pytest stopped: {excinfo.value}"
+        self._abrupt = not isinstance(excinfo.value, KeyboardInterrupt)
+        cause = "pytest.exit stopped the run" if self._abrupt else "pytest stopped"
+        self._stopped = "pytest was interrupted" if self._interrupted else f"{cause}: {excinfo.value}"
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         with self._pipe:
             if exitstatus == pytest.ExitCode.USAGE_ERROR and REQUEST == "record":
                 self._pipe.error("pytest refused its arguments")
             cause = session.shouldfail or session.shouldstop
-            self._pipe.end(self._stopped or (f"pytest stopped: {cause}" if cause else ""), self._interrupted)
+            self._pipe.end(self._stopped or (f"pytest stopped: {cause}" if cause else ""), self._interrupted,
+                           self._abrupt)

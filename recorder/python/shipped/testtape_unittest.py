@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import sys
 import tempfile
 import traceback
 import unittest
 from collections import defaultdict
+from types import TracebackType
 from typing import Any, Callable
 
 import testtape_pipe
-from testtape_cases import cases_in, class_of, is_stand_in, method_of, place_of, send_tree
+from testtape_cases import cases_in, class_of, is_stand_in, method_of, names_given, place_of, send_tree
 from testtape_pipe import REQUEST, Payload, Pipe, cut, explained, placed
 from testtape_source import condition_of
+
+FIXTURE_LABELS = {"_callSetUp": "setup", "_callTearDown": "teardown", "_callCleanup": "teardown"}
+SKIP_LABELS = {"_callSetUp": "passed-over", "body": "skipped-inside"}
+
+
+def part_of(test: object, trace: TracebackType | None) -> str:
+    """Where an exception came from: `body`, a method by which unittest calls a fixture, or empty."""
+    method = method_of(test)
+    body = getattr(inspect.unwrap(method) if method else None, "__code__", None)
+    for frame, _ in traceback.walk_tb(trace):
+        if frame.f_code is body:
+            return "body"
+        if frame.f_code.co_name in FIXTURE_LABELS:
+            return frame.f_code.co_name
+    return ""
 
 
 def follow_runs(pipe: Pipe | None = None) -> None:
@@ -73,6 +90,7 @@ class Follower:
         self._test: Any = None
         self._result: Payload = {}
         self._began = 0.0
+        self._passed_subtests = 0
         self._waiting: dict[str, dict[str, None]] = defaultdict(dict)  # By class, and by module.
         self._wrapped: list[str] = []
         self._replayed = hasattr(suite, "subsuites")  # Django's --parallel tells of tests after their end.
@@ -81,7 +99,7 @@ class Follower:
             tests = list(cases_in(suite))
             if not testtape_pipe.IDS_FILE:
                 send_tree(pipe, tests, "django" if "django.core.management.commands.test" in sys.modules
-                          else "unittest")
+                          else "unittest", scope=names_given(), late=self._replayed)
             for test in tests:
                 for scope in class_of(test), type(test).__module__:
                     self._waiting[scope][test.id()] = None
@@ -104,7 +122,7 @@ class Follower:
             if not error and getattr(self._heard, "shouldStop", False):
                 failfast = getattr(self._heard, "failfast", False) and not self._heard.wasSuccessful()
                 stopped = "--failfast stopped the run" if failfast else "the run was told to stop"
-            self._pipe.end(stopped, isinstance(error, KeyboardInterrupt))
+            self._pipe.end(stopped, isinstance(error, KeyboardInterrupt), isinstance(error, SystemExit))
 
     def _listen(self, name: str, listener: Callable[..., None]) -> None:
         told = getattr(self._heard, name)
@@ -119,7 +137,7 @@ class Follower:
         self._wrapped.append(name)
 
     def _start(self, test: Any) -> None:
-        self._test, name = test, test.id()
+        self._test, name, self._passed_subtests = test, test.id(), 0
         for scope in class_of(test), type(test).__module__:
             self._waiting[scope].pop(name, None)
         self._result = {} if self._replayed else {"start": self._pipe.start(name), "worker": 1}
@@ -139,6 +157,8 @@ class Follower:
                 output += kept.getvalue() if (kept := getattr(self._heard, name, None)) else ""
         if output:
             result["output"] = cut(output)
+        if self._passed_subtests and result.get("outcome") == "skipped":
+            result["reason"] += f" ({self._passed_subtests} of its subtests passed)"
         if "outcome" in result:  # An interrupted test has none.
             self._pipe.result(test.id(), result)
 
@@ -168,7 +188,9 @@ class Follower:
         if subtest:
             message, text = f"{subtest} {message}", f"Subtest {subtest}\n{text}"
         if "traceback" not in result:
-            result.update(outcome=outcome, message=cut(message), traceback=placed(text))
+            result.pop("reason", None)  # Of a subtest that was skipped.
+            result.update(outcome=outcome, message=cut(message), traceback=placed(text),
+                          label=FIXTURE_LABELS.get(part_of(test, error[2]), ""))
         elif len(result["traceback"]) < testtape_pipe.LONGEST_TEXT:
             result["message"] += f"\n{cut(message)}"
             result["traceback"] += f"\n{cut(text)}"
@@ -177,7 +199,9 @@ class Follower:
         self._fail(test, error, "error")
 
     def _subtest(self, test: Any, subtest: Any, error: Any) -> None:
-        if error is not None:
+        if error is None:
+            self._passed_subtests += 1
+        else:
             outcome = "failure" if issubclass(error[0], test.failureException) else "error"
             self._fail(test, error, outcome, subtest.id()[len(test.id()):].strip())
 
@@ -190,10 +214,13 @@ class Follower:
             self._start(test)
         if "outcome" in self._result:
             return
-        if test is not self._test:  # One subtest. Newer versions then give the test itself no word.
-            self._result.update(outcome="success", label="subtest-skipped", reason=str(reason))
+        if test is not self._test:  # A subtest. unittest then counts a skip, and no success.
+            subtest = test.id()[len(self._test.id()):].strip()
+            self._result.update(outcome="skipped", label="skipped-inside", reason=f"{subtest} {reason}")
             return
-        self._result.update(outcome="skipped", reason=str(reason))
+        # Before Python 3.11, and under Django's --parallel, the exception is gone by now.
+        self._result.update(outcome="skipped", reason=str(reason),
+                            label=SKIP_LABELS.get(part_of(test, sys.exc_info()[2]), ""))
         if any(getattr(each, "__unittest_skip__", False) for each in (test, method_of(test))):
             owners = getattr(test, "_testMethodName", ""), type(test).__name__
             condition = condition_of(place_of(test)[0], str(reason), owners) or "the decorator skip"

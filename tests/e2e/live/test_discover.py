@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -140,6 +141,9 @@ def test_a_project_that_the_user_has_built(work, tmp_path):
     assert (done.stdout.splitlines(), done.stderr) == (NUNIT_NAMES, "testtape: 4 tests in 1 assembly\n")
     assert {test["assembly"] for test in listed(work, path, "--no-build", "-c", "Release")} == {str(assembly)}
     assert "no test assembly" in refusal(work, assembly.with_name("nunit.framework.dll"))
+    broken = shutil.copytree(assembly.parent, tmp_path / "broken")
+    (broken / "nunit.framework.dll").unlink()
+    assert "Could not load file or assembly 'nunit.framework" in refusal(work, broken / assembly.name)
     assert "has not been built" in refusal(work, path, "--no-build")
     assert "Choose from net10.0" in refusal(work, path, "--no-build", "--target-framework", "net9.0")
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -49,6 +50,40 @@ def test_a_whole_run_keeps_its_features_and_gives_the_outcomes(rows):
     both = [*till.values(), *scenarios_of("Features/Bell.feature", cwd=rows).values()]
     steps = [step for each in both for result in each["results"] for step in result["steps"]]
     assert len({step["status"] for step in steps}) == 7
+
+
+def recorded_steps(folder):
+    done = testtape("record", "--force", "-o", "r.tape", "--", "dotnet", "test",
+                    "bin/Debug/net10.0/Bakery.dll", cwd=folder, timeout=300)
+    assert done.returncode == 1, done.stderr
+    return failed_steps_in(runs_of(folder / "r.tape"))
+
+
+def test_record_keeps_the_features(rows):
+    assert recorded_steps(rows) == FAILED_STEPS
+    assert failed_steps_in(runs_of("r.tape", "Features", cwd=rows)) == FAILED_STEPS
+
+
+# NUnit leaves a scenario with a pending or an undefined step inconclusive.
+@pytest.mark.full
+@pytest.mark.parametrize("packages, statuses", [
+    ({"Reqnroll.xunit.v3": "3.3.4", "xunit.v3": "3.2.2", "xunit.runner.visualstudio": "3.1.5"}, STATUSES),
+    ({"Reqnroll.NUnit": "3.0.0", "Reqnroll": "3.3.4", "Reqnroll.Tools.MsBuild.Generation": "3.3.4",
+      "NUnit": "4.4.0", "NUnit3TestAdapter": "5.2.0"}, STATUSES | {61: "skipped", 66: "skipped"}),
+], ids=["xunit3", "nunit"])
+def test_another_framework(tmp_path, packages, statuses):
+    project = stage(tmp_path) / "Bakery.csproj"
+    project.write_text(re.sub(r'.*Include="(Reqnroll|xunit).*\n', "", project.read_text()))
+    edit(project, "<NuGetAudit>", "<OutputType>Exe</OutputType><NuGetAudit>")
+    edit(project, "</ItemGroup>", "".join(f'<PackageReference Include="{name}" Version="{version}" />'
+                                          for name, version in packages.items()) + "</ItemGroup>")
+    summary, _ = run(built(tmp_path))
+    assert failed_steps_in(runs_of(summary["tape"], cwd=tmp_path)) == FAILED_STEPS
+    till = scenarios_of("Features/Till.feature", cwd=tmp_path)
+    assert {line: scenario["status"] for line, scenario in till.items()} == statuses
+    summary, _ = run(tmp_path, "Features/Till.feature:10", "Features/Till.feature:27")
+    assert (summary["total"], summary["passed"], summary["failed"]) == (2, 1, 1)
+    assert recorded_steps(tmp_path) == FAILED_STEPS
 
 
 def test_run_and_why_take_a_scenario_and_a_row(rows):
