@@ -23,7 +23,16 @@ nunit::Settings settings_in(const std::string& file) {
     std::vector<std::string> notices;
     static_cast<void>(casebook.bind(notices));
     for (const std::string& notice : notices) tell(notice);
-    return *casebook.settings().front();
+    const nunit::Settings& settings = *casebook.settings().front();
+    for (const std::string_view path : {nunit::setting::where, nunit::setting::filter_string}) {
+        const Stated* filter = settings.values.find(path);
+        try {
+            if (filter != nullptr) nunit::setting_named(fmt::format("{}={}", path, filter->text));
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: line {}: {}", file, filter->line, error.what()));
+        }
+    }
+    return settings;
 }
 
 /// A selection can be of several assemblies, and the platform gives each its own tests.
@@ -66,7 +75,8 @@ void Question::declare(Arguments& arguments, bool with_request) {
 }
 
 nunit::Changes Question::changes() const {
-    nunit::Changes changes{.filter = filter_};
+    nunit::Changes changes;
+    if (filter_) changes.filter = nunit::filter_named(*filter_);
     if (adapter_) changes.adapter = nunit::adapter_named(*adapter_);
     if (adapter_ && changes.adapter->version != nunit::version_named(*adapter_)) {
         tell(fmt::format("adapter {} is not known, and is taken to behave as {}", *adapter_,

@@ -10,10 +10,13 @@ testtape_module(engine
     run/shards.cpp
     run/units.cpp
     run/workflow.cpp
+    support/contents.cpp
     support/database.cpp
+    support/escapes.cpp
     support/files.cpp
     support/text.cpp
     support/time.cpp
+    support/toml_file.cpp
     tape/block_decoder.cpp
     tape/block_encoder.cpp
     tape/columns.cpp
@@ -22,4 +25,4 @@ testtape_module(engine
     tape/tape_writer.cpp)
 target_link_libraries(testtape_engine
     PUBLIC testtape::schemas fmt::fmt
-    PRIVATE SQLite::SQLite3 ICU::uc PkgConfig::flatbuffers PkgConfig::xxhash PkgConfig::zstd)
+    PRIVATE SQLite::SQLite3 ICU::uc PkgConfig::flatbuffers PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd)

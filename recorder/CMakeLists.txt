@@ -106,7 +106,8 @@ testtape_module(recorder
     vstest/phrases.cpp
     vstest/protocol.cpp
     vstest/run_settings.cpp
-    vstest/runsettings_reader.cpp)
+    vstest/runsettings_reader.cpp
+    vstest/settings_xml.cpp)
 target_link_libraries(testtape_recorder
     PUBLIC testtape::engine
     PRIVATE Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> ICU::uc LibArchive::LibArchive

@@ -21,7 +21,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t magic_size = 512;
 constexpr std::size_t head_size = std::size_t{64} << 10U;
 constexpr std::size_t tape_limit = std::size_t{1} << 30U;
-constexpr int archive_depth_limit = 4;
 
 /// An Error that already names its file, which the archives around that file pass on as it is.
 class FileError : public Error {
@@ -58,7 +57,7 @@ void Intake::read(const std::string& argument) {
     }
 }
 
-void Intake::read(const std::string& name, ByteStream& bytes) { read_stream({.name = name}, bytes, 0); }
+void Intake::read(const std::string& name, ByteStream& bytes) { read_outermost({.name = name}, bytes); }
 
 void Intake::finish() {
     for (const auto& [log, part] : std::exchange(waiting_, {})) read_part(part);
@@ -96,15 +95,20 @@ void Intake::read_file(const fs::path& path, const Source& source) {
     const File file(std::fopen(path.string().c_str(), "rb"));
     if (!file) throw FileError(source.name, "cannot be opened: " + std::generic_category().message(errno));
     FileStream stream(file.get());
-    read_stream(source, stream, 0);
+    read_outermost(source, stream);
 }
 
-void Intake::read_stream(const Source& source, ByteStream& stream, int depth) {
+void Intake::read_outermost(const Source& source, ByteStream& stream) {
+    Expansion expansion;
+    read_stream(source, stream, expansion);
+}
+
+void Intake::read_stream(const Source& source, ByteStream& stream, Expansion& expansion) {
     try {
         Cursor bytes(stream, tape_limit);
         const std::string_view magic = bytes.ahead(magic_size);
         if (is_archive(magic)) {
-            read_members(source, bytes, depth + 1);
+            read_members(source, bytes, expansion);
         } else if (tape::is_tape(magic)) {
             std::error_code ignored;
             if (!source.found_in.empty() && fs::equivalent(source.name, left_out_, ignored)) return;
@@ -120,18 +124,14 @@ void Intake::read_stream(const Source& source, ByteStream& stream, int depth) {
     }
 }
 
-void Intake::read_members(const Source& archive, Cursor& bytes, int depth) {
-    if (depth > archive_depth_limit) {
-        throw Error(
-            fmt::format("archives are nested more than {} deep. Unpack it first", archive_depth_limit));
-    }
-    read_archive(bytes, [&](std::string_view path, ByteStream& file) {
+void Intake::read_members(const Source& archive, Cursor& bytes, Expansion& expansion) {
+    read_archive(bytes, expansion, [&](std::string_view path, ByteStream& file) {
         Source member = archive;
         if (!path.empty()) {
             member.name = fmt::format("{}/{}", archive.name, path);
             if (member.found_in.empty()) member.found_in = archive.name;
         }
-        read_stream(member, file, depth);
+        read_stream(member, file, expansion);
     });
 }
 

@@ -12,6 +12,8 @@
 
 namespace testtape {
 
+class Expansion;
+
 /// A file that gave no events.
 struct SkippedFile {
     std::string name;
@@ -57,8 +59,9 @@ private:
 
     void read_folder(const std::filesystem::path& folder);
     void read_file(const std::filesystem::path& path, const Source& source);
-    void read_stream(const Source& source, ByteStream& stream, int depth);
-    void read_members(const Source& archive, Cursor& bytes, int depth);
+    void read_outermost(const Source& source, ByteStream& stream);
+    void read_stream(const Source& source, ByteStream& stream, Expansion& expansion);
+    void read_members(const Source& archive, Cursor& bytes, Expansion& expansion);
     void read_text(Source source, Cursor& bytes);
     void pair_up(const std::string& log, Part part);
     void read_part(const Part& part);

@@ -2,16 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
 
-void check_filter_depth(std::size_t depth) {
-    if (depth > filter_depth_limit) {
-        throw Error(
-            fmt::format("the filter is nested more than {} deep, which is the limit", filter_depth_limit));
-    }
+void check_filter_depth(std::size_t depth, std::size_t limit) {
+    if (depth > limit) throw FilterTooLarge(fmt::format("is nested more than {} deep", grouped(limit)));
+}
+
+void check_filter_length(std::size_t bytes) {
+    constexpr std::size_t limit = std::size_t{32} << 20U;
+    if (bytes > limit) throw FilterTooLarge(fmt::format("is longer than {} MiB", limit >> 20U));
+}
+
+void check_filter_conditions(std::size_t count) {
+    constexpr std::size_t limit = 250'000;
+    if (count > limit) throw FilterTooLarge(fmt::format("has more than {} conditions", grouped(limit)));
 }
 
 TextRange trimmed(std::string_view text, TextRange range) {

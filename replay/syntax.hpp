@@ -34,11 +34,33 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Filters are walked by recursion, so one whose brackets nest deeper than this is refused.
-inline constexpr std::size_t filter_depth_limit = 100;
+/// A filter that is beyond a limit leaves a recorded run undetermined. Where the user gives one, it is
+/// refused.
+class FilterTooLarge : public Unpredictable {
+public:
+    /// `excess` is as in "is nested more than 1,000 deep".
+    explicit FilterTooLarge(const std::string& excess)
+        : Unpredictable("a smaller filter: " + refusal_of(excess)), refusal(refusal_of(excess)) {}
 
-/// Throws Error if `depth` is above the limit.
-void check_filter_depth(std::size_t depth);
+    std::string refusal;
+
+private:
+    static std::string refusal_of(const std::string& excess) {
+        return "the filter " + excess + ", which is the limit";
+    }
+};
+
+/// Of brackets. Filters are walked by recursion.
+inline constexpr std::size_t filter_depth_limit = 1000;
+
+/// A bracket can make three levels of a tree: or, and, not.
+inline constexpr std::size_t filter_tree_depth_limit = 3 * filter_depth_limit;
+
+// Each throws FilterTooLarge for a value above its limit.
+
+void check_filter_depth(std::size_t depth, std::size_t limit = filter_depth_limit);
+void check_filter_length(std::size_t bytes);
+void check_filter_conditions(std::size_t count);
 
 /// The range without Unicode white space at its ends.
 TextRange trimmed(std::string_view text, TextRange range);

@@ -6,8 +6,18 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "replay/nunit/filters/where.hpp"
+#include "replay/vstest/filter_string.hpp"
 
 namespace testtape::nunit {
+namespace {
+
+void refuse_if_too_large(const auto& parse) try { parse(); } catch (const FilterTooLarge& error) {
+    throw Error(error.refusal);
+} catch (const SyntaxError&) {  // NOLINT(bugprone-empty-catch): the model says what comes of it
+}
+
+}  // namespace
 
 Request Changes::applied_to(Request request) const {
     if (filter || selected) {
@@ -59,6 +69,11 @@ bool is_testing_platform(std::string_view text) {
     return equal_ignoring_case(text, "mtp");
 }
 
+std::string filter_named(std::string_view text) {
+    refuse_if_too_large([&] { return vstest::FilterString(text, {false, true}); });
+    return std::string(text);
+}
+
 Field setting_named(std::string_view text) {
     const auto equals = text.find('=');
     const std::string_view path = trim(text.substr(0, equals));
@@ -70,7 +85,9 @@ Field setting_named(std::string_view text) {
         throw Error(
             fmt::format("{} would have no effect, because letter case counts: it is {}", path, known));
     }
-    return {std::string(path), std::string(trim(text.substr(equals + 1)))};
+    const std::string_view value = trim(text.substr(equals + 1));
+    if (path == setting::where) refuse_if_too_large([&] { return parse_where(value, releases().back()); });
+    return {std::string(path), path == setting::filter_string ? filter_named(value) : std::string(value)};
 }
 
 }  // namespace testtape::nunit

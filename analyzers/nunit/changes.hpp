@@ -39,6 +39,9 @@ const Release* adapter_named(std::string_view text);
 /// `vstest` or `mtp`.
 bool is_testing_platform(std::string_view text);
 
+/// A filter string, which may be one that cannot be parsed, but not one beyond the limits.
+std::string filter_named(std::string_view text);
+
 /// `Section.Key=Value`.
 Field setting_named(std::string_view text);
 

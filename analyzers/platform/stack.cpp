@@ -5,20 +5,11 @@
 #include <optional>
 #include <ranges>
 
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::platform {
 namespace {
-
-std::vector<std::string_view> lines_of(std::string_view text) {
-    std::vector<std::string_view> lines;
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(text.size(), line.size() + 1));
-        if (!trim(line).empty()) lines.push_back(trim(line));
-    }
-    return lines;
-}
 
 /// `at Shop.Cart.Add(Int32 n) in ...`, where the first word may be in any language.
 std::optional<std::string_view> method_in(std::string_view line) {
@@ -49,13 +40,13 @@ std::string gist_of(std::string_view text) {
     std::string gist;
     for (std::size_t i = 0; i < std::min(lines.size(), most_lines) && !method_in(lines[i]); ++i) {
         if (i > 0 && lines[i].ends_with(':')) break;
-        gist += (i > 0 ? " " : "") + std::string(lines[i]);
+        gist += (i > 0 ? " " : "") + lines[i];
     }
     constexpr std::string_view inner = "---> ";
     const auto backwards = lines | std::views::reverse;
     const auto innermost =
-        std::ranges::find_if(backwards, [&](auto line) { return line.starts_with(inner); });
-    if (innermost != backwards.end() && !contains(gist, *innermost)) gist += ' ' + std::string(*innermost);
+        std::ranges::find_if(backwards, [&](const auto& line) { return line.starts_with(inner); });
+    if (innermost != backwards.end() && !contains(gist, *innermost)) gist += ' ' + *innermost;
     return gist;
 }
 
@@ -63,7 +54,7 @@ std::vector<std::string> own_methods_in(std::string_view text) {
     constexpr auto foreign =
         std::to_array<std::string_view>({"System.", "Microsoft.", "NUnit.", "Xunit.", "Interop"});
     std::vector<std::string> methods;
-    for (const std::string_view line : lines_of(text)) {
+    for (const std::string& line : lines_of(text)) {
         const auto method = method_in(line);
         if (method && std::ranges::none_of(foreign, [&](auto start) { return method->starts_with(start); }))
             methods.push_back(as_written(*method));

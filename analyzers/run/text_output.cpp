@@ -5,6 +5,7 @@
 
 #include "analyzers/reports/wording.hpp"
 #include "analyzers/run/outputs.hpp"
+#include "engine/support/slices.hpp"
 
 namespace testtape::run {
 namespace {
@@ -13,8 +14,7 @@ std::string indented(std::string_view text, std::size_t most_lines, bool all) {
     constexpr std::size_t widest = 200;
     std::string shown;
     for (std::size_t lines = 0; !text.empty() && (all || lines < most_lines);) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        const std::string_view line = take_line(text);
         if (trim(line).empty()) continue;
         const std::string safe = printable(trim(line));
         shown += fmt::format("      {}\n", all ? safe : shortened(safe, widest));

@@ -55,8 +55,9 @@ private:
         if (text.empty()) throw Error("the filter is empty, which runs every test");
         question_.inputs().set({words_.begin() + 1, words_.end()});
         nunit::Changes changes = question_.changes();
-        changes.filter = where_ ? "" : text;
-        if (where_) changes.values.push_back({std::string(nunit::setting::where), text});
+        changes.filter = where_ ? "" : nunit::filter_named(text);
+        if (where_)
+            changes.values.push_back(nunit::setting_named(fmt::format("{}={}", nunit::setting::where, text)));
         const auto studies = words_.size() > 1 ? question_.studies(changes) : std::vector<nunit::Study>();
 
         FilterReport filter =

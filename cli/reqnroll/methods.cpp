@@ -7,6 +7,7 @@
 
 #include "analyzers/reports/json_values.hpp"
 #include "cli/reqnroll/resolver.hpp"
+#include "engine/support/escapes.hpp"
 #include "recorder/reqnroll/project.hpp"
 
 namespace testtape::cli {
@@ -19,16 +20,7 @@ std::string path_in_uri(std::string_view uri) {
         starts, [&](std::string_view each) { return equal_ignoring_case(uri.substr(0, each.size()), each); });
     if (start == starts.end() || uri.substr(start->size()).starts_with('/')) return {};
     uri.remove_prefix(start->size() - 1);
-    std::string path;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        const std::string_view digits = uri.substr(i + 1, 2);
-        unsigned char byte = 0;
-        const bool escape =
-            uri[i] == '%' && digits.size() == 2 &&
-            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr == digits.data() + 2;
-        path += escape ? static_cast<char>(byte) : uri[i];
-        if (escape) i += 2;
-    }
+    const std::string path = percent_decoded(uri);
     return path.find('\0') == npos ? path : "";
 }
 

@@ -1,28 +1,25 @@
 #include "cli/run/config.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "engine/support/toml_file.hpp"
 
 namespace testtape::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-class ConfigReader {
+class ConfigReader : TomlFile {
 public:
     explicit ConfigReader(const fs::path& file)
-        : shown_(file.string()), config_{.file = fs::absolute(file).lexically_normal()} {}
+        : TomlFile(file), config_{.file = fs::absolute(file).lexically_normal()} {}
 
     Config config() && {
-        const toml::table document = parse();
-        Keys keys(*this, document, "the file");
+        Keys keys(*this, root(), "the file");
         const toml::node* run = keys.find("run");
         const toml::node* groups = keys.find("group");
         const toml::node* steps = keys.find("step");
@@ -69,30 +66,6 @@ private:
         std::vector<std::string_view> known_;
     };
 
-    [[nodiscard]] toml::table parse() const {
-        std::error_code ignored;
-        const std::ifstream stream(config_.file, std::ios::binary);
-        if (!stream || fs::is_directory(config_.file, ignored))
-            throw Error(fmt::format("{}: cannot be opened as a file", shown_));
-        std::ostringstream content;
-        content << stream.rdbuf();
-        try {
-            return toml::parse(content.str());
-        } catch (const toml::parse_error& error) {
-            throw Error(fmt::format("{}:{}: this is not TOML: {}", shown_, error.source().begin.line,
-                                    error.description()));
-        }
-    }
-
-    [[nodiscard]] Error wrong(const toml::node& node, std::string_view what) const {
-        return Error(fmt::format("{}:{}: {}", shown_, node.source().begin.line, what));
-    }
-
-    [[nodiscard]] const toml::table& table(const toml::node& node) const {
-        if (!node.is_table()) throw wrong(node, "this must be a table");
-        return *node.as_table();
-    }
-
     /// In the file's order. The library sorts them by key.
     [[nodiscard]] std::vector<Entry> entries(const toml::node& node) const {
         std::vector<Entry> all;
@@ -102,11 +75,6 @@ private:
         }
         std::ranges::sort(all, std::less(), [](const Entry& entry) { return entry.second->source().begin; });
         return all;
-    }
-
-    [[nodiscard]] bool flag(const toml::node& node) const {
-        if (!node.is_boolean()) throw wrong(node, "this must be true or false");
-        return node.as_boolean()->get();
     }
 
     [[nodiscard]] std::size_t number(const toml::node& node, std::int64_t least, std::int64_t most) const {
@@ -125,8 +93,7 @@ private:
     }
 
     [[nodiscard]] std::string text(const toml::node& node) const {
-        if (!node.is_string()) throw wrong(node, "this must be a string, in quotes");
-        const std::string& value = node.as_string()->get();
+        std::string value = TomlFile::text(node);
         if (value.find('\0') != npos) throw wrong(node, "this must not hold a NUL character");
         return value;
     }
@@ -256,7 +223,6 @@ private:
         }
     }
 
-    std::string shown_;
     Config config_;
 };
 

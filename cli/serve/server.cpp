@@ -10,6 +10,7 @@
 
 #include "analyzers/reports/json_values.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/input/json.hpp"
 #include "recorder/process/interrupt.hpp"
 
 namespace testtape::cli {
@@ -26,6 +27,8 @@ enum class Code : std::int32_t {
     failed = -32803,
 };
 
+constexpr std::size_t most_members = 1000;
+
 Json response(const Json& id, const char* member, Json value) {
     Json message = {{"jsonrpc", "2.0"}, {"id", id}};
     message[member] = std::move(value);
@@ -37,20 +40,6 @@ Json refusal(const Json& id, Code code, std::string_view message) {
 }
 
 bool is_id(const Json& value) { return value.is_string() || value.is_number() || value.is_null(); }
-
-/// The JSON library copies values by recursion, so a deep one must not be made at all.
-bool is_too_deep(std::string_view text) {
-    constexpr int limit = 64;
-    int depth = 0;
-    bool quoted = false;
-    for (std::size_t i = 0; i < text.size() && depth <= limit; ++i) {
-        const char c = text[i];
-        if (c == '\\') ++i;
-        quoted ^= c == '"';
-        if (!quoted) depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-    }
-    return depth > limit;
-}
 
 /// The responses to one message, which are sent when its last request lets go of them.
 class Responses {
@@ -183,12 +172,16 @@ private:
     }
 
     void take_message(const std::string& text) {
-        if (is_too_deep(text)) return refuse(Code::invalid_request, "the message is nested too deeply");
+        if (nests_deeper_than(text, json_depth_limit))
+            return refuse(Code::invalid_request, "the message is " + too_deep(json_depth_limit));
         Json message;
         try {
             // The ordered kind takes quadratic time to read an object.
             const auto parsed = nlohmann::json::parse(text);
-            if (is_too_wide(parsed)) return refuse(Code::invalid_request, "an object has too many members");
+            if (is_too_wide(parsed))
+                return refuse(
+                    Code::invalid_request,
+                    fmt::format("an object has too many members: the limit is {}", grouped(most_members)));
             message = parsed;
         } catch (const nlohmann::json::exception& error) {
             const std::string_view what = error.what();
@@ -201,7 +194,6 @@ private:
     }
 
     static bool is_too_wide(const nlohmann::json& value) {
-        constexpr std::size_t most_members = 1000;
         if (value.is_object() && value.size() > most_members) return true;
         return value.is_structured() && std::ranges::any_of(value, is_too_wide);
     }

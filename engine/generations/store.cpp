@@ -4,15 +4,14 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <optional>
 #include <random>
 #include <set>
-#include <sstream>
 #include <thread>
 
 #include "engine/contracts/error.hpp"
 #include "engine/generations/manifest.hpp"
+#include "engine/support/contents.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
@@ -31,12 +30,6 @@ constexpr std::chrono::milliseconds first_pause{25};
 
 fs::path lease_file(const fs::path& generation) { return fs::path(generation) += ".lease"; }
 
-std::string stored_text(const fs::path& file) {
-    std::ostringstream text;
-    text << std::ifstream(file, std::ios::binary).rdbuf();
-    return std::move(text).str();
-}
-
 /// `0123456789abcdef`, or `0123456789abcdef-2` for a further copy.
 bool is_generation_name(std::string_view name) {
     if (name.size() < name_length || name.find_first_not_of("0123456789abcdef") < name_length) return false;
@@ -48,7 +41,7 @@ bool is_sound(const fs::path& generation, const Manifest& manifest, bool may_swe
     const fs::path files = generation / "files";
     try {
         if (fs::is_symlink(generation) || fs::is_symlink(files)) return false;
-        if (stored_text(generation / "manifest") != text_of(manifest)) return false;
+        if (contents_if_any(generation / "manifest") != text_of(manifest)) return false;
         if (may_sweep) sweep(files, manifest);
     } catch (const fs::filesystem_error&) {
         return false;
@@ -98,7 +91,7 @@ void make_current(const fs::path& generation, const fs::path& source) {
     const std::string path = fs::absolute(source).lexically_normal().string();
     const fs::path pointer = generation.parent_path() / "current" / name_for(path);
     const std::string text = generation.filename().string() + '\n' + path;
-    if (stored_text(pointer) != text) write_atomically(pointer, text);
+    if (contents_if_any(pointer) != text) write_atomically(pointer, text);
 }
 
 std::optional<Lease> try_to_acquire(const fs::path& store, const Plan& plan, const Planner& planner) {
@@ -133,7 +126,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 std::set<std::string> current_generations(const fs::path& store) {
     std::set<std::string> names;
     for (const fs::path& pointer : entries_of(store / "current")) {
-        const std::string text = stored_text(pointer);
+        const std::string text = contents_if_any(pointer);
         const std::size_t end = text.find('\n');
         if (end == npos || !is_generation_name(pointer.filename().string())) continue;
         std::error_code unknown;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "engine/support/escapes.hpp"
 #include "recorder/console/scan.hpp"
 
 namespace testtape::console {
@@ -125,19 +126,6 @@ std::optional<Word> value_of(std::span<const Word> words, std::string_view name,
     return value;
 }
 
-/// MSBuild reads `%2C` as a comma.
-std::string unescaped(std::string_view text) {
-    std::string plain;
-    for (; !text.empty(); text.remove_prefix(1)) {
-        unsigned char byte = 0;
-        const bool escaped = text.size() > 2 && text.front() == '%' &&
-                             std::from_chars(&text[1], &text[1] + 2, byte, 16).ptr == &text[1] + 2;
-        plain += escaped ? static_cast<char>(byte) : text.front();
-        text.remove_prefix(escaped ? 2 : 0);
-    }
-    return plain;
-}
-
 void read_arguments(std::span<const Word> words, Shell shell, bool builds, Command& command) {
     bool inline_settings = false;
     for (; !words.empty(); words = words.subspan(1)) {
@@ -164,7 +152,8 @@ void read_arguments(std::span<const Word> words, Shell shell, bool builds, Comma
         }
     }
     std::ranges::reverse(command.settings);
-    if (command.filter && builds && command.assemblies.empty()) command.filter = unescaped(*command.filter);
+    if (command.filter && builds && command.assemblies.empty())
+        command.filter = percent_decoded(*command.filter);
 }
 
 std::optional<Command> read_as(std::string_view line, Shell shell, bool prompted) {

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "recorder/process/interrupt.hpp"
 
@@ -60,19 +58,8 @@ void copy_folder(const fs::path& from, const fs::path& to, const fs::path& root)
 
 }  // namespace
 
-std::string contents_of(const fs::path& file) {
-    std::error_code ignored;
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream || fs::is_directory(file, ignored))
-        throw Error(fmt::format("{}: cannot be read", file.string()));
-    std::ostringstream bytes;
-    bytes << stream.rdbuf();
-    return std::move(bytes).str();
-}
-
 std::string text_in_json(const fs::path& file, const std::string& pointer) {
-    std::ifstream stream(file, std::ios::binary);
-    const auto json = nlohmann::json::parse(stream, nullptr, false, true);
+    const auto json = nlohmann::json::parse(contents_if_any(file), nullptr, false, true);
     const nlohmann::json::json_pointer place(pointer);
     return json.contains(place) && json[place].is_string() ? json[place].get<std::string>() : "";
 }

@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/support/contents.hpp"
 #include "engine/support/text.hpp"
 
 // A test assembly is its whole folder: the adapter, the test host and the list of packages lie beside it.
 
 namespace testtape::dotnet {
 
-/// Throws Error if it cannot be read.
-std::string contents_of(const std::filesystem::path& file);
+using testtape::contents_of;
 
 /// A string in one of the JSON files of .NET, which may have comments. Empty if there is none.
 std::string text_in_json(const std::filesystem::path& file, const std::string& pointer);

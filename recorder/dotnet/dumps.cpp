@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/generations/file_lock.hpp"
+#include "engine/support/escapes.hpp"
 #include "engine/support/files.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/intake.hpp"
@@ -21,19 +22,7 @@ constexpr std::string_view dump_folder = "Dump";
 constexpr std::string_view seed_file = "nunit_random_seed.tmp";
 
 /// As the adapter writes it between single quotes.
-std::string in_attribute(const fs::path& path) {
-    std::string text;
-    for (const char next : path.string()) {
-        switch (next) {
-            case '&': text += "&amp;"; break;
-            case '<': text += "&lt;"; break;
-            case '>': text += "&gt;"; break;
-            case '\'': text += "&apos;"; break;
-            default: text += next;
-        }
-    }
-    return text;
-}
+std::string in_attribute(const fs::path& path) { return with_entities(path.string(), "&<>'"); }
 
 /// Passes everything on, and begins each session with some facts.
 class WithFacts final : public EventSink {

@@ -12,6 +12,7 @@
 #ifdef __linux__
 #include <pwd.h>
 #include <unistd.h>
+#include "engine/support/escapes.hpp"
 #endif
 
 namespace testtape::dotnet {
@@ -105,12 +106,9 @@ fs::path isolated_folder(TemporaryFolder& scratch, const fs::path& name) {
 std::string msbuild_literal(std::string_view text) {
     std::string literal;
     for (const char next : text) {
-        const auto byte = static_cast<unsigned char>(next);
-        if (std::iscntrl(byte) != 0 || contains("%$@';,?*\"<>&", {&next, 1})) {
-            literal += fmt::format("%{:02X}", byte);
-        } else {
-            literal += next;
-        }
+        const bool special =
+            std::iscntrl(static_cast<unsigned char>(next)) != 0 || contains("%$@';,?*\"<>&", {&next, 1});
+        literal += special ? percent_encoded(next) : std::string(1, next);
     }
     return literal;
 }

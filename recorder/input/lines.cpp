@@ -11,18 +11,35 @@
 #include "recorder/input/text_stream.hpp"
 
 namespace testtape {
+namespace {
 
-std::vector<std::string> read_lines(const std::string& path) try {
-    const File file(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
-    if (!file && path != "-") throw Error("cannot be opened: " + std::generic_category().message(errno));
-    FileStream stream(file ? file.get() : stdin);
+File opened(const std::filesystem::path& path) {
+    File file(std::fopen(path.string().c_str(), "rb"));
+    if (!file) throw Error("cannot be opened: " + std::generic_category().message(errno));
+    return file;
+}
+
+auto read_as_text(std::FILE* file, const auto& read) {
+    FileStream stream(file);
     Cursor bytes(stream);
     TextStream decoded(bytes);
     Cursor text(decoded);
-    std::vector<std::string> lines;
-    for (text.skip_blanks(); !text.at_end(); text.skip_blanks())
-        lines.emplace_back(trim(text.take(text.find("\n"))));
-    return lines;
+    return read(text);
+}
+
+}  // namespace
+
+std::string text_of_file(const std::filesystem::path& path) {
+    return read_as_text(opened(path).get(), [](Cursor& text) { return std::string(text.rest()); });
+}
+
+std::vector<std::string> read_lines(const std::string& path) try {
+    return read_as_text(path == "-" ? stdin : opened(path).get(), [](Cursor& text) {
+        std::vector<std::string> lines;
+        for (text.skip_blanks(); !text.at_end(); text.skip_blanks())
+            lines.emplace_back(trim(text.take(text.find("\n"))));
+        return lines;
+    });
 } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", path, error.what()));
 }

@@ -75,17 +75,7 @@ private:
         }
     }
 
-    Message receive() {
-        try {
-            const std::optional<std::string_view> text = next_frame(peer_.bytes());
-            if (!text) throw Peer::Gone();
-            return decode(*text);
-        } catch (const Interrupted&) {
-            throw;
-        } catch (const Error& error) {
-            throw Error(fmt::format("a message from the test application cannot be read: {}", error.what()));
-        }
-    }
+    Message receive() { return peer_.receive("the test application", next_frame, decode); }
 
     /// Its output, without what it has also sent as notices.
     std::string reason() {

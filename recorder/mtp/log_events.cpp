@@ -5,11 +5,13 @@
 #include <pugixml.hpp>
 #include <utility>
 
+#include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/mtp/arguments.hpp"
 #include "recorder/mtp/node_text.hpp"
 #include "recorder/mtp/slices.hpp"
 #include "recorder/vstest/phrases.hpp"
+#include "recorder/vstest/settings_xml.hpp"
 #include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
@@ -179,8 +181,10 @@ void LogEvents::take_framework(std::string_view text) {
 /// Keeps the settings alone: the text may also hold environment variables and parameters.
 void LogEvents::take_settings(std::string_view xml) {
     pugi::xml_document document;
-    if (!document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8)) {
-        return damage(place_.line, platform::damage::unreadable, "the run settings are not well-formed XML");
+    try {
+        document = vstest::parse_runsettings(xml, place_.line);
+    } catch (const Error& error) {
+        return damage(place_.line, platform::damage::unreadable, error.what());
     }
     for (const pugi::xml_node section : document.document_element().children()) {
         for (const pugi::xml_node setting : section.children()) {

@@ -8,6 +8,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/input/json.hpp"
 #include "recorder/mtp/slices.hpp"
 
 namespace testtape::mtp {
@@ -26,13 +27,6 @@ std::string text_of(json message) {
 
 std::string request(int id, std::string_view method, json parameters) {
     return text_of({{"id", id}, {"method", method}, {"params", std::move(parameters)}});
-}
-
-/// Null if there is none.
-const json& member(const json& object, std::string_view name) {
-    static const json none;
-    const auto found = object.find(name);
-    return found == object.end() ? none : *found;
 }
 
 std::string text_at(const json& object, std::string_view name) {
@@ -100,7 +94,7 @@ std::optional<std::string_view> next_frame(Cursor& bytes) {
 }
 
 Message decode(std::string_view text) try {
-    const json whole = json::parse(text);
+    const json whole = parse_json(text);
     const json& parameters = member(whole, "params");
     const std::string method = text_at(whole, "method");
     Message message{.answers = method.empty() && whole.contains("id")};

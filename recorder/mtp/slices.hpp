@@ -2,20 +2,14 @@
 
 #include <string_view>
 
+#include "engine/support/slices.hpp"
+
 // For cutting the platform's unescaped text.
 
 namespace testtape::mtp {
 
-/// Up to the first `end`; all of the text if it has none.
-inline std::string_view before(std::string_view text, std::string_view end) {
-    return text.substr(0, text.find(end));
-}
-
-/// From the end of the first `start`; empty if the text has none.
-inline std::string_view after(std::string_view text, std::string_view start) {
-    const auto at = text.find(start);
-    return at == std::string_view::npos ? std::string_view() : text.substr(at + start.size());
-}
+using testtape::after;
+using testtape::before;
 
 inline std::string_view between(std::string_view text, std::string_view start, std::string_view end) {
     return before(after(text, start), end);

@@ -2,22 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "engine/support/text.hpp"
 
 namespace testtape {
-
-std::vector<std::string> lines_of(std::string_view text) {
-    std::vector<std::string> lines;
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        if (!trim(line).empty()) lines.emplace_back(trim(line));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-    }
-    return lines;
-}
 
 std::string excerpt(std::span<const std::string> messages) {
     constexpr std::size_t most_shown = 5;

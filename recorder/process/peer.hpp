@@ -10,8 +10,10 @@
 #include <string_view>
 #include <utility>
 
+#include "engine/contracts/error.hpp"
 #include "recorder/input/cursor.hpp"
 #include "recorder/process/child.hpp"
+#include "recorder/process/interrupt.hpp"
 #include "recorder/process/loopback.hpp"
 
 namespace testtape {
@@ -44,6 +46,17 @@ public:
 
     /// What it sends. They end when it hangs up.
     Cursor& bytes() { return bytes_; }
+
+    /// Its next message, by the two steps of a protocol. An Error from either is told as one of `sender`.
+    auto receive(const std::string& sender, const auto& next_frame, const auto& decode) try {
+        const std::optional<std::string_view> text = next_frame(bytes_);
+        if (!text) throw Gone();
+        return decode(*text);
+    } catch (const Interrupted&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error("a message from " + sender + " cannot be read: " + error.what());
+    }
 
     Child& child() { return child_; }
 

@@ -5,17 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/support/text.hpp"
+#include "recorder/input/json.hpp"
 
 namespace testtape::python {
 namespace {
 
 using Json = nlohmann::json;
-
-const Json& member(const Json& object, std::string_view name) {
-    static const Json absent;
-    const auto found = object.find(name);
-    return found != object.end() ? *found : absent;
-}
 
 std::string text_in(const Json& object, std::string_view name) {
     const Json& value = member(object, name);
@@ -84,7 +79,7 @@ public:
             if (entry.value().is_string() && !entry.value().get_ref<const std::string&>().empty())
                 listing_.filters.push_back({entry.key(), entry.value()});
         }
-        read(member(payload, "tests"), "", 0);
+        read(member(payload, "tests"), "");
     }
 
     Listing listing() && {
@@ -95,16 +90,11 @@ public:
     }
 
 private:
-    void read(const Json& node, const std::string& class_name, int depth) {
-        constexpr int deepest = 500;
+    void read(const Json& node, const std::string& class_name) {
         const std::string type = text_in(node, "type_");
         if (type == "test" || flag_in(node, "unread")) return add(node, class_name);
-        if (depth == deepest) {
-            listing_.errors.emplace_back("the tree of tests is nested too deeply");
-            return;
-        }
         const std::string inner = type == "class" ? text_in(node, "name") : class_name;
-        for (const Json& child : member(node, "children")) read(child, inner, depth + 1);
+        for (const Json& child : member(node, "children")) read(child, inner);
     }
 
     void add(const Json& from, const std::string& class_name) {

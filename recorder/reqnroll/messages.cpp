@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/support/text.hpp"
+#include "recorder/input/json.hpp"
 #include "recorder/reqnroll/formats.hpp"
 #include "schemas/reqnroll.hpp"
 
@@ -42,9 +43,12 @@ public:
             line_ = text.line();
             const std::string_view message = text.take(text.find("\n"));
             try {
-                take(json::parse(message));
+                take(parse_json(message));
             } catch (const json::exception&) {
                 state(Diagnostic{Severity::error, "unreadable", "this line is no whole message"});
+            } catch (const TooDeep& error) {
+                state(Diagnostic{Severity::error, "unreadable",
+                                 fmt::format("this line is not read, as {}", error.what())});
             }
         }
     }

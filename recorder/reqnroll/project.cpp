@@ -1,12 +1,9 @@
 #include "recorder/reqnroll/project.hpp"
 
 #include <algorithm>
-#include <cerrno>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
-#include "recorder/input/text_stream.hpp"
 
 namespace testtape::reqnroll {
 
@@ -92,15 +89,6 @@ std::vector<fs::path> features_behind(const fs::path& assembly) {
     std::vector<fs::path> features = features_in(projects.front().parent_path());
     std::erase_if(features, [](const fs::path& feature) { return !generated_code_of(feature); });
     return features;
-}
-
-std::string text_of_file(const fs::path& path) {
-    const File file(std::fopen(path.string().c_str(), "rb"));
-    if (!file) throw Error("cannot be opened: " + std::generic_category().message(errno));
-    FileStream stream(file.get());
-    Cursor bytes(stream);
-    TextStream decoded(bytes);
-    return std::string(Cursor(decoded).rest());
 }
 
 }  // namespace testtape::reqnroll

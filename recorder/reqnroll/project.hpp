@@ -7,6 +7,8 @@
 
 // Where the files of a Reqnroll project lie.
 
+#include "recorder/input/lines.hpp"
+
 namespace testtape::reqnroll {
 
 /// By its name alone.
@@ -27,7 +29,6 @@ std::vector<std::string> files_to_keep(const std::filesystem::path& feature);
 /// The features that an assembly's project has built; none if the assembly does not use Reqnroll.
 std::vector<std::filesystem::path> features_behind(const std::filesystem::path& assembly);
 
-/// As UTF-8 with line feeds. Throws Error, without the file's name.
-std::string text_of_file(const std::filesystem::path& path);
+using testtape::text_of_file;
 
 }  // namespace testtape::reqnroll

@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/reqnroll/formats.hpp"
 #include "schemas/reqnroll.hpp"
@@ -11,9 +10,7 @@ namespace {
 bool is_feature(std::string_view head) {
     bool has_language = false;
     while (!head.empty()) {
-        const std::string_view whole = head.substr(0, head.find('\n'));
-        head.remove_prefix(std::min(head.size(), whole.size() + 1));
-        const std::string_view line = trim(whole);
+        const std::string_view line = trim(take_line(head));
         if (line.starts_with('#')) {
             has_language =
                 has_language || (trim(line.substr(1)).starts_with("language") && contains(line, ":"));

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::results {
@@ -89,10 +90,9 @@ std::optional<Character> reference_at(std::string_view text) {
     if (name == "quot" || name == "lt" || name == "gt" || name == "amp" || name == "apos") return found;
     if (!name.starts_with('#')) return std::nullopt;
     const bool hex = name.starts_with("#x");
-    const std::string_view digits = name.substr(hex ? 2 : 1);
-    const auto [stop, error] =
-        std::from_chars(digits.data(), digits.data() + digits.size(), found.code, hex ? 16 : 10);
-    if (error != std::errc{} || stop != digits.data() + digits.size()) return std::nullopt;
+    const auto code = parse_code(name.substr(hex ? 2 : 1), hex ? 16 : 10);
+    if (!code) return std::nullopt;
+    found.code = *code;
     return found;
 }
 

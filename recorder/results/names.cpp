@@ -2,30 +2,15 @@
 
 #include <unicode/unistr.h>
 
-#include <optional>
-
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::results {
-namespace {
-
-/// The number that `digits` hexadecimal digits at the start of `text` give.
-std::optional<UChar32> hex_at(std::string_view text, std::size_t digits) {
-    std::uint16_t code = 0;
-    if (text.size() < digits) return std::nullopt;
-    const std::string_view number = text.substr(0, digits);
-    const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), code, 16);
-    if (end != number.data() + number.size()) return std::nullopt;
-    return code;
-}
-
-}  // namespace
 
 void join_surrogates(std::string& name) {
     constexpr std::size_t unit_size = 6;
     const auto unit_at = [&](std::size_t at) {
-        const std::string_view rest = std::string_view(name).substr(at);
-        return rest.starts_with("\\u") ? hex_at(rest.substr(2), 4).value_or(0) : 0;
+        return hex_escape_at(std::string_view(name).substr(at), "\\u", 4).value_or(0);
     };
     std::string joined;
     std::size_t copied = 0;

@@ -91,17 +91,7 @@ private:
                                 newest_protocol));
     }
 
-    Message receive() {
-        try {
-            const std::optional<std::string_view> text = next_frame(peer_.bytes());
-            if (!text) throw Peer::Gone();
-            return decode(*text);
-        } catch (const Interrupted&) {
-            throw;
-        } catch (const Error& error) {
-            throw Error(fmt::format("a message from the test platform cannot be read: {}", error.what()));
-        }
-    }
+    Message receive() { return peer_.receive("the test platform", next_frame, decode); }
 
     const Client* client_;
     std::optional<int> protocol_;

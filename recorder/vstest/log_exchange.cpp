@@ -93,7 +93,8 @@ void LoggedSession::state_settings(const Place& place, std::string_view xml, std
     if (state_runsettings(without_environment(xml), place, *out_)) {
         out_->state_fact(place, fact::settings, "effective");
     } else {
-        state_damage(platform::damage::unreadable, "the run settings here are not well-formed XML");
+        state_damage(platform::damage::unreadable,
+                     "the run settings here are not well-formed XML, or beyond a limit");
     }
 }
 

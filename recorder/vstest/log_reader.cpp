@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/vstest/log_process.hpp"
 #include "schemas/platform.hpp"
@@ -170,8 +171,7 @@ bool recognises(std::string_view head) {
     int others = 0;
     int records = 0;
     while (!head.empty() && records < many_records) {
-        const std::string_view line = head.substr(0, head.find('\n'));
-        head.remove_prefix(std::min(line.size() + 1, head.size()));
+        const std::string_view line = take_line(head);
         if (std::string mended; parse_record(without_indent(with_plain_blanks(line, mended)))) {
             if (others <= title_lines) return true;
             ++records;

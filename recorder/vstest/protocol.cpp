@@ -10,6 +10,7 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
+#include "recorder/input/json.hpp"
 #include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
@@ -18,18 +19,10 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int depth_limit = 64;
 constexpr std::int64_t longest_test_in_days = 10'000;
 constexpr std::size_t longest_length = 5;
 constexpr unsigned bits_in_group = 7;
 constexpr unsigned more_follows = 0x80;
-
-/// Null if there is none.
-const Json& member(const Json& object, std::string_view name) {
-    static const Json null;
-    const auto found = object.find(name);
-    return found == object.end() ? null : *found;
-}
 
 std::string text_of(const Json& value) { return value.is_null() ? "" : value.get<std::string>(); }
 
@@ -294,13 +287,8 @@ std::optional<std::string_view> next_frame(Cursor& bytes) {
 }
 
 Message decode(std::string_view text) {
-    // Writing a test case out again takes stack for each level.
-    const auto check_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-        if (depth > depth_limit) throw Error("it is nested too deeply");
-        return true;
-    };
     return checked([&] {
-        const Json json = Json::parse(text, check_depth);
+        const Json json = parse_json(text);
         const std::string type = text_of(member(json, "MessageType"));
         return message_of(type, member(json, "Payload"), json.is_object() ? json.value("Version", 1) : 1);
     });
@@ -318,7 +306,7 @@ Message decode_logged(std::string_view text) {
         text = "null";
     }
     return checked([&] {
-        const Json json = Json::parse(text);
+        const Json json = parse_json(text);
         if (!json.contains("MessageType")) return message_of(type, json, std::nullopt);
         return message_of(text_of(member(json, "MessageType")), member(json, "Payload"), std::nullopt);
     });

@@ -10,6 +10,8 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/input/lines.hpp"
+#include "recorder/vstest/settings_xml.hpp"
 
 namespace testtape::vstest {
 namespace {
@@ -53,13 +55,10 @@ RunSettings::RunSettings(const fs::path& file) : document_(std::make_unique<pugi
     if (!fs::is_regular_file(file, ignored)) {
         throw Error(fmt::format("{}: there is no such runsettings file", file.string()));
     }
-    if (const auto parsed = document_->load_file(file.c_str()); !parsed) {
-        throw Error(
-            fmt::format("{}: these run settings cannot be read: {}", file.string(), parsed.description()));
-    }
-    if (std::string_view(document_->document_element().name()) != root_name) {
-        throw Error(
-            fmt::format("{}: it is no runsettings file: its root is not <RunSettings>", file.string()));
+    try {
+        *document_ = parse_runsettings(text_of_file(file), 1, pugi::encoding_auto);
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", file.string(), error.what()));
     }
 
     // The platform gets only the text, and so cannot know what a relative path starts from.
@@ -84,7 +83,7 @@ std::optional<std::string> RunSettings::get(std::string_view path) const {
 
 void RunSettings::set(std::string_view path, const std::string& value) {
     const std::vector<std::string> names = split(path, '.');
-    if (names.size() < 2 || !std::ranges::all_of(names, is_name)) {
+    if (names.size() < 2 || names.size() >= settings_depth_limit || !std::ranges::all_of(names, is_name)) {
         throw Error(fmt::format("{}: this is no setting's name. Write it as Section.Key", path));
     }
     pugi::xml_node node = document_->document_element();

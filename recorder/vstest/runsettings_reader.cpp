@@ -7,6 +7,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/vstest/settings_xml.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::vstest {
@@ -66,25 +67,12 @@ void state(std::string_view text, const pugi::xml_node root, const Place& place,
 
 void read_text(std::string_view text, std::uint32_t first_line, SourceId source, EventSink& sink) {
     Lines lines(text, first_line);
-    pugi::xml_document document;
-    const auto parsed =
-        document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (!parsed) {
-        throw Error(fmt::format(
-            "line {}: these run settings are not well-formed XML ({}). Give the file that the run used",
-            lines.at(parsed.offset), parsed.description()));
-    }
-    const pugi::xml_node root = document.document_element();
-    if (std::string_view(root.name()) != "RunSettings") {
-        throw Error(fmt::format("line {}: the test platform accepts only <RunSettings> as the root, not <{}>",
-                                lines.at(root.offset_debug()), root.name()));
-    }
-
+    const pugi::xml_document document = parse_runsettings(text, first_line);
     const SessionId session = sink.add_session({source, std::string(provider_id)});
     const auto place_of = [&](pugi::xml_node node) {
         return Place{.session = session, .line = lines.at(node.offset_debug())};
     };
-    state(text, root, {.session = session, .line = first_line}, place_of, sink);
+    state(text, document.document_element(), {.session = session, .line = first_line}, place_of, sink);
 }
 
 void read_settings(Cursor& text, SourceId source, EventSink& sink) {
@@ -97,8 +85,11 @@ Format runsettings_format() { return {runsettings_kind, holds_settings, read_set
 
 bool state_runsettings(std::string_view text, const Place& place, EventSink& sink) {
     pugi::xml_document document;
-    if (!document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8))
+    try {
+        document = parse_runsettings(text, 1);
+    } catch (const Error&) {
         return false;
+    }
     state(text, document.document_element(), place, [&](pugi::xml_node /*setting*/) { return place; }, sink);
     return true;
 }

@@ -2,23 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::platform {
 namespace {
-
-bool skip(std::string_view& text, std::string_view prefix) {
-    if (!text.starts_with(prefix)) return false;
-    text.remove_prefix(prefix.size());
-    return true;
-}
-
-std::string_view take_while(std::string_view& text, std::string_view characters) {
-    const std::string_view taken = text.substr(0, text.find_first_not_of(characters));
-    text.remove_prefix(taken.size());
-    return taken;
-}
 
 Fact of_run(std::string_view name, std::string_view value) {
     return {std::string(group::run), std::string(name), std::string(value)};
@@ -26,7 +15,7 @@ Fact of_run(std::string_view name, std::string_view value) {
 
 /// An assembly's version has a fourth number, which its package's lacks.
 Announcement of_adapter(std::string_view framework, std::string_view text) {
-    std::string_view number = take_while(text, "0123456789.");
+    std::string_view number = take_all(text, "0123456789.");
     if (number.empty()) return {};
     if (std::ranges::count(number, '.') == 3) number = number.substr(0, number.rfind('.'));
     return {.facts = {of_run(fact::framework, framework),
@@ -37,9 +26,9 @@ Announcement of_adapter(std::string_view framework, std::string_view text) {
 Announcement of_count(std::string_view text) {
     constexpr std::string_view digits = "0123456789";
     if (!skip(text, "discovered ") && !skip(text, "converted ")) return {};
-    const std::string_view loaded = take_while(text, digits);
+    const std::string_view loaded = take_all(text, digits);
     if (!skip(text, " of ")) return {};
-    const std::string_view matched = take_while(text, digits);
+    const std::string_view matched = take_all(text, digits);
     if (loaded.empty() || matched.empty() || !skip(text, " NUnit test cases")) return {};
     Announcement count{.facts = {of_run(announced::matched, matched), of_run(announced::loaded, loaded),
                                  of_run(fact::framework, "nunit")}};

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/escapes.hpp"
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::reqnroll {
@@ -138,11 +140,10 @@ void Tokens::take_escape(std::string& value) {
 }
 
 char32_t Tokens::take_hexadecimal(std::size_t most) {
-    const std::string_view digits = code_.substr(at_, most);
-    std::uint32_t number = 0;
-    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr;
-    at_ += static_cast<std::size_t>(end - digits.data());
-    return number;
+    std::string_view rest = code_.substr(at_, most);
+    const std::string_view digits = take_all(rest, "0123456789abcdefABCDEF");
+    at_ += digits.size();
+    return parse_code(digits, 16).value_or(0);
 }
 
 }  // namespace testtape::reqnroll

@@ -11,24 +11,14 @@ namespace {
 
 using Term = FilterString::Term;
 
-/// Cuts the range at each of `marks` that no backslash protects. `!=` and `!~` are one mark.
-std::vector<TextRange> pieces_of(std::string_view text, TextRange range, std::string_view marks) {
-    std::vector<TextRange> pieces;
-    std::size_t start = range.begin;
-    for (std::size_t at = range.begin; at < range.end; ++at) {
-        if (text[at] == '\\') {
-            ++at;
-        } else if (marks.find(text[at]) != std::string_view::npos) {
-            if (at > start) pieces.push_back({start, at});
-            const bool pair =
-                text[at] == '!' && at + 1 < range.end && (text[at + 1] == '=' || text[at + 1] == '~');
-            start = at + (pair ? 2 : 1);
-            pieces.push_back({at, start});
-            at = start - 1;
-        }
-    }
-    if (range.end > start) pieces.push_back({start, range.end});
-    return pieces;
+/// The first piece of a range that is not empty: one of `marks` that no backslash protects, or all before
+/// the next such. `!=` and `!~` are one mark.
+TextRange first_piece(std::string_view text, TextRange range, std::string_view marks) {
+    std::size_t at = range.begin;
+    while (at < range.end && marks.find(text[at]) == npos) at += text[at] == '\\' ? 2U : 1U;
+    if (at > range.begin) return {range.begin, std::min(at, range.end)};
+    const bool pair = text[at] == '!' && at + 1 < range.end && (text[at + 1] == '=' || text[at + 1] == '~');
+    return {at, at + (pair ? 2 : 1)};
 }
 
 std::string unescaped(std::string_view text, TextRange range) {
@@ -46,7 +36,10 @@ std::string unescaped(std::string_view text, TextRange range) {
 }
 
 Condition parse_condition(std::string_view text, TextRange range) {
-    const auto parts = pieces_of(text, range, "=!~");
+    std::vector<TextRange> parts;
+    // The second mark, which is an error, is the fourth piece at the latest.
+    for (TextRange rest = range; rest.begin < rest.end && parts.size() < 4; rest.begin = parts.back().end)
+        parts.push_back(first_piece(text, rest, "=!~"));
     if (parts.size() == 1) return {.value = unescaped(text, range), .whole = range, .value_text = range};
     if (parts.size() > 3) {
         const auto is_mark = [&](const TextRange& part) {
@@ -81,7 +74,8 @@ public:
 
     Term parse() {
         TextRange previous;
-        for (const TextRange piece : pieces_of(text_, {0, text_.size()}, "()&|")) {
+        for (TextRange piece; piece.end < text_.size();) {
+            piece = first_piece(text_, {piece.end, text_.size()}, "()&|");
             const TextRange token = trimmed(text_, piece);
             if (token.begin == token.end) continue;
             if (token.in(text_) == ")" && previous.in(text_) == "(")
@@ -118,11 +112,16 @@ private:
             while (top() != '(') apply();
             if (operators_.empty()) throw SyntaxError("this bracket was never opened", token);
             operators_.pop_back();
+            --brackets_;
         } else {
             const std::string_view before = previous.in(text_);
             if (unjoined_.end == 0 && !before.empty() && before != "&" && before != "|" && before != "(")
                 unjoined_ = token;
-            if (word == "(") return operators_.push_back(token.begin);
+            if (word == "(") {
+                check_filter_depth(++brackets_);
+                return operators_.push_back(token.begin);
+            }
+            check_filter_conditions(conditions_->size() + 1);
             operands_.push_back({{.condition = conditions_->size()}});
             conditions_->push_back(parse_condition(text_, token));
         }
@@ -144,19 +143,21 @@ private:
         }
         left.term.operands.push_back(std::move(right.term));
         left.depth = std::max(left.depth, right.depth + 1);
-        check_filter_depth(left.depth);
+        check_filter_depth(left.depth, filter_tree_depth_limit);
     }
 
     std::string_view text_;
     std::vector<Condition>* conditions_;
     std::vector<std::size_t> operators_;  ///< Their places in the text.
     std::vector<Operand> operands_;
-    TextRange unjoined_;  ///< The first token that follows an operand directly.
+    std::size_t brackets_ = 0;  ///< That are open.
+    TextRange unjoined_;        ///< The first token that follows an operand directly.
 };
 
 }  // namespace
 
 FilterString::FilterString(std::string_view text, Dialect dialect) : dialect_(dialect) {
+    check_filter_length(text.size());
     for (auto at = text.find('('); dialect.rejects_escaped_empty_brackets && at != std::string_view::npos;
          at = text.find('(', at + 1)) {
         std::size_t next = at + 1;

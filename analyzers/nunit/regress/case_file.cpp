@@ -1,28 +1,20 @@
 #include "analyzers/nunit/regress/case_file.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/contents.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
+#include "engine/support/toml_file.hpp"
 
 namespace testtape::nunit {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string text_of(const fs::path& file) {
-    const std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw Error(fmt::format("{}: cannot be opened", file.string()));
-    std::ostringstream text;
-    text << stream.rdbuf();
-    return text.str();
-}
 
 std::vector<fs::path> files_below(const fs::path& folder, bool (*wanted)(const fs::path&)) {
     std::vector<fs::path> files;
@@ -42,59 +34,29 @@ bool is_case(const fs::path& file) {
 
 class CaseReader {
 public:
-    explicit CaseReader(const fs::path& file) : case_{.file = file} {}
+    explicit CaseReader(const fs::path& file) : toml_(file), case_{.file = file} {}
 
     CaseFile read() && {
-        for (const auto& [key, value] : parse(case_.file)) take(key.str(), value);
+        for (const auto& [key, value] : toml_.root()) take(key.str(), value);
         if (case_.inputs.empty()) case_.inputs = {case_.file.parent_path() / "."};
         return std::move(case_);
     }
 
-    static toml::table parse(const fs::path& file) {
-        try {
-            return toml::parse(text_of(file));
-        } catch (const toml::parse_error& error) {
-            throw Error(fmt::format("{}:{}: this is not TOML: {}", file.string(), error.source().begin.line,
-                                    error.description()));
-        }
-    }
-
 private:
-    [[nodiscard]] Error wrong(const toml::node& node, std::string_view what) const {
-        return Error(fmt::format("{}:{}: {}", case_.file.string(), node.source().begin.line, what));
-    }
-
-    [[nodiscard]] std::string text(const toml::node& node) const {
-        if (!node.is_string()) throw wrong(node, "this must be a string, in quotes");
-        return node.as_string()->get();
-    }
-
-    [[nodiscard]] std::vector<std::string> texts(const toml::node& node) const {
-        if (!node.is_array()) throw wrong(node, "this must be a list of strings");
-        std::vector<std::string> all;
-        for (const toml::node& item : *node.as_array()) all.push_back(text(item));
-        return all;
-    }
-
-    [[nodiscard]] const toml::table& table(const toml::node& node) const {
-        if (!node.is_table()) throw wrong(node, "this must be a table");
-        return *node.as_table();
-    }
-
     [[nodiscard]] std::vector<fs::path> paths(const toml::node& node) const {
         std::vector<fs::path> all;
-        for (const std::string& path : texts(node))
+        for (const std::string& path : toml_.texts(node))
             all.push_back((case_.file.parent_path() / path).lexically_normal());
         return all;
     }
 
     template <class Parse>
     auto parsed(const toml::node& node, const Parse& parse) const {
-        const std::string value = text(node);
+        const std::string value = toml_.text(node);
         try {
             return parse(value);
         } catch (const Error& error) {
-            throw wrong(node, error.what());
+            throw toml_.wrong(node, error.what());
         }
     }
 
@@ -105,25 +67,26 @@ private:
         } else if (key == "sources") {
             take_sources(value);
         } else if (key == "adapter") {
-            case_.adapter = text(value);
+            case_.adapter = toml_.text(value);
             request.adapter = parsed(value, adapter_named);
         } else if (key == "framework") {
-            case_.framework = text(value);
+            case_.framework = toml_.text(value);
             request.framework = parsed(value, version_named);
         } else if (key == "platform") {
             request.testing_platform = parsed(value, is_testing_platform);
         } else if (key == "filter") {
-            request.filter = text(value);
+            request.filter = parsed(value, filter_named);
         } else if (key == "select") {
-            request.selected = texts(value);
+            request.selected = toml_.texts(value);
         } else if (key == "settings") {
             take_settings("", value);
         } else if (key == "expect") {
-            for (const auto& [name, list] : table(value)) take_expectation(name.str(), list);
+            for (const auto& [name, list] : toml_.table(value)) take_expectation(name.str(), list);
         } else if (key != "shows") {
-            throw wrong(value, fmt::format("a case has no key {}. It has shows, inputs, sources, adapter, "
-                                           "framework, platform, filter, select, settings and expect",
-                                           key));
+            throw toml_.wrong(value,
+                              fmt::format("a case has no key {}. It has shows, inputs, sources, adapter, "
+                                          "framework, platform, filter, select, settings and expect",
+                                          key));
         }
     }
 
@@ -141,18 +104,18 @@ private:
     /// `NUnit.Where = "..."` is a table in a table to TOML.
     void take_settings(const std::string& path, const toml::node& node) {
         if (node.is_table() || path.empty()) {
-            for (const auto& [key, value] : table(node))
+            for (const auto& [key, value] : toml_.table(node))
                 take_settings(fmt::format("{}{}{}", path, path.empty() ? "" : ".", key.str()), value);
             return;
         }
         std::string value;
         if (node.is_boolean()) value = fmt::to_string(node.as_boolean()->get());
         if (node.is_integer()) value = fmt::to_string(node.as_integer()->get());
-        const std::string pair = fmt::format("{}={}", path, value.empty() ? text(node) : value);
+        const std::string pair = fmt::format("{}={}", path, value.empty() ? toml_.text(node) : value);
         try {
             case_.request.values.push_back(setting_named(pair));
         } catch (const Error& error) {
-            throw wrong(node, error.what());
+            throw toml_.wrong(node, error.what());
         }
     }
 
@@ -162,12 +125,13 @@ private:
                                            {"unreported", &unreported},
                                            {"findings", &findings},
                                            {"says", &says}}) {
-            if (key == name) return static_cast<void>(std::ranges::sort(member->emplace(texts(list))));
+            if (key == name) return static_cast<void>(std::ranges::sort(member->emplace(toml_.texts(list))));
         }
-        throw wrong(
+        throw toml_.wrong(
             list, fmt::format("[expect] has no key {}. It has executed, unreported, findings and says", key));
     }
 
+    TomlFile toml_;
     CaseFile case_;
 };
 
@@ -208,8 +172,9 @@ std::vector<fs::path> find_cases(const fs::path& folder) {
 CaseFile read_case(const fs::path& file) { return CaseReader(file).read(); }
 
 void update_case(const CaseFile& held, const Expectation& actual) {
-    std::string text = text_of(held.file);
-    const toml::table document = CaseReader::parse(held.file);
+    std::string text = contents_of(held.file);
+    const TomlFile file(held.file);
+    const toml::table& document = file.root();
     if (const toml::node* expect = document.get("expect")) {
         const auto line = expect->source().begin.line;
         if (std::ranges::any_of(document,

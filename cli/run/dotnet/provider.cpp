@@ -58,6 +58,8 @@ std::optional<std::string> filter_with(const std::optional<std::string>& given,
     if (standing && has_given) filter = fmt::format("({})&({})", *standing, *given);
     try {
         if (filter) static_cast<void>(vstest::FilterString(*filter, {false, true}));
+    } catch (const FilterTooLarge& error) {
+        throw Error(error.refusal);
     } catch (const SyntaxError& error) {
         throw Error(fmt::format("the filter {} cannot be read: {}. Give it to testtape filter to see where",
                                 *filter, error.what()));

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "engine/support/contents.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/marks/reading.hpp"
 
@@ -21,8 +21,7 @@ void read_configuration(const std::filesystem::path& assembly, Reading& reading)
     std::error_code ignored;
     if (!std::filesystem::exists(file, ignored)) file.replace_filename("xunit.runner.json");
     if (!std::filesystem::is_regular_file(file, ignored)) return;
-    std::ifstream stream(file, std::ios::binary);
-    const auto json = nlohmann::json::parse(stream, nullptr, false, true);
+    const auto json = nlohmann::json::parse(contents_if_any(file), nullptr, false, true);
     if (!json.is_object()) {
         reading.remarks.push_back(file.filename().string() + " is no JSON object, and was not read");
         return;

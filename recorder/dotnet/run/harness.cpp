@@ -33,9 +33,29 @@ fs::path beside(const fs::path& assembly, const char* extension) {
     return fs::path(assembly).replace_extension(extension);
 }
 
-run::Ended ended_as(const vstest::Answer& answer) {
+mtp::Naming naming_of(std::string_view framework) {
+    return framework == "nunit" ? mtp::Naming::nunit : mtp::Naming::by_method;
+}
+
+/// xUnit v3 runs its tests in a process of its own, which the host outlives.
+std::optional<std::string> crash_behind_host(const vstest::Answer& answer) {
+    for (const auto& [severity, text] : answer.notices) {
+        const std::size_t words = text.find("Catastrophic failure: Test process crashed");
+        if (severity == Severity::error && words != npos) return text.substr(words);
+    }
+    return std::nullopt;
+}
+
+/// Passes on what the host said.
+run::Ended conclude(const vstest::Answer& answer, const Harness::Listener& listener) {
+    if (auto crash = crash_behind_host(answer)) return {How::crashed, std::move(*crash)};
+    const bool completed = answer.end == vstest::Answer::End::completed;
+    // An error fails `dotnet test` too, but xUnit's echo of a failed test may be mended by a retry.
+    for (const auto& [severity, text] : answer.notices)
+        listener.said(
+            {severity, text, completed && severity == Severity::error && !text.ends_with(" [FAIL]")});
+    if (completed) return {How::completed, ""};
     if (answer.end == vstest::Answer::End::timed_out) return {How::stopped, ""};
-    if (answer.end == vstest::Answer::End::completed) return {How::completed, ""};
     return {answer.answered ? How::crashed : How::broken, answer.complaint()};
 }
 
@@ -52,6 +72,7 @@ Harness::Harness(Setup setup, const Sdk& sdk) : setup_(std::move(setup)), sdk_(&
     settings.apply(setup_.settings);
     for (auto& [name, value] : settings.values_in("RunConfiguration.EnvironmentVariables"))
         variables_[name] = value;
+    results_folder_ = settings.get("RunConfiguration.ResultsDirectory");
     // Only the runner starts collectors, and finds hosts and adapters that do not lie beside the assembly.
     needs_runner_ = !fs::exists(setup_.assembly.parent_path() / "testhost.dll") ||
                     !fs::exists(beside(setup_.assembly, ".runtimeconfig.json")) || packages.empty() ||
@@ -94,11 +115,9 @@ vstest::Client Harness::vstest_client() const {
 }
 
 CommandLine Harness::application() const {
-    vstest::RunSettings settings(setup_.settings_file);
-    settings.apply(setup_.settings);
     CommandLine command = sdk_->command({setup_.assembly.string()}, setup_.assembly.parent_path());
-    if (const auto results = settings.get("RunConfiguration.ResultsDirectory"))
-        command.arguments.insert(command.arguments.end(), {"--results-directory", *results});
+    if (results_folder_)
+        command.arguments.insert(command.arguments.end(), {"--results-directory", *results_folder_});
     if (framework_ == "xunit") command.arguments.insert(command.arguments.end(), {"--parallel", "none"});
     command.variables = variables_;
     command.variables.emplace("TESTINGPLATFORM_TELEMETRY_OPTOUT", "1");
@@ -115,45 +134,38 @@ Harness::Listing Harness::discover(const std::vector<Field>& settings, TimeLimit
     const mtp::Reply reply = mtp::Client{.application = application(), .settings = xml}.discover(limit);
     Listing listing{{reply}};
     for (const mtp::Node& node : reply.nodes) {
-        listing.tests.push_back(
-            {.test = mtp::test_of(node, framework_ == "nunit" ? mtp::Naming::nunit : mtp::Naming::by_method),
-             .executor = framework_.empty() ? "platform" : framework_});
+        listing.tests.push_back({.test = mtp::test_of(node, naming_of(framework_)),
+                                 .executor = framework_.empty() ? "platform" : framework_});
     }
     return listing;
 }
 
 run::Ended Harness::run(const Request& request, const Listener& listener, const std::stop_token& stop) const {
-    const std::span<const vstest::TestCase> tests = request.tests;
     std::vector<Field> own = request.settings;
     own.push_back({"RunConfiguration.BatchSize", "1"});
     const std::string xml = settings_with(own);
-    const auto finish = [&](const vstest::Answer& answer) {
-        // xUnit v3 runs its tests in a process of its own, which the host outlives.
-        for (const auto& [severity, text] : answer.notices) {
-            const std::size_t words = text.find("Catastrophic failure: Test process crashed");
-            if (severity == Severity::error && words != std::string::npos)
-                return run::Ended{How::crashed, text.substr(words)};
-        }
-        // An error fails `dotnet test` too, but xUnit's echo of a failed test may be mended by a retry.
-        const bool whole = answer.end == vstest::Answer::End::completed;
-        for (const auto& [severity, text] : answer.notices)
-            listener.said(
-                {severity, text, whole && severity == Severity::error && !text.ends_with(" [FAIL]")});
-        return ended_as(answer);
+    return conclude(setup_.testing_platform ? run_application(request, xml, listener, stop)
+                                            : run_on_vstest(request, xml, listener, stop),
+                    listener);
+}
+
+vstest::Answer Harness::run_on_vstest(const Request& request, const std::string& settings,
+                                      const Listener& listener, const std::stop_token& stop) const {
+    vstest::Client client = vstest_client();
+    client.stop = stop;
+    client.on_message = [&](vstest::Message& message) {
+        for (vstest::TestResult& result : message.results)
+            listener.test(result.of.test, std::move(result.result));
+        for (const vstest::TestCase& test : message.running) listener.test(test.test, std::nullopt);
+        message.results.clear();
     };
-    if (!setup_.testing_platform) {
-        vstest::Client client = vstest_client();
-        client.stop = stop;
-        client.on_message = [&](vstest::Message& message) {
-            for (vstest::TestResult& result : message.results)
-                listener.test(result.of.test, std::move(result.result));
-            for (const vstest::TestCase& test : message.running) listener.test(test.test, std::nullopt);
-            message.results.clear();
-        };
-        return finish(tests.empty() ? client.run_sources({&setup_.assembly, 1}, std::nullopt, xml, no_limit)
-                                    : client.run_tests(tests, xml, no_limit));
-    }
-    const mtp::Naming naming = framework_ == "nunit" ? mtp::Naming::nunit : mtp::Naming::by_method;
+    return request.tests.empty() ? client.run_sources({&setup_.assembly, 1}, std::nullopt, settings, no_limit)
+                                 : client.run_tests(request.tests, settings, no_limit);
+}
+
+vstest::Answer Harness::run_application(const Request& request, const std::string& settings,
+                                        const Listener& listener, const std::stop_token& stop) const {
+    const mtp::Naming naming = naming_of(framework_);
     const auto on_update = [&](const mtp::Node& node) {
         EventBody event = mtp::event_of(node, naming);
         if (const auto* started = std::get_if<TestStarted>(&event))
@@ -161,14 +173,15 @@ run::Ended Harness::run(const Request& request, const Listener& listener, const 
         if (auto* finished = std::get_if<TestFinished>(&event); finished != nullptr && !node.superseded)
             listener.test(finished->test, std::move(finished->result));
     };
-    mtp::Client client{.application = application(), .settings = xml, .on_update = on_update, .stop = stop};
+    mtp::Client client{
+        .application = application(), .settings = settings, .on_update = on_update, .stop = stop};
     for (const std::string& method : request.methods)
         client.application.arguments.insert(client.application.arguments.end(), {"--filter-method", method});
     std::vector<mtp::Node> nodes;
-    nodes.reserve(tests.size());
-    for (const vstest::TestCase& test : tests)
+    nodes.reserve(request.tests.size());
+    for (const vstest::TestCase& test : request.tests)
         nodes.push_back({.uid = test.test.id, .display_name = test.test.name});
-    return finish(tests.empty() ? client.run_all(no_limit) : client.run(nodes, no_limit));
+    return nodes.empty() ? client.run_all(no_limit) : client.run(nodes, no_limit);
 }
 
 }  // namespace testtape::dotnet

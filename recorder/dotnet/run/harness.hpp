@@ -2,8 +2,7 @@
 
 #include <filesystem>
 #include <functional>
-#include <memory>
-#include <span>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -61,12 +60,17 @@ private:
     [[nodiscard]] std::string settings_with(const std::vector<Field>& more) const;
     [[nodiscard]] vstest::Client vstest_client() const;
     [[nodiscard]] CommandLine application() const;
+    [[nodiscard]] vstest::Answer run_on_vstest(const Request& request, const std::string& settings,
+                                               const Listener& listener, const std::stop_token& stop) const;
+    [[nodiscard]] vstest::Answer run_application(const Request& request, const std::string& settings,
+                                                 const Listener& listener, const std::stop_token& stop) const;
 
     Setup setup_;
     const Sdk* sdk_;
     std::string framework_;  ///< By its packages.
     bool starts_own_process_ = false;
     bool needs_runner_ = false;
+    std::optional<std::string> results_folder_;
     Variables variables_;  ///< That the settings give a host.
 };
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/filters/reading.hpp"
 
@@ -54,12 +55,10 @@ std::optional<std::string_view> namespace_of(const Tree& tree, const Node& node)
 std::string real_name(std::string_view dumped) {
     std::string name;
     for (std::size_t at = 0; at < dumped.size(); ++at) {
-        const std::string_view code = dumped.substr(at, 6);
-        unsigned value = 0;
-        if (code.size() == 6 && code.starts_with("\\u00") &&
-            std::from_chars(&code[2], code.data() + 6, value, 16).ptr == code.data() + 6 && value < 0x20 &&
-            value != '\t' && value != '\n' && value != '\r') {
-            name += static_cast<char>(value);
+        const std::string_view code = dumped.substr(at);
+        const auto value = hex_escape_at(code, "\\u00", 2);
+        if (value && *value < 0x20 && *value != '\t' && *value != '\n' && *value != '\r') {
+            name += static_cast<char>(*value);
             at += 5;
         } else if (code.starts_with("\\\\")) {
             name += dumped.substr(at++, 2);

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::nunit {
@@ -11,18 +12,7 @@ namespace {
 
 using Kind = Expression::Kind;
 
-void write_escaped(std::string_view text, std::string& xml) {
-    for (const char c : text) {
-        switch (c) {
-            case '&': xml += "&amp;"; break;
-            case '"': xml += "&quot;"; break;
-            case '<': xml += "&lt;"; break;
-            case '>': xml += "&gt;"; break;
-            case '\'': xml += "&apos;"; break;
-            default: xml += c;
-        }
-    }
-}
+void write_escaped(std::string_view text, std::string& xml) { xml += with_entities(text, "&<>\"'"); }
 
 std::string_view tag_of(const Expression& expression) {
     switch (expression.kind) {

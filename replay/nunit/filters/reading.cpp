@@ -38,15 +38,14 @@ public:
         const auto level = static_cast<std::size_t>(depth());
         if (level > parents_.size()) parents_.push_back(elements.size() - 1);
         if (level < parents_.size()) parents_.resize(climbs_one_level_ ? parents_.size() - 1 : level);
-        // Each bracket of a filter string can make two levels.
-        check_filter_depth(parents_.size() / 3);
+        check_filter_depth(parents_.size() + 1, filter_tree_depth_limit);
         if (!parents_.empty()) {
             Element& parent = elements[parents_.back()];
             parent.children.push_back(elements.size());
             misread |= parent.node != node.parent();
         }
         elements.push_back({node, clauses_});
-        if (!is_joint(node.name())) ++clauses_;
+        if (!is_joint(node.name())) check_filter_conditions(++clauses_);
         return true;
     }
 

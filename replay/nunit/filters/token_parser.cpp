@@ -16,6 +16,7 @@ bool TokenParser::Token::is(std::initializer_list<std::string_view> symbols) con
 }
 
 Expression TokenParser::parse() {
+    check_filter_length(text_.size());
     Expression whole = parse_joined(Kind::any, 0);
     expect({Token::Kind::end});
     return whole;
@@ -30,7 +31,10 @@ Expression TokenParser::parse_joined(Kind kind, std::size_t depth) {
 }
 
 Expression TokenParser::parse_operand(std::size_t depth) {
-    if (!peek().is({"(", "!"})) return parse_clause();
+    if (!peek().is({"(", "!"})) {
+        check_filter_conditions(++clauses_);
+        return parse_clause();
+    }
     check_filter_depth(depth + 1);
     const bool negated = next().is({"!"});
     if (negated) expect_symbol({"("});

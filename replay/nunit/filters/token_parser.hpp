@@ -22,7 +22,7 @@ public:
     TokenParser& operator=(TokenParser&&) = delete;
     virtual ~TokenParser() = default;
 
-    /// Throws SyntaxError.
+    /// Throws SyntaxError or FilterTooLarge.
     Expression parse();
 
 protected:
@@ -73,6 +73,7 @@ private:
 
     std::string_view text_;
     std::size_t place_ = 0;
+    std::size_t clauses_ = 0;
     std::optional<Token> ahead_;
 };
 

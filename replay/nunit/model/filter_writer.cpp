@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/filters/translation.hpp"
 
@@ -175,11 +176,9 @@ bool survives_msbuild(std::string_view filter) { return for_msbuild(filter) == f
 std::string for_msbuild(std::string_view filter) {
     std::string text;
     for (std::size_t at = 0; at < filter.size(); ++at) {
-        const std::string_view next = filter.substr(at + 1, 2);
-        const bool escape = filter[at] == '%' && next.size() == 2 &&
-                            next.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
-        text += escape || contains("\",;", filter.substr(at, 1)) ? fmt::format("%{:02X}", filter[at])
-                                                                 : std::string(1, filter[at]);
+        const bool special =
+            hex_escape_at(filter.substr(at), "%", 2) || contains("\",;", filter.substr(at, 1));
+        text += special ? percent_encoded(filter[at]) : std::string(1, filter[at]);
     }
     return text;
 }
