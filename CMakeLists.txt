@@ -3,6 +3,7 @@ project(testtape VERSION 0.1.0 DESCRIPTION "A flight recorder for test runs" LAN
 
 option(TESTTAPE_TESTS "Build the unit tests" OFF)
 option(TESTTAPE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(TESTTAPE_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(TESTTAPE_UNITY "Compile each folder as one unit" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,6 +24,9 @@ add_subdirectory(analyzers)
 add_subdirectory(cli)
 add_subdirectory(tests/tools)
 
+if(TESTTAPE_TESTS OR TESTTAPE_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()
 if(TESTTAPE_TESTS)
     enable_testing()
     add_subdirectory(tests/unit)

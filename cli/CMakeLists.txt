@@ -1,4 +1,6 @@
-# A library, so that the unit tests can link it.
+# Libraries, so that the unit tests and the fuzzer can link them.
+testtape_module(channel serve/channel.cpp)
+target_link_libraries(testtape_channel PUBLIC testtape::recorder)
 testtape_module(config run/config.cpp)
 target_link_libraries(testtape_config PUBLIC testtape::engine PRIVATE PkgConfig::toml)
 
@@ -46,13 +48,12 @@ add_executable(testtape
     commands/report.cpp
     commands/sql.cpp
     commands/why.cpp
-    serve/channel.cpp
     serve/server.cpp
     serve/testing.cpp)
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
-    nlohmann_json::nlohmann_json testtape::config Boost::headers)
+    nlohmann_json::nlohmann_json testtape::channel testtape::config Boost::headers)
 if(NOT TESTTAPE_SANITIZE)
     # A tree of tests is mostly short strings, which this allocator serves much faster than the C library's.
     target_link_libraries(testtape PRIVATE mimalloc)

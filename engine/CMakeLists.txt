@@ -19,6 +19,7 @@ testtape_module(engine
     support/toml_file.cpp
     tape/block_decoder.cpp
     tape/block_encoder.cpp
+    tape/catalog_checksum.cpp
     tape/columns.cpp
     tape/live_writer.cpp
     tape/tape_reader.cpp

@@ -5,7 +5,8 @@ CREATE TABLE tape (
     format        INTEGER NOT NULL,  -- the format that the writer used
     oldest_reader INTEGER NOT NULL,  -- a reader of an older format must refuse the file
     writer        TEXT NOT NULL,
-    blocks        INTEGER            -- the number of blocks; null until a clean close
+    blocks        INTEGER,           -- the number of blocks; null until a clean close
+    checksum      INTEGER            -- of sources, sessions and runs; null until a clean close
 );
 
 CREATE TABLE sources (

@@ -167,11 +167,11 @@ private:
         Report report;
         run::add_runs(recording.ledger(), report);
         const run::Summary summary = run::summarize(*recording.ledger());
-        if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         print(json_ ? run::as_json(summary, report, recording.path().string())
                     : run::as_text(summary, report, all_));
         for (const auto& provider : providers_) (json_ ? advise : print)(provider->take_appendix());
         tell("recorded. See: testtape explain " + shell_quoted(recording.path().string()));
+        if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         if (signal != 0) die_by(signal);
         const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
             return std::ranges::count(diagnosis.findings, Severity::error, &Finding::severity) > 0;

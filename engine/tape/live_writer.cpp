@@ -39,9 +39,11 @@ void LiveWriter::open() {
     const std::string head = TapeWriter().cut();
     std::error_code ignored;
     is_device_ = fs::is_other(path_, ignored);
-    if (!is_device_) {
-        fs::remove(path_, ignored);  // So that it is never taken for this recording.
-        write_atomically(path_, head);
+    try {
+        if (!is_device_) write_atomically(path_, head);
+    } catch (const Error& error) {
+        if (!fs::is_regular_file(path_, ignored)) throw;
+        throw Error(fmt::format("{}. The file that is there is not of this run", error.what()));
     }
     file_.reset(std::fopen(path_.string().c_str(), "abe"));
     if (!file_) throw unwritable(path_, errno);

@@ -6,13 +6,16 @@
 #include <zstd_errors.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/database.hpp"
 #include "engine/tape/block_decoder.hpp"
+#include "engine/tape/catalog_checksum.hpp"
 #include "engine/tape/format.hpp"
 
 namespace testtape::tape {
@@ -50,13 +53,48 @@ std::string decompress(std::string_view packed, std::size_t size) {
     return bytes;
 }
 
-/// Of the database that `image` starts with.
+/// A number in SQLite's header.
+std::size_t header_field(std::string_view image, std::size_t at, std::size_t width) {
+    if (image.size() < at + width) throw Error("it is cut short");
+    std::size_t value = 0;
+    for (const char byte : image.substr(at, width)) value = (value << 8U) | static_cast<unsigned char>(byte);
+    return value;
+}
+
+/// Of the database that `image` starts with. SQLite itself reads zeros past the end, and takes the size of
+/// the file where it doubts the header.
 std::size_t size_of_database(std::string_view image) {
-    auto database = Database::untrusted(image);
-    auto pages = database.prepare("PRAGMA page_count");
-    auto page_size = database.prepare("PRAGMA page_size");
-    if (!pages.next() || !page_size.next()) throw Error("it does not state its size");
-    return std::min(image.size(), static_cast<std::size_t>(pages.integer(0) * page_size.integer(0)));
+    const std::size_t page_size = header_field(image, 16, 2);
+    const std::size_t size = header_field(image, 28, 4) * (page_size == 1 ? 65536 : page_size);
+    if (size > image.size()) throw Error(fmt::format("it has {} of its {} bytes", image.size(), size));
+    return size;
+}
+
+/// Whoever changes a tape through SQLite means to, and thereby raises its count of changes.
+void check_catalog(Database& database, std::string_view image) {
+    auto header = database.prepare("SELECT * FROM tape");
+    if (header_field(image, 24, 4) != 0 || !header.next()) return;
+    for (int column = 0; column < header.columns(); ++column) {
+        if (header.name(column) == "checksum" && header.cell(column) != Cell() &&
+            header.integer(column) != catalog_checksum(database)) {
+            throw Error("the checksum of its sources, sessions and runs is wrong");
+        }
+    }
+}
+
+/// Whether a commit starts anywhere in these bytes.
+bool has_commit(std::string_view bytes) {
+    constexpr std::string_view magic = "\x28\xB5\x2F\xFD";
+    const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    for (auto at = bytes.find(magic); at != std::string_view::npos; at = bytes.find(magic, at + 1)) {
+        std::array<char, 128> head{};
+        ZSTD_inBuffer in{bytes.data() + at, bytes.size() - at, 0};
+        ZSTD_outBuffer out{head.data(), head.size(), 0};
+        ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
+        ZSTD_decompressStream(context.get(), &out, &in);
+        if (is_tape({head.data(), out.pos})) return true;
+    }
+    return false;
 }
 
 /// The sink's numbers for the rows of one tape.
@@ -71,7 +109,12 @@ public:
     TapeReader(EventSink& sink, std::uint32_t& last_batch) : sink_(&sink), last_batch_(&last_batch) {}
 
     std::size_t read(std::string_view image) {
-        if (!read_database(image)) read_commits(image.substr(size_of_database(image)));
+        const std::string_view rest = image.substr(size_of_database(image));
+        if (!read_database(image)) {
+            read_commits(rest);
+        } else if (has_commit(rest)) {
+            throw Error("it is closed, and commits follow");
+        }
         return skipped_;
     }
 
@@ -80,7 +123,8 @@ private:
     void read_commits(std::string_view rest) {
         for (std::size_t count = 1;; ++count) {
             const std::size_t size = ZSTD_findFrameCompressedSize(rest.data(), rest.size());
-            if (rest.empty() || ZSTD_getErrorCode(size) == ZSTD_error_srcSize_wrong) return;
+            const bool is_cut = ZSTD_getErrorCode(size) == ZSTD_error_srcSize_wrong;
+            if (rest.empty() || (is_cut && !has_commit(rest.substr(1)))) return;
             try {
                 if (ZSTD_isError(size) != 0) throw Error("it has no frame");
                 read_database(decompress(rest.substr(0, size), ZSTD_getFrameContentSize(rest.data(), size)));
@@ -95,6 +139,7 @@ private:
     bool read_database(std::string_view image) {
         Database database = Database::untrusted(image);
         const auto blocks_at_close = read_header(database);
+        check_catalog(database, image);
         Numbers own;
         Numbers& numbers = blocks_at_close ? own : continued_;
         read_catalog(database, numbers);

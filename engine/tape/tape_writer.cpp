@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include "engine/tape/block_encoder.hpp"
+#include "engine/tape/catalog_checksum.hpp"
 #include "engine/tape/format.hpp"
 #include "schemas/embedded.h"
 
@@ -67,7 +68,8 @@ void TapeWriter::append(const Event& event) {
 
 std::string TapeWriter::close() {
     if (block_->events() > 0) write_block();
-    database_.execute("UPDATE tape SET blocks = (SELECT count(*) FROM blocks)");
+    database_.prepare("UPDATE tape SET blocks = (SELECT count(*) FROM blocks), checksum = ?")
+        .run(catalog_checksum(database_));
     state_format(database_, closed_format);
     return database_.image();
 }
@@ -83,7 +85,7 @@ std::string TapeWriter::cut() {
 
 void TapeWriter::begin() {
     database_.execute(schema::tape_sql);
-    database_.prepare("INSERT INTO tape VALUES (0, 0, ?, NULL)")
+    database_.prepare("INSERT INTO tape VALUES (0, 0, ?, NULL, NULL)")
         .run(fmt::format("testtape {}", schema::product_version));
 }
 

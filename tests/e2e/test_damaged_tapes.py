@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from harness import inputs_of, output_of, runs_of, testtape
+from harness import RUNS, inputs_of, output_of, runs_of, testtape
 
 
 @pytest.fixture
@@ -95,3 +95,35 @@ def test_a_tape_that_was_never_closed_gives_its_blocks(tape):
     before = runs_of(tape)
     alter(tape, "UPDATE tape SET blocks = NULL")
     assert runs_of(tape) == before
+
+
+@pytest.mark.parametrize("step", [997, pytest.param(131, marks=pytest.mark.full)])
+def test_a_tape_of_many_pages_is_refused_or_gives_the_same(step, tmp_path, record_property):
+    """Its tables have inner pages. The unit tests try every byte of a small tape."""
+    tape, copy = tmp_path / "many.tape", tmp_path / "copy.tape"
+    settings = sorted(RUNS.glob("6.3.1/*/*.runsettings"))
+    output_of("import", *settings * 2, *inputs_of("6.3.1/D-limit"), "-o", tape)
+    image = tape.read_bytes()
+
+    def imported(given):
+        done = testtape("import", "-", "--force", "-o", copy, stdin=given)
+        assert done.returncode == 0 or (done.returncode == 2 and "(standard input)" in done.stderr)
+        return None if done.returncode else copy.read_bytes()
+
+    whole = imported(image)
+    cuts = [page + within for page in range(0, len(image), 4096) for within in (0, 1, 2048, 4095)]
+    assert whole and not any(imported(image[:size]) for size in cuts)
+    flips = range(0, len(image), step)
+    for at in flips:
+        assert imported(image[:at] + bytes([image[at] ^ 0xFF]) + image[at + 1:]) in (None, whole), at
+    record_property("cuts and flips", (len(cuts), len(flips)))
+
+
+def test_a_changed_name_of_a_source_is_noticed(tape):
+    tape.write_bytes(tape.read_bytes().replace(b"D-limit/test.runsettings", b"D-limit/best.runsettings"))
+    assert "checksum" in refusal_of(tape)
+
+
+def test_an_edit_with_sql_is_no_damage(tape):
+    alter(tape, "UPDATE sources SET name = 'renamed/' || id")
+    assert "renamed/" in output_of("explain", "--json", tape)

@@ -1,3 +1,8 @@
 add_executable(run_selected run_selected.cpp)
 testtape_options(run_selected)
 target_link_libraries(run_selected PRIVATE testtape::recorder nlohmann_json::nlohmann_json)
+
+# Without the sanitizers, whose library would have to be loaded first.
+add_library(failing_writes MODULE failing_writes.cpp)
+target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(failing_writes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

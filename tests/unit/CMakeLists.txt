@@ -4,9 +4,11 @@ find_package(rapidcheck REQUIRED)
 add_executable(unit_tests
     config_test.cpp
     cut_dump_test.cpp
+    damaged_tape_test.cpp
     dump_reader_test.cpp
     generations_test.cpp
     fake_hosts.cpp
+    fuzz_faults_test.cpp
     generators.cpp
     history_test.cpp
     main.cpp
@@ -21,8 +23,9 @@ add_executable(unit_tests
 testtape_options(unit_tests)
 testtape_unity(unit_tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::config testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
+target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::config testtape::fuzz_targets
+    testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
-foreach(subject config dump filters generations history marks model scheduler support tape workflow)
+foreach(subject config dump faults filters generations history marks model scheduler support tape workflow)
     add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <fstream>
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/assembly.hpp"
 
@@ -67,15 +67,16 @@ void DumpKeeper::Watched::keep(std::string text) {
     rests.emplace(rest_time);
 }
 
-void DumpKeeper::Watched::put_back() const {
+void DumpKeeper::Watched::put_back() const try {
     std::error_code ignored;
     if (stale) {
-        std::ofstream(file, std::ios::binary) << *stale;
+        write_atomically(file, *stale);
         fs::last_write_time(file, stale_time, ignored);
         return;
     }
     fs::remove(file, ignored);
     if (!had_folder) fs::remove(file.parent_path(), ignored);
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): this run's dump stays, as it would without us
 }
 
 DumpKeeper::~DumpKeeper() { stop(); }

@@ -1,0 +1,47 @@
+#include "analyzers/nunit/regress/case_file.hpp"
+#include "cli/run/config.hpp"
+#include "recorder/dotnet/assembly.hpp"
+#include "recorder/dotnet/run/marks.hpp"
+#include "recorder/process/temporary_folder.hpp"
+#include "recorder/python/settings.hpp"
+#include "recorder/vstest/run_settings.hpp"
+#include "tests/fuzz/support.hpp"
+#include "tests/fuzz/targets.hpp"
+
+namespace testtape::fuzz {
+namespace {
+
+void read_workflow(std::string_view text, TemporaryFolder& folder) {
+    const std::vector<run::Task> tasks = cli::read_config(folder.write("testtape.toml", text)).tasks();
+    if (!tasks.empty()) run::closure_of(tasks, std::vector{tasks.back().name});
+}
+
+/// The first line is the path of a setting.
+void change_settings(std::string_view text, TemporaryFolder& folder) {
+    const std::string_view path = take_until(text, '\n');
+    vstest::RunSettings settings(folder.write("test.runsettings", text));
+    settings.set(path, settings.get(path).value_or("true"));
+    settings.apply(settings.values_in("NUnit"));
+    static_cast<void>(settings.xml());
+}
+
+}  // namespace
+
+void take_project_file(std::string_view input) {
+    const std::size_t kind = take_choice(input, 6);
+    TemporaryFolder folder;
+    allowing_refusal([&] {
+        switch (kind) {
+            case 0: return read_workflow(input, folder);
+            case 1: nunit::read_case(folder.write("case.toml", input)); return;
+            case 2: python::settings_in(folder.write("pyproject.toml", input).parent_path()); return;
+            case 3: return change_settings(input, folder);
+            case 4:
+                dotnet::packages_of(folder.write("Tests.deps.json", input).replace_filename("Tests.dll"));
+                return;
+            default: static_cast<void>(dotnet::AssemblyMarks(folder.write("Tests.dll", input)).remarks());
+        }
+    });
+}
+
+}  // namespace testtape::fuzz
