@@ -9,6 +9,16 @@ testtape_module(analyzers
     diff/parting.cpp
     diff/test_changes.cpp
     diff/text.cpp
+    export/ctrf.cpp
+    export/github_annotations.cpp
+    export/github_summary.cpp
+    export/junit.cpp
+    export/locations.cpp
+    export/markup.cpp
+    export/otlp.cpp
+    export/perfetto.cpp
+    export/rows.cpp
+    export/vstest/trx.cpp
     graph/flow_graph.cpp
     graph/groups.cpp
     graph/label.cpp
@@ -103,4 +113,4 @@ testtape_module(analyzers
 testtape_embed(page/app.js page/dom.js page/overview.js page/page.css page/tests.js page/timeline.js page/tree.js)
 target_link_libraries(testtape_analyzers
     PUBLIC testtape::replay
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz PkgConfig::toml pugixml::pugixml)
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz PkgConfig::toml PkgConfig::xxhash pugixml::pugixml)

@@ -49,6 +49,15 @@ struct Cause {
     std::string proof;
 };
 
+/// What a provider keeps of one test, where it knows each attempt. It lives as long as the Insight.
+struct KeptResult {
+    const Test* test = nullptr;             ///< As it was found; null if it was not.
+    const Result* result = nullptr;         ///< Of the last attempt; null if there is none.
+    const Result* first_failure = nullptr;  ///< Of an earlier attempt.
+    std::size_t attempts = 1;
+    std::string_view worker;
+};
+
 /// Gives the name by which a test goes in both of two runs. The result lives as long as the argument.
 using CommonName = std::function<std::string_view(std::string_view)>;
 
@@ -76,6 +85,9 @@ public:
     /// enough by itself.
     [[nodiscard]] virtual std::vector<Cause> causes(const Insight& b, const CommonName& in_a,
                                                     const CommonName& in_b) const = 0;
+
+    /// One for each test of the TestRun, or none at all.
+    [[nodiscard]] virtual std::vector<KeptResult> results() const { return {}; }
 };
 
 }  // namespace testtape

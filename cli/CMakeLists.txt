@@ -7,6 +7,7 @@ target_link_libraries(testtape_config PUBLIC testtape::engine PRIVATE PkgConfig:
 add_executable(testtape
     command.cpp
     console.cpp
+    github_job.cpp
     history_store.cpp
     inputs.cpp
     live_case.cpp
@@ -35,6 +36,7 @@ add_executable(testtape
     commands/diff.cpp
     commands/discover.cpp
     commands/explain.cpp
+    commands/export.cpp
     commands/filter.cpp
     commands/graph.cpp
     commands/history.cpp

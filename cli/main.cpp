@@ -27,6 +27,7 @@ std::vector<NamedCommand> commands() {
     all.push_back({"graph", "Draw the execution flow", make_graph()});
     all.push_back({"diff", "Find the step at which two runs part, and why", make_diff()});
     all.push_back({"report", "Write one page of HTML that needs no network", make_report()});
+    all.push_back({"export", "Write the results as TRX, JUnit, CTRF, a trace, or for GitHub", make_export()});
     all.push_back({"import", "Store the inputs as one compact tape", make_import()});
     all.push_back({"redact", "Store the inputs as a tape that is safe to post", make_redact()});
     all.push_back({"discover", "List the tests of a project, without running them", make_discover()});

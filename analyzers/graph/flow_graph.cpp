@@ -63,13 +63,16 @@ std::string group_label(const TestGroup& group) {
     if (group.failures > 0)
         label.row(fmt::format("{} failed:", grouped(group.failures)),
                   {.colour = red.ink, .size = 10, .bold = true});
-    const std::size_t named = group.tests.size() <= most_named + 1 ? group.tests.size() : most_named;
+    // Under the heading of the failures, only they are named.
+    const std::size_t listed = group.failures > 0 ? group.failures : group.tests.size();
+    const std::size_t named = listed <= most_named + 1 ? listed : most_named;
     for (std::size_t i = 0; i < named; ++i) {
         label.row(tail_of(group.tests[i]->name),
-                  {.colour = i < group.failures ? red.ink : plain.ink, .size = 9}, 50, 1);
+                  {.colour = group.failures > 0 ? red.ink : plain.ink, .size = 9}, 50, 1);
     }
-    if (named < group.tests.size())
-        label.row(fmt::format("and {} more", grouped(group.tests.size() - named)), faint);
+    if (named < listed) label.row(fmt::format("and {} more", grouped(listed - named)), faint);
+    if (listed < group.tests.size())
+        label.row(fmt::format("and {} that did not fail", grouped(group.tests.size() - listed)), faint);
     return label.boxed(paint.fill, paint.ink, group.tone == TestGroup::Tone::bad ? 2 : 1);
 }
 

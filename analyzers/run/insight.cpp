@@ -132,6 +132,20 @@ public:
         return {};
     }
 
+    [[nodiscard]] std::vector<KeptResult> results() const override {
+        std::vector<KeptResult> all;
+        const auto add = [&](const Test* test, const Row& row) {
+            all.push_back({test, &row.result, row.earlier_failure ? &*row.earlier_failure : nullptr,
+                           row.attempts, row.worker});
+        };
+        for (const Entry& entry : suite_->entries) {
+            for (const Row& row : entry.rows) add(&entry.test, row);
+            if (entry.rows.empty()) all.push_back({&entry.test});
+        }
+        for (const Row& row : suite_->strangers) add(nullptr, row);
+        return all;
+    }
+
 private:
     [[nodiscard]] const std::optional<std::string>& filter() const {
         return suite_->filter ? suite_->filter : suite_->session->filter;

@@ -25,5 +25,6 @@ std::unique_ptr<Command> make_redact();
 std::unique_ptr<Command> make_history();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_export();
 
 }  // namespace testtape::cli

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/draft.hpp"
 
 #ifdef _WIN32
 #include <io.h>
@@ -27,28 +28,40 @@ bool reaches_disk(std::FILE* file) {
 #endif
 }
 
-std::error_code write_new(const fs::path& path, std::string_view bytes) {
-    const File file(std::fopen(path.string().c_str(), "wbx"));
-    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                         std::fflush(file.get()) == 0 && reaches_disk(file.get());
-    return written ? std::error_code() : std::error_code(errno, std::generic_category());
+[[noreturn]] void fail_to_write(const fs::path& path, std::error_code error) {
+    throw Error(fmt::format("{}: cannot be written: {}", path.string(), error.message()));
 }
 
 }  // namespace
 
-void write_atomically(const fs::path& path, std::string_view bytes) {
+void write_through_draft(const fs::path& path, const std::function<void(const Write&)>& produce) {
     std::error_code error;
     if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
         throw Error(fmt::format("{}: cannot be written: it is not an ordinary file", path.string()));
     }
+    const auto require = [&](bool done) {
+        if (!done) fail_to_write(path, {errno, std::generic_category()});
+    };
     const fs::path draft = path.parent_path() / fmt::format(".testtape-{:08x}", std::random_device()());
-    error = write_new(draft, bytes);
-    if (!error) fs::rename(draft, path, error);
-    if (error) {
-        std::error_code ignored;
-        fs::remove(draft, ignored);
-        throw Error(fmt::format("{}: cannot be written: {}", path.string(), error.message()));
+    File file(std::fopen(draft.string().c_str(), "wbx"));
+    require(file != nullptr);
+    try {
+        produce([&](std::string_view bytes) {
+            require(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
+        });
+        require(std::fflush(file.get()) == 0 && reaches_disk(file.get()));
+        file.reset();
+        fs::rename(draft, path, error);
+        if (error) fail_to_write(path, error);
+    } catch (...) {
+        file.reset();
+        fs::remove(draft, error);
+        throw;
     }
+}
+
+void write_atomically(const fs::path& path, std::string_view bytes) {
+    write_through_draft(path, [&](const Write& write) { write(bytes); });
 }
 
 }  // namespace testtape

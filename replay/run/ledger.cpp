@@ -113,16 +113,19 @@ void LedgerFold::take_result(const TestFinished& finished, Index& index) {
     std::vector<Row>& rows = index.suite->entries[entry->second].rows;
     Namesakes& namesakes = index.rows[{entry->second, test.full_name}];
     const std::string attempt = field_of(test, field::attempt);
-    if (attempt != "1") index.repeated[field_of(test, field::worker)][entry->second] = attempt;
+    const std::string worker = field_of(test, field::worker);
+    if (attempt != "1") index.repeated[worker][entry->second] = attempt;
     if (std::exchange(namesakes.attempt, attempt) != attempt) namesakes.next = 0;
     if (namesakes.next++ == namesakes.rows.size()) {
         namesakes.rows.push_back(rows.size());
-        return rows.push_back({.name = test.full_name, .result = result, .attempt = attempt});
+        return rows.push_back(
+            {.name = test.full_name, .result = result, .attempt = attempt, .worker = worker});
     }
     Row& row = rows[namesakes.rows[namesakes.next - 1]];
     if (row.result.outcome == Outcome::failed && !row.earlier_failure) row.earlier_failure = row.result;
     row.result = result;
     row.attempt = attempt;
+    row.worker = worker;
     ++row.attempts;
 }
 

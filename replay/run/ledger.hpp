@@ -20,7 +20,8 @@ struct Row {
     Result result;  ///< Of its last attempt.
     std::size_t attempts = 1;
     std::optional<Result> earlier_failure;
-    std::string attempt;  ///< The last.
+    std::string attempt;  ///< The last,
+    std::string worker;   ///< and the host that made it.
 
     [[nodiscard]] bool is_flaky() const { return earlier_failure && result.outcome == Outcome::passed; }
 };

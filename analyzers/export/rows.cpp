@@ -1,0 +1,252 @@
+#include "analyzers/export/rows.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analyzers/run/summary.hpp"
+#include "engine/support/text.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::exports {
+namespace {
+
+using std::chrono::sys_days;
+using std::chrono::year;
+
+bool has_result(const TestCase& test) { return test.outcome && test.outcome != Outcome::not_run; }
+
+Status status_of(const TestCase& test) {
+    if (!test.outcome) return Status::unknown;
+    switch (*test.outcome) {
+        case Outcome::passed: return Status::passed;
+        case Outcome::failed: return Status::failed;
+        case Outcome::skipped: return Status::skipped;
+        case Outcome::not_run: return Status::not_run;
+        case Outcome::other: break;
+    }
+    return Status::inconclusive;
+}
+
+/// Up to the last dot outside brackets. After a blank, a dot is more likely part of a title.
+std::string_view fixture_in(std::string_view name) {
+    std::size_t end = 0;
+    int depth = 0;
+    for (std::size_t i = 0; i + 1 < name.size(); ++i) {
+        const char c = name[i];
+        if (c == '(' || c == '<' || c == '[') ++depth;
+        if ((c == ')' || c == '>' || c == ']') && depth > 0) --depth;
+        if (depth == 0 && c == ' ' && end > 0) break;
+        if (depth == 0 && c == '.') end = i;
+    }
+    return name.substr(0, end);
+}
+
+Attempt attempt_of(const Result& result) {
+    return {Timing::of(result.start, result.end, result.duration),
+            result.message.empty() ? result.reason : result.message, result.stack_trace, result.output,
+            result.label};
+}
+
+Location declaration_of(const Test& test) {
+    Location location;
+    for (const auto& [name, value] : test.payload.fields) {
+        if (name == run::field::file) location.file = value;
+        if (name == run::field::line)
+            location.line = static_cast<std::uint32_t>(parse_integer(value).value_or(0));
+    }
+    return location;
+}
+
+void add_kept(const KeptResult& kept, Row& row) {
+    row.fixture = {};
+    if (kept.test != nullptr) {
+        const std::string& owner = kept.test->class_name;
+        if (row.name.starts_with(owner) && row.name.substr(owner.size()).starts_with('.'))
+            row.fixture = owner;
+        row.declared = declaration_of(*kept.test);
+    }
+    if (kept.result != nullptr) row.last = attempt_of(*kept.result);
+    if (kept.first_failure != nullptr) row.first_failure = attempt_of(*kept.first_failure);
+    row.attempts = kept.attempts;
+    row.worker = kept.worker;
+}
+
+void add_particulars(const page::Particulars& particulars, Row& row) {
+    row.last.timing = Timing::of(particulars.start, particulars.end, row.last.timing.duration);
+    row.last.stack_trace = particulars.stack_trace;
+    row.last.output = particulars.output;
+    row.worker = particulars.worker;
+    row.attachments = particulars.attachments;
+}
+
+void cover_steps(const std::vector<ChainStep>& steps, Timing& timing) {
+    for (const ChainStep& step : steps) {
+        timing.cover(Timing::of(step.time, {}, step.duration));
+        cover_steps(step.steps, timing);
+    }
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+    constexpr auto names = std::to_array<std::string_view>(
+        {"passed", "failed", "skipped", "inconclusive", "not-run", "unknown"});
+    return names.at(static_cast<std::size_t>(status));
+}
+
+Timing Timing::of(std::optional<Instant> start, std::optional<Instant> end, std::optional<Ticks> duration) {
+    // Nanoseconds since 1970 must fit in 63 bits.
+    for (std::optional<Instant>* time : {&start, &end}) {
+        if (*time < Instant(sys_days(year(1971) / 1 / 1)) || *time > Instant(sys_days(year(2200) / 1 / 1)))
+            time->reset();
+    }
+    if (duration < Ticks::zero() || duration > Ticks(std::chrono::years(1))) duration.reset();
+    if (start && end < start) end.reset();
+    if (start && end && !duration) duration = *end - *start;
+    if (end && duration && !start) start = *end - *duration;
+    // Some sources give their times in whole seconds, beside a finer duration.
+    if (start && duration && (!end || end == start)) end = *start + *duration;
+    return {start ? start : end, end ? end : start, duration};
+}
+
+void Timing::cover(const Timing& other) {
+    if (!other.start) return;
+    start = std::min(start.value_or(*other.start), *other.start);
+    end = std::max(end, other.end);
+    if (end > start) duration = *end - *start;
+}
+
+std::string Attempt::failure_type() const {
+    if (message.empty() && label.empty()) return "";
+    return run::type_of_failure({.label = std::string(label), .message = std::string(message)});
+}
+
+std::string Row::notes() const {
+    return fmt::format("{}{}", unreported ? "testtape: this result was never reported\n" : "",
+                       unasked ? "testtape: this test ran, and was not asked for\n" : "");
+}
+
+void Tally::add(const Row& row) {
+    ++by_status.at(static_cast<std::size_t>(row.status));
+    ++tests;
+    flaky += row.is_flaky() ? 1U : 0U;
+    unreported += row.unreported ? 1U : 0U;
+}
+
+void Tally::add(const Tally& other) {
+    std::ranges::transform(by_status, other.by_status, by_status.begin(), std::plus());
+    tests += other.tests;
+    flaky += other.flaky;
+    unreported += other.unreported;
+}
+
+Suite::Suite(const Report& report, std::size_t index, const page::Transcript* transcript)
+    : report_(&report), index_(index) {
+    const Diagnosis& found = diagnosis();
+    if (found.insight) kept_ = found.insight->results();
+    if (kept_.empty() && transcript != nullptr) particulars_ = transcript->of(found.run);
+
+    std::unordered_set<std::string_view> interrupted;
+    for (const Finding& finding : found.findings) {
+        if (finding.code == "events-paired") interrupted.insert(finding.tests.begin(), finding.tests.end());
+    }
+    std::size_t named = 0;
+    for (std::size_t i = 0; i < found.run.tests.size(); ++i) {
+        const TestCase& test = found.run.tests[i];
+        const bool expected = test.asked.value_or(!test.outcome) || interrupted.contains(test.name);
+        if (has_result(test) || test.reported == true || test.executed == true || expected)
+            tests_.push_back(i);
+        if (test.reported.value_or(has_result(test))) ++named;
+    }
+    unnamed_ = std::max(found.coverage.reported_count.value_or(0), named) - named;
+
+    cover_steps(found.run.steps, timing_);
+    id_ =
+        fmt::format("{} {} {}", index, name(), timing_.start.value_or(Instant()).time_since_epoch().count());
+    for_each([&](const Row& row) {
+        tally_.add(row);
+        timing_.cover(row.last.timing);
+        if (row.first_failure) timing_.cover(row.first_failure->timing);
+        id_ = id_of(fmt::format("{} {} {} {} {}", id_, row.name, name_of(row.status),
+                                row.last.timing.start.value_or(Instant()).time_since_epoch().count(),
+                                row.last.timing.duration.value_or(Ticks()).count()));
+    });
+    id_ = id_of(id_);
+}
+
+std::string_view Suite::name() const {
+    const std::string& assembly = diagnosis().run.assembly;
+    return assembly.empty() ? std::string_view("(assembly not named)") : assembly;
+}
+
+std::vector<const Finding*> Suite::unshown_errors() const {
+    std::vector<const Finding*> errors;
+    for (const Finding& finding : diagnosis().findings) {
+        if (finding.severity == Severity::error && tally_[Status::failed] == 0) errors.push_back(&finding);
+    }
+    return errors;
+}
+
+void Suite::for_each(const std::function<void(const Row&)>& take) const {
+    for (const std::size_t test : tests_) take(row_of(test));
+}
+
+Row Suite::row_of(std::size_t test) const {
+    const TestRun& run = diagnosis().run;
+    const TestCase& known = run.tests[test];
+    Row row{.name = known.name,
+            .fixture = fixture_in(known.name),
+            .status = status_of(known),
+            .executed = known.executed,
+            .reported = known.reported,
+            .unreported = has_result(known) && known.reported == false,
+            .unasked = known.executed == true && known.asked == false,
+            .last = {.timing = Timing::of({}, {}, known.duration), .message = known.message}};
+    if (test < kept_.size()) add_kept(kept_[test], row);
+    if (test < particulars_.size()) add_particulars(particulars_[test], row);
+    if (const auto step = report_->failed_steps.find({index_, test}); step != report_->failed_steps.end())
+        row.step = &step->second;
+    if (!row.last.message.empty()) return row;
+    if (row.status == Status::not_run)
+        row.last.message = run.complete ? "it did not run" : "the run ended before it";
+    if (row.status == Status::unknown) row.last.message = "the evidence has no result for it";
+    return row;
+}
+
+Results results_of(const Report& report, const page::Transcript* transcript) {
+    Results results;
+    for (std::size_t i = 0; i < report.runs.size(); ++i) {
+        const std::vector<ChainStep>& steps = report.runs[i].run.steps;
+        if (!steps.empty() && steps.front().name == "DiscoverTests") continue;
+        const Suite& suite = results.suites.emplace_back(report, i, transcript);
+        results.tally.add(suite.tally());
+        results.timing.cover(suite.timing());
+        results.id = id_of(results.id + suite.id());
+    }
+    return results;
+}
+
+std::string details_of(const Finding& finding) {
+    constexpr std::size_t most_named = 10;
+    std::vector<std::string> lines;
+    if (!finding.cause.empty()) lines.push_back("cause: " + finding.cause);
+    for (const Fix& fix : finding.fixes) {
+        lines.push_back(fmt::format("{}: {}   ({})", &fix == &finding.fixes.front() ? "fix" : " or", fix.text,
+                                    fix.proof));
+    }
+    const std::size_t named = std::min(finding.tests.size(), most_named);
+    for (const std::string& test : std::span(finding.tests).first(named)) lines.push_back("test: " + test);
+    if (named < finding.tests.size())
+        lines.push_back("and " + counted(finding.tests.size() - named, "more test"));
+    return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+std::string id_of(std::string_view text) {
+    const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace testtape::exports
