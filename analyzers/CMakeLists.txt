@@ -114,3 +114,8 @@ testtape_embed(page/app.js page/dom.js page/overview.js page/page.css page/tests
 target_link_libraries(testtape_analyzers
     PUBLIC testtape::replay
     PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz PkgConfig::toml PkgConfig::xxhash pugixml::pugixml)
+
+# It takes only the headers of libcurl, and loads the library when a server is first used.
+testtape_module(fleet fleet/answer.cpp fleet/http.cpp fleet/push.cpp fleet/questions.cpp fleet/server.cpp)
+target_include_directories(testtape_fleet SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_link_libraries(testtape_fleet PUBLIC testtape::analyzers PRIVATE ${CMAKE_DL_LIBS})

@@ -8,6 +8,8 @@ add_executable(testtape
     command.cpp
     console.cpp
     github_job.cpp
+    history_inputs.cpp
+    history_push.cpp
     history_store.cpp
     inputs.cpp
     live_case.cpp
@@ -55,7 +57,7 @@ add_executable(testtape
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
-    nlohmann_json::nlohmann_json testtape::channel testtape::config Boost::headers)
+    nlohmann_json::nlohmann_json testtape::channel testtape::config testtape::fleet Boost::headers)
 if(NOT TESTTAPE_SANITIZE)
     # A tree of tests is mostly short strings, which this allocator serves much faster than the C library's.
     target_link_libraries(testtape PRIVATE mimalloc)

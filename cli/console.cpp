@@ -15,14 +15,11 @@
 #endif
 
 namespace testtape::cli {
-namespace {
 
 std::string_view environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
 }
-
-}  // namespace
 
 void print(std::string_view result) {
     if (std::fwrite(result.data(), 1, result.size(), stdout) != result.size() || std::fflush(stdout) != 0) {

@@ -2,62 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/interprocess/sync/file_lock.hpp>
 #include <fstream>
-#include <map>
 #include <set>
 
 #include "analyzers/history/index.hpp"
 #include "cli/console.hpp"
-#include "cli/inputs.hpp"
-#include "cli/providers.hpp"
+#include "cli/history_inputs.hpp"
 #include "cli/run/config.hpp"
-#include "recorder/intake.hpp"
+#include "engine/contracts/error.hpp"
 
 namespace testtape::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The files in and below a folder, each with a stamp that changes when it does. Drafts start with a dot.
-std::map<std::string, std::string> stamps_below(const fs::path& folder) {
-    std::map<std::string, std::string> stamps;
-    std::error_code error;
-    if (!fs::exists(folder, error) && !error) return stamps;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        std::error_code gone;
-        if (entry->path().filename().string().starts_with('.') || !entry->is_regular_file(gone)) continue;
-        stamps.emplace(entry->path().lexically_relative(folder).generic_string(),
-                       fmt::format("{} {}", entry->file_size(gone),
-                                   entry->last_write_time(gone).time_since_epoch().count()));
-    }
-    if (error) throw Error(fmt::format("{}: cannot be listed: {}", folder.string(), error.message()));
-    return stamps;
-}
-
-/// Throws Error, naming the file.
-Report report_on_file(const fs::path& file) {
-    Analysis analysis(analyzers());
-    Intake intake(formats(), analysis);
-    intake.read(file.string());
-    intake.finish();
-    if (analysis.sources().empty() && !intake.skipped().empty())
-        throw Error(fmt::format("{}: {}", file.string(), intake.skipped().front().reason));
-    return analysis.report();
-}
-
-/// Nothing for a damaged file, which is named, or for one that has just been removed.
-std::optional<Report> report_or_skip(const fs::path& file) {
-    try {
-        return report_on_file(file);
-    } catch (const Error& error) {
-        std::error_code ignored;
-        if (fs::exists(file, ignored)) tell(fmt::format("history skipped {}", error.what()));
-        return std::nullopt;
-    }
-}
 
 class TapeShelf {
 public:
@@ -114,27 +72,6 @@ private:
     std::set<std::string> skipped_;  ///< So that each is named once.
 };
 
-struct LoneTape {
-    fs::path file;
-    bool named = false;  ///< By the user, rather than found in a folder.
-};
-
-/// Empty unless the inputs are all tapes or folders of tapes.
-std::vector<LoneTape> lone_tapes(const std::vector<std::string>& inputs) {
-    std::vector<LoneTape> tapes;
-    for (const std::string& input : inputs) {
-        std::error_code ignored;
-        if (fs::is_directory(input, ignored)) {
-            for (const auto& [name, stamp] : stamps_below(input)) tapes.push_back({fs::path(input) / name});
-        } else {
-            tapes.push_back({input, true});
-        }
-    }
-    if (!std::ranges::all_of(tapes, [](const LoneTape& tape) { return tape.file.extension() == ".tape"; }))
-        tapes.clear();
-    return tapes;
-}
-
 }  // namespace
 
 fs::path state_folder(const std::string& named) {
@@ -159,19 +96,15 @@ History open_history(const fs::path& state, const History::Scope& scope, bool re
     return shelf.updated(HistoryIndex());
 }
 
+void tell_of_empty(const fs::path& state) {
+    tell(fmt::format("there is no run in {} yet. Use testtape run, or name tapes or result files",
+                     tapes_folder(state).string()));
+}
+
 History history_of(const std::vector<std::string>& inputs, const History::Scope& scope) {
     HistoryIndex index;
-    // A tape is whole in itself, so only one need be in memory. Other files may be about one run together.
-    const std::vector<LoneTape> tapes = lone_tapes(inputs);
-    for (const auto& [file, named] : tapes) {
-        if (const auto report = named ? report_on_file(file) : report_or_skip(file))
-            index.add(file.string(), {}, *report);
-    }
-    if (tapes.empty()) {
-        Inputs together;
-        together.set(inputs);
-        index.add({}, {}, together.report());
-    }
+    for_each_report(inputs,
+                    [&](const std::string& file, const Report& report) { index.add(file, {}, report); });
     return std::move(index).snapshot(scope);
 }
 

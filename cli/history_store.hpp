@@ -20,6 +20,9 @@ inline std::filesystem::path tapes_folder(const std::filesystem::path& state) { 
 History open_history(const std::filesystem::path& state, const History::Scope& scope = {},
                      bool rebuild = false);
 
+/// Says on standard error how a state folder gets its first run.
+void tell_of_empty(const std::filesystem::path& state);
+
 /// Of these inputs alone. Throws as Inputs::report does.
 History history_of(const std::vector<std::string>& inputs, const History::Scope& scope = {});
 

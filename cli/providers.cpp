@@ -1,5 +1,8 @@
 #include "cli/providers.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
@@ -62,6 +65,12 @@ std::vector<redaction::Rules> redaction_rules() {
 bool holds_runs(std::string_view kind) {
     return kind != vstest::runsettings_kind && kind != reqnroll::kind::feature &&
            kind != reqnroll::kind::generated;
+}
+
+bool is_result_file(std::string_view kind) {
+    const std::array all = {results::trx_format(), results::nunit2_format(), results::nunit3_format(),
+                            results::xunit_format(), results::junit_format()};
+    return std::ranges::find(all, kind, &Format::kind) != all.end();
 }
 
 std::string_view how_to_get_evidence() {

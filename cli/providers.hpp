@@ -27,6 +27,9 @@ std::vector<redaction::Rules> redaction_rules();
 /// Whether a source of this kind can hold a run, as against settings.
 bool holds_runs(std::string_view kind);
 
+/// Whether it is the kind of a file of results, such as TRX.
+bool is_result_file(std::string_view kind);
+
 /// For someone who has given nothing that holds a run.
 std::string_view how_to_get_evidence();
 

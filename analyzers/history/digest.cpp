@@ -1,6 +1,7 @@
 #include "analyzers/history/digest.hpp"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <iterator>
@@ -34,13 +35,14 @@ bool is_credible(Ticks duration) { return duration >= Ticks::zero() && duration 
 }  // namespace
 
 std::int64_t RunDigest::fingerprint() const {
-    std::string text = fmt::format("{}\n{}\n{}\n{}\n", suite, variant, generation,
-                                   started.value_or(Instant()).time_since_epoch().count());
+    std::string text =
+        fmt::format("{}:{}{}:{}{}:{}{}\n", suite.size(), suite, variant.size(), variant, generation.size(),
+                    generation, started.value_or(Instant()).time_since_epoch().count());
     for (const auto& [name, tally] : results) {
-        fmt::format_to(std::back_inserter(text), "{}\n{} {} {} {}\n", name, tally.cases, tally.failures,
-                       tally.duration.value_or(Ticks(-1)).count(), flaky.contains(name));
+        fmt::format_to(std::back_inserter(text), "{}:{}{} {} {} {}\n", name.size(), name, tally.cases,
+                       tally.failures, tally.duration.value_or(Ticks(-1)).count(), flaky.contains(name));
     }
-    return static_cast<std::int64_t>(TextHash()(text));
+    return static_cast<std::int64_t>(XXH3_64bits(text.data(), text.size()));
 }
 
 std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
@@ -69,6 +71,10 @@ std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
         if (finding.code == "flaky") digest.flaky.insert(finding.tests.begin(), finding.tests.end());
     }
     return digest;
+}
+
+const std::string& file_of(const Diagnosis& diagnosis, const std::string& holder) {
+    return holder.empty() && !diagnosis.run.files.empty() ? diagnosis.run.files.front() : holder;
 }
 
 }  // namespace testtape

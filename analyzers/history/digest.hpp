@@ -28,11 +28,15 @@ struct RunDigest {
     std::set<std::string_view> flaky;         ///< They failed and then passed within the run.
     std::map<std::string_view, Ticks> skips;  ///< What it took to skip them. This serves only plans.
 
-    /// Equal for two copies of a run, in whatever files.
+    /// Equal for two copies of a run, in whatever files and on whatever machine. Servers know runs by it, so
+    /// it must never change.
     [[nodiscard]] std::int64_t fingerprint() const;
 };
 
 /// Nothing for a prediction, and for a run in which no test passed or failed, such as a listing.
 std::optional<RunDigest> digest_of(const Diagnosis& diagnosis);
+
+/// What history shows as a run's file: `holder`, or if that is empty, the run's own first file.
+const std::string& file_of(const Diagnosis& diagnosis, const std::string& holder);
 
 }  // namespace testtape

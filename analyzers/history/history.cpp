@@ -69,7 +69,7 @@ const NamePast& past_of(const run::Item& item, const Pasts& pasts) {
 
 // CROSS JOIN makes SQLite start from the suite's runs.
 constexpr std::string_view results_of_suite = R"(
-SELECT r.test, r.run, r.seconds, r.failures > 0,
+SELECT r.test, r.run, r.ticks / 1e7, r.failures > 0,
        (r.run, r.test) IN (SELECT run, test FROM findings WHERE code = 'flaky' AND run IN planned)
 FROM planned CROSS JOIN runs AS u USING (run) CROSS JOIN results AS r USING (run)
 ORDER BY u.started DESC, u.run DESC)";
@@ -138,6 +138,13 @@ std::vector<bool> History::failed_last(const run::Suite& suite) const {
 std::size_t History::runs() const {
     Statement count = tables_.prepare("SELECT count(*) FROM runs");
     return count.next() ? static_cast<std::size_t>(count.integer(0)) : 0;
+}
+
+std::vector<History::Holding> History::holdings() const {
+    std::vector<Holding> all;
+    for (Statement rows = tables_.prepare("SELECT fingerprint, file FROM runs ORDER BY run"); rows.next();)
+        all.push_back({rows.integer(0), std::string(rows.bytes(1))});
+    return all;
 }
 
 Statement History::ask(Question question, std::size_t limit) const {

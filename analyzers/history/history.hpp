@@ -27,6 +27,12 @@ public:
         std::string name_part;              ///< Only the tests that have it in their names.
     };
 
+    /// A run, and a file that holds it.
+    struct Holding {
+        std::int64_t fingerprint = 0;
+        std::string file;
+    };
+
     /// `tables` has `runs`, `results`, `findings` and `skips`, as HistoryIndex::snapshot makes them.
     explicit History(Database tables) : tables_(std::move(tables)) {}
 
@@ -37,6 +43,9 @@ public:
     [[nodiscard]] std::vector<bool> failed_last(const run::Suite& suite) const;
 
     [[nodiscard]] std::size_t runs() const;
+
+    /// One for each run, in the order in which they were read.
+    [[nodiscard]] std::vector<Holding> holdings() const;
 
     /// The rows of the answer, which must not outlive this.
     [[nodiscard]] Statement ask(Question question, std::size_t limit) const;

@@ -47,11 +47,11 @@ DROP TABLE gone;
 // What the questions are asked of. docs/history.md describes the columns.
 constexpr const char* snapshot_tables = R"(
 CREATE TABLE main.runs(run INTEGER PRIMARY KEY, suite TEXT, variant TEXT, generation TEXT, started INTEGER,
-    time TEXT, file TEXT);
-CREATE TABLE main.results(run INTEGER, test TEXT, age INTEGER, cases INTEGER, failures INTEGER, seconds REAL);
+    time TEXT, file TEXT, fingerprint INTEGER);
+CREATE TABLE main.results(run INTEGER, test TEXT, age INTEGER, cases INTEGER, failures INTEGER, ticks INTEGER);
 CREATE TABLE main.findings(run INTEGER, code TEXT, test TEXT);
 CREATE TABLE main.skips(run INTEGER, test TEXT, seconds REAL);
-INSERT INTO runs SELECT run, suite, variant, generation, started, time, min(file)
+INSERT INTO runs SELECT run, suite, variant, generation, started, time, min(file), fingerprint
     FROM holdings JOIN known_runs USING (run) GROUP BY run;
 INSERT INTO findings SELECT run, code, test FROM known_findings;
 INSERT INTO skips SELECT run, test, ticks / 1e7
@@ -61,7 +61,7 @@ INSERT INTO skips SELECT run, test, ticks / 1e7
 
 constexpr std::string_view snapshot_of_test = R"(
 INSERT INTO results
-SELECT run, ?2, row_number() OVER (ORDER BY started DESC, run DESC), cases, failures, ticks / 1e7
+SELECT run, ?2, row_number() OVER (ORDER BY started DESC, run DESC), cases, failures, ticks
 FROM (SELECT * FROM verdicts WHERE test = ?1 ORDER BY started DESC, run DESC LIMIT ?3))";
 
 std::int64_t stored_version(Database& database) {
@@ -96,9 +96,7 @@ void HistoryIndex::add(const std::string& file, const std::string& stamp, const 
     Statement hold = database_.prepare("INSERT OR IGNORE INTO holdings VALUES (?, ?)");
     for (const Diagnosis& diagnosis : report.runs) {
         const auto digest = digest_of(diagnosis);
-        if (!digest) continue;
-        const auto& sources = diagnosis.run.files;
-        hold.run(file.empty() && !sources.empty() ? sources.front() : file, store(*digest));
+        if (digest) hold.run(file_of(diagnosis, file), store(*digest));
     }
     if (unsaved_results_ < results_in_a_batch) return;
     database_.execute("COMMIT; BEGIN");

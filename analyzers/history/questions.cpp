@@ -9,13 +9,16 @@
 namespace testtape {
 namespace {
 
+// analyzers/fleet/questions.cpp asks the same of a server. Times are summed and rounded as integers, so that
+// the two agree to the last digit, and on what is a tie.
 constexpr std::string_view slowest_sql = R"(
-SELECT round(avg(r.seconds / r.cases), 4) AS average_seconds, round(max(r.seconds / r.cases), 4) AS most_seconds,
+SELECT (sum(r.ticks / r.cases) / count(*) + 500) / 1000 / 1e4 AS average_seconds,
+       (max(r.ticks / r.cases) + 500) / 1000 / 1e4 AS most_seconds,
        count(*) AS runs, u.suite AS suite, u.variant AS variant, r.test AS test
 FROM results AS r JOIN runs AS u ON u.run = r.run
-WHERE r.age <= {averaged} AND r.seconds IS NOT NULL
+WHERE r.age <= {averaged} AND r.ticks IS NOT NULL
 GROUP BY u.suite, u.variant, r.test
-ORDER BY avg(r.seconds / r.cases) DESC, suite, variant, test)";
+ORDER BY avg(r.ticks / r.cases) DESC, suite, variant, test)";
 
 // Cases of one name cannot be told apart, so only runs that had as many of them are compared. The test of
 // `r.test` changes no answer, and spares the sorting of all that never failed.
@@ -50,7 +53,7 @@ SELECT u.time AS time,
        CASE WHEN r.failures > 0 THEN 'failed'
             WHEN (r.run, r.test) IN (SELECT run, test FROM findings WHERE code = 'flaky') THEN 'passed on retry'
             ELSE 'passed' END AS outcome,
-       round(r.seconds, 4) AS seconds, u.generation AS generation, u.suite AS suite, u.variant AS variant,
+       (r.ticks + 500) / 1000 / 1e4 AS seconds, u.generation AS generation, u.suite AS suite, u.variant AS variant,
        r.test AS test, u.file AS file
 FROM results AS r JOIN runs AS u ON u.run = r.run
 ORDER BY u.started DESC, suite, variant, test, r.age)";

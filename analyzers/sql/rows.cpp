@@ -10,8 +10,9 @@
 #include "engine/support/text.hpp"
 
 namespace testtape {
+namespace {
 
-std::string rows_as_text(Statement& rows) {
+std::string aligned_table(auto& rows) {
     constexpr std::size_t widest_aligned = 80;  // One long cell does not push the others off the screen.
     const auto show = Overloaded{[](std::monostate) { return std::string("null"); },
                                  [](std::string_view text) { return printable(text); },
@@ -40,7 +41,7 @@ std::string rows_as_text(Statement& rows) {
     return text;
 }
 
-std::string rows_as_json(Statement& rows) {
+std::string array_of_objects(auto& rows) {
     const auto convert =
         Overloaded{[](std::monostate) { return Json(); }, [](auto value) { return Json(value); }};
     std::string text = "[";
@@ -55,5 +56,13 @@ std::string rows_as_json(Statement& rows) {
     }
     return text + "]\n";
 }
+
+}  // namespace
+
+std::string rows_as_text(Statement& rows) { return aligned_table(rows); }
+std::string rows_as_text(Rows& rows) { return aligned_table(rows); }
+
+std::string rows_as_json(Statement& rows) { return array_of_objects(rows); }
+std::string rows_as_json(Rows& rows) { return array_of_objects(rows); }
 
 }  // namespace testtape
