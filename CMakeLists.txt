@@ -22,6 +22,7 @@ add_subdirectory(recorder)
 add_subdirectory(replay)
 add_subdirectory(analyzers)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 add_subdirectory(tests/tools)
 
 if(TESTTAPE_TESTS OR TESTTAPE_FUZZ)

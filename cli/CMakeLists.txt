@@ -5,6 +5,7 @@ testtape_module(config run/config.cpp)
 target_link_libraries(testtape_config PUBLIC testtape::engine PRIVATE PkgConfig::toml)
 
 add_executable(testtape
+    bundle.cpp
     command.cpp
     console.cpp
     github_job.cpp
@@ -20,6 +21,8 @@ add_executable(testtape
     view.cpp
     commands/scenarios.cpp
     commands/serve.cpp
+    help/completion.cpp
+    help/manual.cpp
     reqnroll/methods.cpp
     reqnroll/provider.cpp
     reqnroll/resolver.cpp
@@ -54,6 +57,7 @@ add_executable(testtape
     commands/why.cpp
     serve/server.cpp
     serve/testing.cpp)
+testtape_embed(help/completion.bash help/completion.fish help/completion.zsh help/manual.1)
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11

@@ -3,10 +3,35 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
 #include "schemas/embedded.h"
 
 namespace testtape::cli {
+namespace {
+
+Outline::Parameter parameter_of(const CLI::Option& option) {
+    Outline::Parameter parameter{.names = CLI::detail::split(option.get_name(false, true), ','),
+                                 .help = option.get_description(),
+                                 .takes_value = option.get_items_expected_max() > 0,
+                                 .required = option.get_required(),
+                                 .repeats = option.get_expected_max() > 1};
+    if (option.get_positional()) parameter.names = {option.get_name(true)};
+    // The parser keeps choices only as the text "{a,b}" that it shows in help.
+    const std::string type = option.get_type_name();
+    if (const std::size_t open = type.find('{'); open != std::string::npos)
+        parameter.choices = CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
+    return parameter;
+}
+
+Outline outline_of(const CLI::App& app) {
+    Outline outline{.name = app.get_name(), .summary = app.get_description()};
+    for (const CLI::Option* option : app.get_options()) outline.parameters.push_back(parameter_of(*option));
+    for (const CLI::App* command : app.get_subcommands({})) outline.commands.push_back(outline_of(*command));
+    return outline;
+}
+
+}  // namespace
 
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
     app_->add_flag(names, target, help);
@@ -49,6 +74,12 @@ void Arguments::some_of(const std::string& names, std::vector<std::string>& targ
         ->check(CLI::IsMember(choices))
         ->type_name("");
 }
+
+void Arguments::suggest(const std::string& name, const std::vector<std::string>& choices) {
+    app_->get_option(name)->type_name("{" + CLI::detail::join(choices) + "}");
+}
+
+Outline Arguments::program() const { return outline_of(*app_->get_parent()); }
 
 int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> arguments) {
     CLI::App app("A flight recorder for test runs: why did this test run, not run, or never get reported?",

@@ -14,6 +14,8 @@ class App;
 
 namespace testtape::cli {
 
+struct Outline;
+
 enum class Exit : std::uint8_t { done = 0, found = 1, unusable = 2 };
 
 /// The arguments of one command. It hides the parser, whose header is slow to compile. Each target must live
@@ -38,6 +40,12 @@ public:
     /// An option that takes some of `choices`, repeated or with commas between them.
     void some_of(const std::string& names, std::vector<std::string>& target,
                  const std::vector<std::string>& choices, const std::string& help);
+
+    /// The values that help and completion offer for a declared name. The command still checks what it gets.
+    void suggest(const std::string& name, const std::vector<std::string>& choices);
+
+    /// All commands, once they are declared.
+    [[nodiscard]] Outline program() const;
 
 private:
     CLI::App* app_;

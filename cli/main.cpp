@@ -35,6 +35,8 @@ std::vector<NamedCommand> commands() {
     all.push_back({"scenarios", "List Reqnroll scenarios, their tests and last outcomes", make_scenarios()});
     all.push_back({"serve", "Answer an editor over JSON-RPC on standard input and output", make_serve()});
     all.push_back({"sql", "Query runs, steps, tests, findings and events", make_sql()});
+    all.push_back({"completion", "Print the completion script for a shell", make_completion()});
+    all.push_back({"manual", "Print the manual page, as in: testtape manual | man -l -", make_manual()});
     return all;
 }
 

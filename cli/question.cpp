@@ -68,7 +68,8 @@ void Question::declare(Arguments& arguments, bool with_request) {
     arguments.option("--framework", framework_, "The version of NUnit");
     arguments.option("--test-sdk", test_sdk_,
                      "The version of Microsoft.NET.Test.Sdk; before 18.8 unless given");
-    arguments.option("--platform", platform_, "vstest or mtp");
+    arguments.option("--platform", platform_, "The test platform; vstest unless given");
+    arguments.suggest("--platform", {"vstest", "mtp"});
     arguments.option("--settings", settings_, "A runsettings file, in place of the run's");
     arguments.repeated("--set", values_, "A setting, as in NUnit.ExplicitMode=None; may be repeated");
     inputs_.declare_target_options(arguments);

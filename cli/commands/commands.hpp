@@ -6,6 +6,8 @@
 
 namespace testtape::cli {
 
+std::unique_ptr<Command> make_completion();
+std::unique_ptr<Command> make_manual();
 std::unique_ptr<Command> make_explain();
 std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_import();

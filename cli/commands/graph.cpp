@@ -4,6 +4,7 @@
 
 #include "analyzers/graph/flow_graph.hpp"
 #include "analyzers/graph/render.hpp"
+#include "cli/bundle.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -42,6 +43,7 @@ public:
                             report.runs.size(), most_runs));
         }
         const std::string dot = as_dot(report);
+        use_bundled_fonts();
         write_atomically(output_, format == "dot" ? dot : render(dot, format));
         tell(fmt::format("wrote {}: {}", output_, counted(report.runs.size(), "run")));
         return Exit::done;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analyzers/page/page.hpp"
+#include "cli/bundle.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -30,6 +31,7 @@ public:
         all.push_back(std::move(own));
         Analysis analysis(std::move(all));
         const Report report = inputs_.report(analysis);
+        use_bundled_fonts();
         write_atomically(output_, page::as_html(report, transcript));
         tell(fmt::format("wrote {}: {}", output_, counted(report.runs.size(), "run")));
         return Exit::done;

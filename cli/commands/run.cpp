@@ -59,7 +59,8 @@ public:
         arguments.option("--shard", shard_, "Run the Kth of N parts, as K/N");
         arguments.repeated("--history", request_.history,
                            "Tapes or result files to plan by, and to balance shards by");
-        arguments.option("--strategy", strategy_, "smart, full or assembly");
+        arguments.option("--strategy", strategy_, "How tests are dealt out to hosts; smart unless given");
+        arguments.suggest("--strategy", {"smart", "full", "assembly"});
         arguments.option("--timeout", timeout_, "Seconds for each test; 60 unless given, and 0 for no limit");
         arguments.option("--retries", retries_, "Run a test that fails up to this many times more");
         arguments.flag("--fail-fast", fail_fast_, "Stop at the first failure");

@@ -25,6 +25,7 @@ void PythonProvider::declare_for_discovery(Arguments& arguments) {
                      "Python: the interpreter or the environment; else the project's own");
     arguments.option("--python-framework", choices_.framework,
                      "Python: pytest, unittest or django. Its own arguments go after --");
+    arguments.suggest("--python-framework", {"pytest", "unittest", "django"});
 }
 
 void PythonProvider::adjust(run::Options& options) const {

@@ -92,6 +92,10 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
     std::error_code unlinked;
     fs::create_hard_link(own_program(), stand_in, unlinked);
     if (unlinked) fs::copy_file(own_program(), stand_in);
+    // A bundled program finds its libraries in ../lib/testtape, counted from its own file.
+    fs::create_directory(workspace.root() / "lib");
+    fs::create_directory_symlink(own_program().parent_path().parent_path() / "lib/testtape",
+                                 workspace.root() / "lib/testtape");
     const fs::path root = fs::canonical(real).parent_path();
     if (!fs::exists(root / "host")) return;
     for (const fs::directory_entry& entry : fs::directory_iterator(root)) {

@@ -1,0 +1,41 @@
+"""Performs the steps of a job as a runner of GitHub Actions does, as far as our example needs."""
+
+import os
+import subprocess
+from dataclasses import dataclass, field
+
+WITH_A_TAPE = {"${{ !cancelled() && hashFiles('run.tape') != '' }}",
+               "${{ always() && hashFiles('run.tape') != '' }}"}
+
+
+@dataclass
+class Job:
+    failed: list = field(default_factory=list)
+    uploaded: list = field(default_factory=list)
+    log: str = ""
+    summary: str = ""
+
+
+def perform_job(steps, workspace, temporary, variables):
+    job = Job()
+    paths, summary = temporary / "paths", temporary / "summary"
+    paths.touch()
+    summary.touch()
+    runner = {"RUNNER_TEMP": temporary, "GITHUB_PATH": paths, "GITHUB_STEP_SUMMARY": summary,
+              "GITHUB_WORKSPACE": workspace}
+    for step in steps:
+        assert step.get("if") in {None, *WITH_A_TAPE}
+        if not ((workspace / "run.tape").exists() if "if" in step else not job.failed):
+            continue
+        if step.get("uses", "").startswith("actions/upload-artifact@"):
+            job.uploaded.append(workspace / step["with"]["path"])
+        elif "run" in step:
+            path = ":".join([*paths.read_text().splitlines(), os.environ["PATH"]])
+            done = subprocess.run(["bash", "-e", "-c", step["run"]], cwd=workspace, text=True,
+                                  env=os.environ | variables | runner | {"PATH": path},
+                                  stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+            job.log += done.stdout
+            if done.returncode != 0:
+                job.failed.append(step["name"])
+    job.summary = summary.read_text()
+    return job
