@@ -89,6 +89,7 @@ testtape_module(analyzers
     redaction/words.cpp
     reports/answers.cpp
     reports/json.cpp
+    reports/json_writer.cpp
     reports/text.cpp
     reports/wording.cpp
     reqnroll/analyzer.cpp

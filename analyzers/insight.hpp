@@ -75,6 +75,11 @@ public:
     /// For the first tests of the TestRun, in their order.
     [[nodiscard]] virtual std::vector<TestStory> stories() const = 0;
 
+    /// The same one at a time, for a provider that need not hold them all.
+    virtual void each_story(const std::function<void(TestStory)>& take) const {
+        for (TestStory& story : stories()) take(std::move(story));
+    }
+
     /// In the order of the run, up to the execution of the tests. Only those that the evidence shows.
     [[nodiscard]] virtual std::vector<RunStage> stages() const = 0;
 

@@ -16,7 +16,7 @@ void View::declare(Arguments& arguments) {
 void View::show(const Report& report) const {
     TextOptions options = text_;
     options.colour = wants_colour();
-    print(json_ ? as_json(report) : as_text(report, options));
+    json_ ? write_json(report, print) : print(as_text(report, options));
 }
 
 }  // namespace testtape::cli

@@ -14,6 +14,7 @@ testtape_module(engine
     support/database.cpp
     support/escapes.cpp
     support/files.cpp
+    support/namesakes.cpp
     support/text.cpp
     support/time.cpp
     support/toml_file.cpp
@@ -22,6 +23,7 @@ testtape_module(engine
     tape/catalog_checksum.cpp
     tape/columns.cpp
     tape/live_writer.cpp
+    tape/spool.cpp
     tape/tape_reader.cpp
     tape/tape_writer.cpp)
 target_link_libraries(testtape_engine

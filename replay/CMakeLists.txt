@@ -1,4 +1,5 @@
 testtape_module(replay
+    shared_text.cpp
     statements.cpp
     syntax.cpp
     nunit/adapter_run.cpp
@@ -69,5 +70,5 @@ testtape_module(replay
     vstest/filter_string.cpp)
 testtape_embed(nunit/repro/Exact.cs)
 target_link_libraries(testtape_replay
-    PUBLIC testtape::engine
+    PUBLIC testtape::engine Boost::headers
     PRIVATE ICU::uc OpenSSL::Crypto PkgConfig::pcre2 pugixml::pugixml)

@@ -4,7 +4,8 @@
 #include <map>
 #include <ranges>
 #include <tuple>
-#include <unordered_map>
+
+#include "engine/support/namesakes.hpp"
 
 namespace testtape::diff {
 namespace {
@@ -117,12 +118,25 @@ bool has_result(const TestCase& test) {
 
 void compare_tests(const CommonNames& names, RunComparison& runs) {
     const Matcher matcher(runs);
-    std::unordered_map<std::string_view, std::array<Namesakes, 2>> by_name(runs.a->run.tests.size());
-    for (const TestCase& test : runs.a->run.tests)
-        by_name[names.of(Side::a, test.name)][0][matcher.state_of(test)].push_back(&test);
-    for (const TestCase& test : runs.b->run.tests)
-        by_name[names.of(Side::b, test.name)][1][matcher.state_of(test)].push_back(&test);
-    for (auto& [name, sides] : by_name) matcher.match(sides[0], sides[1]);
+    const auto keys_of = [&](Side side, const Diagnosis& run) {
+        std::vector<NameKey> keys;
+        keys.reserve(run.run.tests.size());
+        for (const TestCase& test : run.run.tests) keys.push_back(key_of(names.of(side, test.name)));
+        return keys;
+    };
+    const auto namesakes_at = [&](Places places, const Diagnosis& run) {
+        Namesakes all;
+        for (const std::size_t place : places) {
+            const TestCase& test = run.run.tests[place];
+            all[matcher.state_of(test)].push_back(&test);
+        }
+        return all;
+    };
+    for_each_key(keys_of(Side::a, *runs.a), keys_of(Side::b, *runs.b), [&](Places in_a, Places in_b) {
+        Namesakes a = namesakes_at(in_a, *runs.a);
+        Namesakes b = namesakes_at(in_b, *runs.b);
+        matcher.match(a, b);
+    });
     std::ranges::stable_sort(runs.tests, {}, [](const TestChange& change) {
         return std::pair<TestChange::Kind, std::string_view>(change.kind(), change.name());
     });

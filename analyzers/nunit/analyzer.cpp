@@ -36,8 +36,9 @@ public:
 
 private:
     struct Folds {
-        TraceFold dumps;
-        platform::WitnessFold others;
+        std::shared_ptr<TextPool> pool = std::make_shared<TextPool>();
+        TraceFold dumps{pool};
+        platform::WitnessFold others{pool};
     };
 
     /// All that a study refers to. Its insight may outlive the analyzer.

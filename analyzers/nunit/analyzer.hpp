@@ -40,8 +40,9 @@ public:
     [[nodiscard]] std::vector<const Settings*> settings() const { return dumps_.settings(); }
 
 private:
-    TraceFold dumps_;
-    platform::WitnessFold others_;
+    std::shared_ptr<TextPool> pool_ = std::make_shared<TextPool>();
+    TraceFold dumps_{pool_};
+    platform::WitnessFold others_{pool_};
     std::optional<Binder> binder_;
 };
 

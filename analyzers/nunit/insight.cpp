@@ -80,6 +80,7 @@ public:
         : owner_(std::move(owner)), study_(std::move(study)) {}
 
     [[nodiscard]] std::vector<TestStory> stories() const override { return why_each(study_); }
+    void each_story(const std::function<void(TestStory)>& take) const override { why_each(study_, take); }
     [[nodiscard]] std::vector<RunStage> stages() const override { return stages_of(study_.run); }
     [[nodiscard]] std::vector<RunCondition> conditions() const override { return conditions_of(study_); }
 

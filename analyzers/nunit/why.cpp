@@ -405,20 +405,25 @@ std::vector<TestStory> why(std::string_view full_name, const Study& study) {
 }
 
 std::vector<TestStory> why_each(const Study& study) {
-    Lookups lookups(study.derivation.get());
-    std::unordered_map<std::string_view, std::size_t> twins;
     std::vector<TestStory> stories;
     stories.reserve(study.run.cases.size());
+    why_each(study, [&](TestStory story) { stories.push_back(std::move(story)); });
+    return stories;
+}
+
+void why_each(const Study& study, const std::function<void(TestStory)>& take) {
+    Lookups lookups(study.derivation.get());
+    std::unordered_map<std::string_view, std::size_t> twins(study.run.cases.size());
     for (const Case& test : study.run.cases) {
-        TestStory& story = stories.emplace_back(story_of(study, test, twins[test.name]++, lookups));
+        TestStory story = story_of(study, test, twins[test.name]++, lookups);
         // A long filter in the story of each test would take the product of their sizes.
         constexpr std::size_t longest = 2000;
         for (TestStory::Stage& stage : story.stages) {
             if (stage.text.size() > longest)
                 stage.text = shortened(std::string_view(stage.text).substr(0, longest), longest / 4);
         }
+        take(std::move(story));
     }
-    return stories;
 }
 
 }  // namespace testtape::nunit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -16,5 +17,6 @@ std::vector<TestStory> why(std::string_view full_name, const Study& study);
 
 /// One story for each of the run's cases, in their order.
 std::vector<TestStory> why_each(const Study& study);
+void why_each(const Study& study, const std::function<void(TestStory)>& take);
 
 }  // namespace testtape::nunit

@@ -1,39 +1,28 @@
 #include "analyzers/page/data.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <memory>
+#include <unordered_map>
 
 #include "analyzers/graph/flow_graph.hpp"
 #include "analyzers/graph/render.hpp"
 #include "analyzers/page/stories.hpp"
 #include "analyzers/reports/answers.hpp"
-#include "analyzers/reports/json_values.hpp"
+#include "analyzers/reports/json_writer.hpp"
 #include "analyzers/reports/wording.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/support/namesakes.hpp"
 
 namespace testtape::page {
 namespace {
-
-/// Values that many tests share, each kept once.
-class Pool {
-public:
-    std::size_t add(Json value) {
-        const auto [place, is_new] = places_.try_emplace(text_of(value), values_.size());
-        if (is_new) values_.push_back(std::move(value));
-        return place->second;
-    }
-
-    Json take() && { return std::move(values_); }
-
-private:
-    TextMap<std::size_t> places_;
-    Json values_ = Json::array();
-};
 
 Json data_of_evidence(const Evidence& evidence) {
     return {{"file", evidence.file}, {"line", evidence.line}, {"shows", evidence.shows}};
 }
 
-Json data_of_finding(const Finding& finding) {
+Json data_of_finding(const Finding& finding, JsonWriter& writer) {
     const auto of_fix = [](const Fix& fix) { return Json{{"text", fix.text}, {"proof", fix.proof}}; };
     return {{"code", finding.code},
             {"severity", name_of(finding.severity)},
@@ -41,7 +30,7 @@ Json data_of_finding(const Finding& finding) {
             {"cause", finding.cause},
             {"step", finding.step},
             {"follows", finding.follows},
-            {"tests", finding.tests},
+            {"tests", writer.later(finding.tests, std::identity())},
             {"evidence", array_of(finding.evidence, data_of_evidence)},
             {"fixes", array_of(finding.fixes, of_fix)},
             {"noFix", finding.no_fix}};
@@ -82,28 +71,58 @@ Json data_of_test(const TestCase& test, const Particulars& particulars, Instant 
     return json;
 }
 
-void add_tests(const Diagnosis& diagnosis, const Transcript& transcript, Json& json) {
-    const auto particulars = transcript.of(diagnosis.run);
-    const auto stories = stories_of(diagnosis);
+NameKey key_of_story(const TestStory& story) {
+    const auto digit = [](auto known) {
+        return static_cast<char>(known ? '1' + static_cast<int>(*known) : '0');
+    };
+    const std::string states = {digit(story.outcome), digit(story.executed), digit(story.reported)};
+    NameKey key = key_of(states, key_of(story.reason, key_of(answer_of(story))));
+    for (const auto& [name, passed, text] : story.stages)
+        key = key_of(text, key_of(name + digit(passed), key));
+    return key;
+}
+
+/// Many tests share a story, which is written once. Gives the number of each test's.
+std::vector<std::size_t> write_stories(const Diagnosis& diagnosis, const JsonWriter::Take& take) {
+    std::vector<std::size_t> numbers(diagnosis.run.tests.size());
+    std::unordered_map<NameKey, std::size_t> known;
+    each_story(diagnosis, [&](std::size_t index, const TestStory& story) {
+        const auto [place, is_new] = known.try_emplace(key_of_story(story), known.size());
+        if (is_new) take(data_of_story(story));
+        numbers[index] = place->second;
+    });
+    return numbers;
+}
+
+void add_tests(const Report& report, std::size_t run, const Transcript& transcript, JsonWriter& writer,
+               Json& json) {
+    const Diagnosis& diagnosis = report.runs[run];
+    const auto particulars = std::make_shared<const std::vector<Particulars>>(transcript.of(diagnosis.run));
     // A test that never started can have the year 1 for its start.
     std::optional<Instant> first;
-    for (const Particulars& each : particulars) {
+    for (const Particulars& each : *particulars) {
         if (each.start > Instant() && (!first || each.start < first)) first = each.start;
     }
     const Instant origin = std::chrono::floor<std::chrono::seconds>(first.value_or(Instant()));
-    Pool pool;
-    Json tests = Json::array();
-    for (std::size_t i = 0; i < stories.size(); ++i) {
-        Json test = data_of_test(diagnosis.run.tests[i], particulars[i], origin);
-        test["story"] = pool.add(data_of_story(stories[i]));
-        tests.push_back(std::move(test));
-    }
+    const auto stories = std::make_shared<std::vector<std::size_t>>();
     json["began"] = or_null(first, format_instant);
-    json["stories"] = std::move(pool).take();
-    json["tests"] = std::move(tests);
+    json["stories"] =
+        writer.later([&diagnosis, stories](const auto& take) { *stories = write_stories(diagnosis, take); });
+    json["tests"] = writer.later([&report, run, particulars, stories, origin](const auto& take) {
+        for (std::size_t i = 0; i < stories->size(); ++i) {
+            Json test = data_of_test(report.runs[run].run.tests[i], (*particulars)[i], origin);
+            test["story"] = (*stories)[i];
+            if (const auto failed = report.failed_steps.find({run, i}); failed != report.failed_steps.end()) {
+                const FailedStep& step = failed->second;
+                test["step"] = fmt::format("{}:{}: {}\n{}: {}", step.file, step.line, step.text, step.status,
+                                           step.message);
+            }
+            take(test);
+        }
+    });
 }
 
-Json data_of_run(const Diagnosis& diagnosis, const Transcript& transcript) {
+Json data_of_run(const Diagnosis& diagnosis, JsonWriter& writer) {
     const TestRun& run = diagnosis.run;
     const auto of_line = [](const StoryLine& line) {
         return Json{{"step", line.step}, {"label", line.label}, {"what", line.what}, {"result", line.result}};
@@ -123,29 +142,34 @@ Json data_of_run(const Diagnosis& diagnosis, const Transcript& transcript) {
                  {"files", run.files},
                  {"details", array_of(run.details, of_detail)},
                  {"story", array_of(diagnosis.story, of_line)},
-                 {"findings", array_of(diagnosis.findings, data_of_finding)},
+                 {"findings",
+                  array_of(diagnosis.findings, [&](const Finding& f) { return data_of_finding(f, writer); })},
                  {"undetermined", array_of(diagnosis.undetermined, of_open)}};
     try {
         json["graph"] = render(as_dot({.runs = {diagnosis}}), "svg");
     } catch (const Error& error) {
         json["noGraph"] = error.what();
     }
-    add_tests(diagnosis, transcript, json);
     return json;
 }
 
 }  // namespace
 
-std::string data_of(const Report& report, const Transcript& transcript) {
-    Json json = Json::object();
-    json["notices"] = report.notices;
-    json["runs"] = array_of(report.runs, [&](const Diagnosis& run) { return data_of_run(run, transcript); });
-    for (const auto& [at, step] : report.failed_steps) {
-        json["runs"][at.first]["tests"][at.second]["step"] = step.file + ':' + std::to_string(step.line) +
-                                                             ": " + step.text + '\n' + step.status + ": " +
-                                                             step.message;
+void write_data(const Report& report, const Transcript& transcript,
+                const std::function<void(std::string_view)>& out) {
+    JsonWriter writer(out, -1);
+    Json json = {{"notices", report.notices}, {"runs", Json::array()}};
+    for (std::size_t i = 0; i < report.runs.size(); ++i) {
+        Json& run = json["runs"].emplace_back(data_of_run(report.runs[i], writer));
+        add_tests(report, i, transcript, writer, run);
     }
-    return text_of(json);
+    writer.write(json);
+}
+
+std::string data_of(const Report& report, const Transcript& transcript) {
+    std::string text;
+    write_data(report, transcript, [&](std::string_view part) { text += part; });
+    return text;
 }
 
 }  // namespace testtape::page

@@ -15,7 +15,7 @@ namespace testtape::page {
 namespace {
 
 /// The policy forbids every request, and every way to turn a string into markup.
-constexpr std::string_view frame = R"(<!DOCTYPE html>
+constexpr std::string_view above_data = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -28,7 +28,9 @@ constexpr std::string_view frame = R"(<!DOCTYPE html>
 </head>
 <body>
 <noscript>This report needs JavaScript. It makes no request.</noscript>
-<script type="application/json" id="data">{}</script>
+<script type="application/json" id="data">)";
+
+constexpr std::string_view below_data = R"(</script>
 <script>
 "use strict";
 {}{}{}{}{}{}</script>
@@ -40,9 +42,11 @@ constexpr std::string_view frame = R"(<!DOCTYPE html>
 
 std::string as_html(const Report& report, const Transcript& transcript) {
     using namespace embedded;
+    std::string html = fmt::format(above_data, page_css);
     // In JSON a `<` can only be inside a string. Without one, nothing can end the script or open a comment.
-    return fmt::format(frame, page_css, replaced(data_of(report, transcript), "<", "\\u003c"), dom_js,
-                       overview_js, tree_js, tests_js, timeline_js, app_js);
+    write_data(report, transcript, [&](std::string_view part) { html += replaced(part, "<", "\\u003c"); });
+    html += fmt::format(below_data, dom_js, overview_js, tree_js, tests_js, timeline_js, app_js);
+    return html;
 }
 
 }  // namespace testtape::page

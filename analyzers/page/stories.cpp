@@ -16,24 +16,36 @@ TestStory plain_story(const TestCase& test) {
     return story;
 }
 
+TestStory completed(TestStory story, const TestCase& test) {
+    if (story.name != test.name) story = {};
+    if (story.stages.empty()) story.stages = plain_story(test).stages;
+    // The test's entry has heard the platform's side too.
+    if (story.reported == true && test.reported == false && story.stages.back().passed == true)
+        story.stages.push_back({"platform", false, "no result of it reached the platform"});
+    story.executed = test.executed;
+    story.reported = test.reported;
+    story.outcome = test.outcome;
+    return story;
+}
+
 }  // namespace
 
-std::vector<TestStory> stories_of(const Diagnosis& diagnosis) {
+void each_story(const Diagnosis& diagnosis, const std::function<void(std::size_t, TestStory)>& take) {
     const auto& tests = diagnosis.run.tests;
-    auto stories = diagnosis.insight ? diagnosis.insight->stories() : std::vector<TestStory>();
-    stories.resize(tests.size());
-    for (std::size_t i = 0; i < tests.size(); ++i) {
-        const TestCase& test = tests[i];
-        TestStory& story = stories[i];
-        if (story.name != test.name) story = {};
-        if (story.stages.empty()) story.stages = plain_story(test).stages;
-        // The test's entry has heard the platform's side too.
-        if (story.reported == true && test.reported == false && story.stages.back().passed == true)
-            story.stages.push_back({"platform", false, "no result of it reached the platform"});
-        story.executed = test.executed;
-        story.reported = test.reported;
-        story.outcome = test.outcome;
-    }
+    std::size_t next = 0;
+    const auto add = [&](TestStory story) {
+        if (next == tests.size()) return;
+        take(next, completed(std::move(story), tests[next]));
+        ++next;
+    };
+    if (diagnosis.insight) diagnosis.insight->each_story(add);
+    while (next < tests.size()) add({});
+}
+
+std::vector<TestStory> stories_of(const Diagnosis& diagnosis) {
+    std::vector<TestStory> stories;
+    each_story(diagnosis,
+               [&](std::size_t /*index*/, TestStory story) { stories.push_back(std::move(story)); });
     return stories;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/support/text.hpp"
+
 namespace testtape::page {
 namespace {
 
@@ -41,7 +43,23 @@ std::string_view last_part_of(std::string_view name) {
     return name.substr(name.rfind('.', name.find('(')) + 1);
 }
 
+std::array<NameKey, 4> keys_of(std::string_view id, std::string_view full_name, std::string_view name,
+                               std::optional<Outcome> outcome) {
+    const NameKey with = outcome == Outcome::failed ? key_of("failed") : no_key;
+    const auto key = [](std::string_view text, NameKey seed) {
+        return text.empty() ? no_key : key_of(text, seed);
+    };
+    return {key(id, no_key), key(full_name, with), key(name, with), key(last_part_of(name), with)};
+}
+
 }  // namespace
+
+Particulars Transcript::Record::particulars() const {
+    Particulars all = texts ? texts->particulars : Particulars();
+    all.start = start;
+    all.end = end;
+    return all;
+}
 
 void Transcript::take(const Event& event, const Catalog& /*catalog*/) {
     const auto* finished = std::get_if<TestFinished>(&event.body);
@@ -49,57 +67,54 @@ void Transcript::take(const Event& event, const Catalog& /*catalog*/) {
     if (finished != nullptr ? finished->test.suite : output == nullptr || output->test_id.empty()) return;
     auto& [all, by_id] = runs_[event.place.run];
     const std::string& id = finished != nullptr ? finished->test.id : output->test_id;
-    auto [place, is_new] = by_id.try_emplace(id, all.size());
+    auto [place, is_new] = by_id.try_emplace(key_of(id), all.size());
     // The rows of one test can share its id.
     if (is_new || (finished != nullptr && all[place->second].outcome && !finished->result.restated)) {
         place->second = all.size();
-        all.push_back({.id = id});
+        all.push_back({.keys = keys_of(id, {}, {}, {})});
     }
     Record& record = all[place->second];
+    const auto texts = [&]() -> Texts& {
+        return *(record.texts ? record.texts : record.texts = std::make_unique<Texts>());
+    };
     if (finished == nullptr) {
-        record.streamed += output->text;
+        texts().streamed += output->text;
         return;
     }
-    record.full_name = finished->test.full_name;
-    record.name = finished->test.name;
     if (!record.outcome) record.outcome = finished->result.outcome;
-    fill_gaps(record.particulars, particulars_of(*finished));
+    record.keys = keys_of(id, finished->test.full_name, finished->test.name, record.outcome);
+    Particulars known = record.particulars();
+    fill_gaps(known, particulars_of(*finished));
+    record.start = std::exchange(known.start, {});
+    record.end = std::exchange(known.end, {});
+    if (known != Particulars()) texts().particulars = std::move(known);
 }
 
 void Transcript::add_source(const Records& records, const TestRun& run, std::vector<Particulars>& into) {
     std::vector<bool> used(records.all.size());
     std::vector<bool> served(run.tests.size());
-    // Only a key that one record and one test have is a match: another test's output is worse than none.
-    const auto match = [&](const auto& key_of_record, const auto& key_of_test) {
-        TextMap<std::pair<std::vector<std::size_t>, std::vector<std::size_t>>> groups;
-        for (std::size_t i = 0; i < used.size(); ++i) {
-            if (!used[i]) groups[key_of_record(records.all[i])].first.push_back(i);
-        }
-        if (groups.empty()) return;
+    for (std::size_t by = 0; by < Record().keys.size() && std::ranges::count(used, false) > 0; ++by) {
+        std::vector<NameKey> of_records(used.size());
+        for (std::size_t i = 0; i < used.size(); ++i)
+            of_records[i] = used[i] ? no_key : records.all[i].keys.at(by);
+        std::vector<NameKey> of_tests(served.size());
         for (std::size_t i = 0; i < served.size(); ++i) {
             const TestCase& test = run.tests[i];
             if (!served[i] && (test.outcome != Outcome::not_run || test.reported == true))
-                groups[key_of_test(test)].second.push_back(i);
+                of_tests[i] = keys_of(test.id, test.name, test.name, test.outcome).at(by);
         }
-        for (const auto& [key, group] : groups) {
-            if (key.empty() || group.first.size() != 1 || group.second.size() != 1) continue;
-            const Record& record = records.all[group.first.front()];
-            Particulars particulars = record.particulars;
-            if (!contains(particulars.output, record.streamed)) particulars.output += record.streamed;
-            fill_gaps(into[group.second.front()], particulars);
-            used[group.first.front()] = served[group.second.front()] = true;
-        }
-    };
-    const auto with_outcome = [](std::string_view name, std::optional<Outcome> outcome) {
-        return std::string(name) + (outcome == Outcome::failed ? "\nfailed" : "");
-    };
-    match([](const Record& r) { return r.id; }, [](const TestCase& t) { return t.id; });
-    match([&](const Record& r) { return with_outcome(r.full_name, r.outcome); },
-          [&](const TestCase& t) { return with_outcome(t.name, t.outcome); });
-    match([&](const Record& r) { return with_outcome(r.name, r.outcome); },
-          [&](const TestCase& t) { return with_outcome(t.name, t.outcome); });
-    match([&](const Record& r) { return with_outcome(last_part_of(r.name), r.outcome); },
-          [&](const TestCase& t) { return with_outcome(last_part_of(t.name), t.outcome); });
+        for_each_key(of_records, of_tests, [&](Places found, Places tests) {
+            // Only a key that one record and one test have is a match: another test's output is worse than
+            // none.
+            if (found.size() != 1 || tests.size() != 1) return;
+            const Record& record = records.all[found.front()];
+            Particulars particulars = record.particulars();
+            if (record.texts && !contains(particulars.output, record.texts->streamed))
+                particulars.output += record.texts->streamed;
+            fill_gaps(into[tests.front()], particulars);
+            used[found.front()] = served[tests.front()] = true;
+        });
+    }
 }
 
 std::vector<Particulars> Transcript::of(const TestRun& run) const {

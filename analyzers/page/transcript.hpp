@@ -1,12 +1,16 @@
 #pragma once
 
+#include <array>
+#include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "analyzers/analysis.hpp"
-#include "engine/support/text.hpp"
+#include "engine/support/namesakes.hpp"
 
 namespace testtape::page {
 
@@ -18,6 +22,7 @@ struct Particulars {
     std::optional<Instant> start;
     std::optional<Instant> end;
     std::vector<std::string> attachments;  ///< Where they are.
+    bool operator==(const Particulars&) const = default;
 };
 
 /// Keeps the particulars of every result, whoever the provider is.
@@ -30,17 +35,23 @@ public:
     [[nodiscard]] std::vector<Particulars> of(const TestRun& run) const;
 
 private:
+    /// What few results have.
+    struct Texts {
+        Particulars particulars;  ///< Without its times.
+        std::string streamed;     ///< Output that came apart from the result.
+    };
     struct Record {
-        std::string id;
-        std::string full_name;
-        std::string name;
+        std::array<NameKey, 4> keys{};  ///< Its id, and its names from the fullest on.
         std::optional<Outcome> outcome;
-        Particulars particulars;
-        std::string streamed;  ///< Output that came apart from the result.
+        std::optional<Instant> start;
+        std::optional<Instant> end;
+        std::unique_ptr<Texts> texts;
+
+        [[nodiscard]] Particulars particulars() const;
     };
     struct Records {
-        std::vector<Record> all;
-        TextMap<std::size_t> by_id;
+        std::deque<Record> all;
+        std::unordered_map<NameKey, std::size_t> by_id;
     };
 
     static void add_source(const Records& records, const TestRun& run, std::vector<Particulars>& into);

@@ -63,7 +63,7 @@ void Original::copy_to(EventSink& sink) const {
     for (const Source& source : sources()) sink.add_source(source);
     for (const Session& each : sessions()) sink.add_session(each);
     for (const Run& run : runs()) sink.add_run(run);
-    for (const Event& event : events_) sink.append(event);
+    events_.replay([&](const Event& event) { sink.append(event); });
 }
 
 Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool all_names) const {
@@ -80,7 +80,7 @@ Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool a
         return own != nullptr ? own->redact(event.body, masks) : without_rules(event.body, masks);
     };
     for (const Source& source : sources()) source_masked(source, rules, masks);
-    for (const Event& event : events_) body_of(event);
+    events_.replay(body_of);
     masks.settle();
 
     for (const Source& source : sources()) sink.add_source(source_masked(source, rules, masks));
@@ -90,7 +90,7 @@ Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool a
     }
     for (const Run& run : runs()) sink.add_run(run);
     Timekeeper times;
-    for (const Event& event : events_) {
+    events_.replay([&](const Event& event) {
         const Rules* own = by_session.at(event.place.session - 1);
         const bool is_news = times.is_news(event.place);
         if (auto body = body_of(event)) {
@@ -98,7 +98,7 @@ Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool a
         } else if (is_news && own != nullptr) {
             sink.append({event.place, Log{std::string(own->idle_topic), ""}});
         }
-    }
+    });
     return masks.ledger();
 }
 

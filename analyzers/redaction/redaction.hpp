@@ -1,18 +1,18 @@
 #pragma once
 
-#include <deque>
 #include <span>
 
 #include "analyzers/redaction/ledger.hpp"
 #include "analyzers/redaction/rules.hpp"
 #include "engine/contracts/catalog.hpp"
+#include "engine/tape/spool.hpp"
 
 namespace testtape::redaction {
 
 /// Holds a whole recording, since a filter at its end decides how a name at its start is cut.
 class Original final : public Catalog {
 public:
-    void append(const Event& event) override { events_.push_back(event); }
+    void append(const Event& event) override { events_.append(event); }
 
     /// Gives it as it is to a sink that has nothing yet.
     void copy_to(EventSink& sink) const;
@@ -22,7 +22,7 @@ public:
     Ledger redact_to(EventSink& sink, std::span<const Rules> rules, bool all_names) const;
 
 private:
-    std::deque<Event> events_;
+    tape::Spool events_;
 };
 
 }  // namespace testtape::redaction

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analyzers/analysis.hpp"
@@ -21,5 +23,7 @@ std::string as_text(const FilterReport& report);
 
 /// With the runs that the filter would give.
 std::string as_json(const FilterReport& filter, const Report& report);
+void write_json(const FilterReport& filter, const Report& report,
+                const std::function<void(std::string_view)>& out);
 
 }  // namespace testtape

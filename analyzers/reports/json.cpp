@@ -1,7 +1,7 @@
 #include "analyzers/reports/json.hpp"
 
 #include "analyzers/reports/answers.hpp"
-#include "analyzers/reports/json_values.hpp"
+#include "analyzers/reports/json_writer.hpp"
 
 namespace testtape {
 namespace {
@@ -71,14 +71,14 @@ Json of_replay(const Replay& replay) {
             {"fits", of_fields(replay.fits)}};
 }
 
-Json of_finding(const Finding& finding) {
+Json of_finding(const Finding& finding, JsonWriter& writer) {
     return {{"code", finding.code},
             {"severity", name_of(finding.severity)},
             {"message", finding.message},
             {"cause", or_null(finding.cause)},
             {"step", or_null(finding.step)},
             {"follows", or_null(finding.follows)},
-            {"tests", finding.tests},
+            {"tests", writer.later(finding.tests, std::identity())},
             {"evidence", array_of(finding.evidence, of_evidence)},
             {"fixes", array_of(finding.fixes, of_fix)}};
 }
@@ -94,23 +94,47 @@ Json of_details(const std::vector<Detail>& details) {
     return object;
 }
 
-Json of_run(const Diagnosis& diagnosis) {
+Json of_failed_step(const FailedStep& step) {
+    return {{"file", step.file},
+            {"line", step.line},
+            {"text", step.text},
+            {"status", step.status},
+            {"message", or_null(step.message)}};
+}
+
+Json of_run(const Report& report, std::size_t index, JsonWriter& writer) {
+    const Diagnosis& diagnosis = report.runs[index];
     const TestRun& run = diagnosis.run;
-    Json json = {{"provider", run.provider},
-                 {"assembly", or_null(run.assembly)},
-                 {"scenario", or_null(run.scenario)},
-                 {"complete", run.complete},
-                 {"files", run.files},
-                 {"details", of_details(run.details)},
-                 {"findings", array_of(diagnosis.findings, of_finding)},
-                 {"undetermined", array_of(diagnosis.undetermined,
-                                           [](const Undetermined& open) {
-                                               return Json{{"code", open.code}, {"needs", open.needs}};
-                                           })},
-                 {"steps", array_of(run.steps, of_step)}};
+    Json json = {
+        {"provider", run.provider},
+        {"assembly", or_null(run.assembly)},
+        {"scenario", or_null(run.scenario)},
+        {"complete", run.complete},
+        {"files", run.files},
+        {"details", of_details(run.details)},
+        {"findings", array_of(diagnosis.findings, [&](const Finding& f) { return of_finding(f, writer); })},
+        {"undetermined",
+         array_of(diagnosis.undetermined,
+                  [](const Undetermined& open) { return Json{{"code", open.code}, {"needs", open.needs}}; })},
+        {"steps", array_of(run.steps, of_step)}};
     if (diagnosis.replay) json["replay"] = of_replay(*diagnosis.replay);
-    json["tests"] = array_of(run.tests, of_test);
+    json["tests"] = writer.later([&report, &run, index](const JsonWriter::Take& take) {
+        for (std::size_t i = 0; i < run.tests.size(); ++i) {
+            Json test = of_test(run.tests[i]);
+            if (const auto step = report.failed_steps.find({index, i}); step != report.failed_steps.end())
+                test["failed_step"] = of_failed_step(step->second);
+            take(test);
+        }
+    });
     return json;
+}
+
+void write_with_runs(Json json, const Report& report, const std::function<void(std::string_view)>& out) {
+    JsonWriter writer(out, 2);
+    Json& runs = json["runs"] = Json::array();
+    for (std::size_t i = 0; i < report.runs.size(); ++i) runs.push_back(of_run(report, i, writer));
+    writer.write(json);
+    out("\n");
 }
 
 Json of_story(const TestStory& story) {
@@ -152,23 +176,25 @@ std::string as_json(const std::vector<TestStory>& stories) {
     return text_of({{"format", json_format}, {"tests", array_of(stories, of_story)}}, 2) + '\n';
 }
 
+void write_json(const FilterReport& filter, const Report& report,
+                const std::function<void(std::string_view)>& out) {
+    write_with_runs({{"format", json_format}, {"filter", of_filter(filter)}}, report, out);
+}
+
+void write_json(const Report& report, const std::function<void(std::string_view)>& out) {
+    write_with_runs({{"format", json_format}}, report, out);
+}
+
 std::string as_json(const FilterReport& filter, const Report& report) {
-    Json json = {{"format", json_format}, {"filter", of_filter(filter)}};
-    json["runs"] = array_of(report.runs, of_run);
-    return text_of(json, 2) + '\n';
+    std::string text;
+    write_json(filter, report, [&](std::string_view part) { text += part; });
+    return text;
 }
 
 std::string as_json(const Report& report) {
-    Json json = {{"format", json_format}};
-    json["runs"] = array_of(report.runs, of_run);
-    for (const auto& [at, step] : report.failed_steps) {
-        json["runs"][at.first]["tests"][at.second]["failed_step"] = {{"file", step.file},
-                                                                     {"line", step.line},
-                                                                     {"text", step.text},
-                                                                     {"status", step.status},
-                                                                     {"message", or_null(step.message)}};
-    }
-    return text_of(json, 2) + '\n';
+    std::string text;
+    write_json(report, [&](std::string_view part) { text += part; });
+    return text;
 }
 
 }  // namespace testtape

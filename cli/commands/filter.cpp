@@ -67,7 +67,7 @@ private:
             filter.add(read(text, study.derivation->request, &study.derivation->tree()));
             report.runs.push_back(nunit::diagnose(study));
         }
-        if (json_) return print(as_json(filter, report));
+        if (json_) return write_json(filter, report, print);
         print(as_text(filter));
         if (!report.runs.empty())
             print("\n" + as_text(report, {.all = all_, .executed = true, .colour = wants_colour()}));

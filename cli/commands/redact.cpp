@@ -49,10 +49,20 @@ public:
     }
 
 private:
+    /// Without the tests, so that those of both reports are never held at once.
+    static Report findings_of(const Analysis& analysis) {
+        Report report = analysis.report();
+        for (Diagnosis& diagnosis : report.runs) {
+            diagnosis.insight.reset();
+            diagnosis.run.tests = std::vector<TestCase>();
+        }
+        return report;
+    }
+
     static Report report_on(const redaction::Original& original) {
         Analysis analysis(analyzers());
         original.copy_to(analysis);
-        return analysis.report();
+        return findings_of(analysis);
     }
 
     /// As whoever is given the tape will read it.
@@ -60,7 +70,7 @@ private:
         Analysis analysis(analyzers());
         std::uint32_t last_batch = 0;
         tape::read_tape(image, analysis, last_batch);
-        return analysis.report();
+        return findings_of(analysis);
     }
 
     Inputs inputs_;

@@ -24,6 +24,13 @@ public:
 
     [[nodiscard]] std::size_t events() const { return kinds_.size(); }
 
+    /// Larger blocks compress a little better; smaller ones need less memory to read.
+    [[nodiscard]] bool is_full() const {
+        constexpr std::size_t most_events = 8192;
+        constexpr std::size_t most_text = std::size_t{4} << 20U;
+        return events() >= most_events || text_size() >= most_text;
+    }
+
     /// The bytes of text so far, which is what can make a block large.
     [[nodiscard]] std::size_t text_size() const { return pool_.text().size() + builder_.GetSize(); }
 

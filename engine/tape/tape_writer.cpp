@@ -12,9 +12,6 @@
 namespace testtape::tape {
 namespace {
 
-// Larger blocks compress a little better; smaller ones need less memory to read.
-constexpr std::size_t events_in_a_block = 8192;
-constexpr std::size_t text_in_a_block = std::size_t{4} << 20U;
 constexpr int compression_level = 3;
 
 std::string compress(std::string_view bytes) {
@@ -63,7 +60,7 @@ void TapeWriter::append(const Event& event) {
     }
     block_->add(event);
     ++events_;
-    if (block_->events() >= events_in_a_block || block_->text_size() >= text_in_a_block) write_block();
+    if (block_->is_full()) write_block();
 }
 
 std::string TapeWriter::close() {

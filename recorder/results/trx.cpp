@@ -1,8 +1,12 @@
 #include <algorithm>
 #include <deque>
+#include <set>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "engine/support/namesakes.hpp"
 #include "engine/support/text.hpp"
+#include "engine/tape/spool.hpp"
 #include "recorder/results/elements.hpp"
 #include "recorder/results/formats.hpp"
 #include "recorder/results/markup.hpp"
@@ -97,11 +101,15 @@ private:
         bool has_rows = false;
     };
 
+    /// The tests that a waiting result is of.
     struct Waiting {
-        TestFinished finished;
-        std::string test_id;
-        std::string outer_test_id;  ///< Of the result that holds it, for a row without a definition.
-        std::uint32_t line = 0;
+        NameKey test = no_key;
+        NameKey outer_test = no_key;  ///< Of the result that holds it, for a row without a definition.
+    };
+
+    struct Defined {
+        trx::Naming naming;
+        const trx::Origin* origin = nullptr;
     };
 
     struct Message {
@@ -111,24 +119,29 @@ private:
     };
 
     void add_result(const Record& record) {
-        executions_.insert(record.node.attribute("executionId").value());
-        Waiting& result = results_.emplace_back(trx::read_result(record), parents_.back().test_id,
-                                                parents_.front().test_id, record.line);
-        Test& test = result.finished.test;
+        executions_.insert(key_of(record.node.attribute("executionId").value()));
+        if (waiting_.empty()) first_result_line_ = record.line;
+        waiting_.push_back({key_of(parents_.back().test_id), key_of(parents_.front().test_id)});
+        TestFinished finished = trx::read_result(record);
+        Test& test = finished.test;
         test.id = parents_.back().id;
         test.suite = parents_.back().has_rows;
         parents_.pop_back();
         if (!parents_.empty()) test.parent_id = parents_.back().id;
+        results_.append({{.line = record.line}, std::move(finished)});
     }
 
     void add_definition(const Record& record) {
-        trx::Definition& definition = definitions_.emplace_back(trx::read_definition(record));
-        by_id_.try_emplace(definition.test.id, definitions_.size() - 1);
+        trx::Definition definition = trx::read_definition(record);
+        rests_.append({{.line = record.line}, Opaque{named(definition)}});
+        by_id_.try_emplace(key_of(definition.id), definitions_.size());
+        definitions_.push_back(
+            {std::move(definition.test), &*origins_.insert(std::move(definition.origin)).first});
     }
 
     /// An entry that only repeats the ids of a result is not stored again.
     void add_entry(const Record& record) {
-        if (executions_.contains(record.node.attribute("executionId").value())) {
+        if (executions_.contains(key_of(record.node.attribute("executionId").value()))) {
             for (const char* id : {"testId", "executionId", "testListId"}) take(record.node, id);
         }
         report_->keep(record.line, named_rest_of(record.node));
@@ -192,38 +205,38 @@ private:
     }
 
     void state_definitions() {
-        for (trx::Definition& definition : definitions_) {
-            if (names_run(definition)) move_to_run(definition);
-            report_->keep(definition.line, named(definition));
+        auto definition = definitions_.begin();
+        rests_.replay([&](Event& rest) {
+            const trx::Origin& origin = *(definition++)->origin;
+            if (names_run(origin)) move_to_run(origin, rest.place.line);
+            report_->state(rest.place.line, std::move(rest.body));
             report_->move_to(0);
-        }
+        });
     }
 
     /// An ordered test has a file of its own, and belongs with the tests that it lists.
-    static bool names_run(const trx::Definition& definition) {
-        return !definition.assembly.empty() && !definition.assembly.ends_with(".orderedtest");
+    static bool names_run(const trx::Origin& origin) {
+        return !origin.assembly.empty() && !origin.assembly.ends_with(".orderedtest");
     }
 
     /// What is left of a definition, with the id that ties it to its results.
     static Payload named(trx::Definition& definition) {
-        Payload rest = std::move(definition.test.payload);
+        Payload rest = std::move(definition.rest);
         rest.type = payload::element;
         rest.version = 1;
-        rest.fields.insert(
-            rest.fields.begin(),
-            {{"", "TestDefinitions"}, {"id", definition.test.id}, {"name", definition.test.name}});
+        rest.fields.insert(rest.fields.begin(),
+                           {{"", "TestDefinitions"}, {"id", definition.id}, {"name", definition.test.name}});
         return rest;
     }
 
-    void move_to_run(const trx::Definition& definition) {
-        const auto [run, is_new] = runs_.try_emplace(definition.assembly);
+    void move_to_run(const trx::Origin& origin, std::uint32_t line) {
+        const auto [run, is_new] = runs_.try_emplace(origin.assembly);
         if (!is_new) {
             report_->move_to(run->second);
             return;
         }
-        const std::uint32_t line = definition.line;
-        const std::string_view adapter = definition.adapter;
-        run->second = report_->begin_run(definition.assembly, line);
+        const std::string_view adapter = origin.adapter;
+        run->second = report_->begin_run(origin.assembly, line);
         report_->fact(line, group::file, fact::adapter, adapter);
         report_->fact(line, platform::group::run, platform::fact::framework, trx::framework_of(adapter));
         if (contains(adapter, "Extension/")) {
@@ -237,37 +250,42 @@ private:
         }
     }
 
-    const trx::Definition* definition_of(std::string_view id) const {
+    [[nodiscard]] const Defined* definition_of(NameKey id) const {
         const auto found = by_id_.find(id);
         return found == by_id_.end() ? nullptr : &definitions_[found->second];
     }
 
     void state_results() {
-        const trx::Definition unknown{.line = results_.empty() ? 0 : results_.front().line};
         const bool has_one_run = runs_.size() == 1;
         RunId last = has_one_run ? runs_.begin()->second : 0;
-        for (; !results_.empty(); results_.pop_front()) {
-            Waiting& result = results_.front();
-            const trx::Definition* definition = definition_of(result.test_id);
-            if (definition != nullptr) trx::complete(result.finished, *definition);
-            if (definition == nullptr) definition = definition_of(result.outer_test_id);
-            if (definition != nullptr && names_run(*definition)) {
-                last = runs_.at(definition->assembly);
-            } else if (!has_one_run && (last == 0 || !result.finished.test.suite)) {
-                move_to_run(unknown);
+        auto next = waiting_.begin();
+        results_.replay([&](Event& result) {
+            auto& finished = std::get<TestFinished>(result.body);
+            const auto [test, outer_test] = *next++;
+            const Defined* definition = definition_of(test);
+            if (definition != nullptr) trx::complete(finished, definition->naming, *definition->origin);
+            if (definition == nullptr) definition = definition_of(outer_test);
+            if (definition != nullptr && names_run(*definition->origin)) {
+                last = runs_.at(definition->origin->assembly);
+            } else if (!has_one_run && (last == 0 || !finished.test.suite)) {
+                move_to_run({}, first_result_line_);
                 last = runs_.at("");
             }
             report_->move_to(last);
-            report_->finished(result.line, std::move(result.finished));
-        }
+            report_->finished(result.place.line, std::move(finished));
+        });
     }
 
     Report* report_;
     std::vector<Parent> parents_;  ///< The results that are open.
-    std::deque<Waiting> results_;
-    std::unordered_set<std::string> executions_;
-    std::deque<trx::Definition> definitions_;
-    TextMap<std::size_t> by_id_;
+    tape::Spool results_;
+    std::deque<Waiting> waiting_;  ///< One for each of them.
+    std::uint32_t first_result_line_ = 0;
+    std::unordered_set<NameKey> executions_;
+    std::deque<Defined> definitions_;
+    tape::Spool rests_;  ///< One for each of them.
+    std::unordered_map<NameKey, std::size_t> by_id_;
+    std::set<trx::Origin> origins_;
     TextMap<RunId> runs_;  ///< By assembly.
     std::vector<Message> messages_;
     std::optional<Instant> finish_;

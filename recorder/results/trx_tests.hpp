@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "recorder/results/records.hpp"
 
@@ -16,11 +16,27 @@
 
 namespace testtape::results::trx {
 
-struct Definition {
-    Test test;
+/// Where a test comes from.
+struct Origin {
     std::string assembly;
     std::string adapter;
-    std::uint32_t line = 0;
+    auto operator<=>(const Origin&) const = default;
+};
+
+/// What a result takes from its definition.
+struct Naming {
+    std::string name;
+    std::string full_name;
+    std::string class_name;
+    std::string method_name;
+    std::vector<Field> traits;
+};
+
+struct Definition {
+    std::string id;
+    Naming test;
+    Origin origin;
+    Payload rest;
 };
 
 Definition read_definition(const Record& record);
@@ -28,7 +44,7 @@ Definition read_definition(const Record& record);
 TestFinished read_result(const Record& record);
 
 /// Adds to a result what only its definition has.
-void complete(TestFinished& finished, const Definition& definition);
+void complete(TestFinished& finished, const Naming& defined, const Origin& origin);
 
 /// Whether an `adapterTypeName` shows that xUnit wrote the file itself, and no platform did.
 bool is_xunits_own(std::string_view adapter);

@@ -10,19 +10,21 @@ namespace testtape::nunit {
 
 /// Results come children first, in the order in which they end. NUnit's own order is by name.
 std::shared_ptr<const Tree> tree_of_results(const Trace& trace) {
-    std::unordered_map<std::string_view, std::vector<const Test*>> children;
-    std::vector<const Test*> waiting;
-    for (const Test& test : trace.ran)
-        (test.type == "Assembly" ? waiting : children[test.parent_id]).push_back(&test);
+    std::unordered_map<std::string_view, std::vector<const Ended*>> children;
+    std::vector<const Ended*> waiting;
+    for (const Ended& test : trace.ran)
+        (test.node.type == "Assembly" ? waiting : children[test.parent_id]).push_back(&test);
     if (waiting.size() != 1) return nullptr;
     auto tree = std::make_shared<Tree>();
+    tree->expect(trace.finished.size());
     while (!waiting.empty()) {
-        const Test& test = *waiting.back();
+        const Ended& test = *waiting.back();
         waiting.pop_back();
-        tree->add(test, 0);
-        auto below = children.extract(test.id);
+        tree->add(test.node, test.parent_id);
+        auto below = children.extract(test.node.id);
         if (!below) continue;
-        std::ranges::stable_sort(below.mapped(), {}, &Test::full_name);
+        std::ranges::stable_sort(below.mapped(), {},
+                                 [](const Ended* each) -> auto& { return each->node.full_name.str(); });
         waiting.insert(waiting.end(), below.mapped().rbegin(), below.mapped().rend());
     }
     return tree;

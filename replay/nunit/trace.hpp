@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,21 +31,21 @@ struct Span {
 
 /// A test that the caller named, or one that started.
 struct Mention {
-    std::string id;
-    std::string name;
-    std::string full_name;
+    SharedText id;
+    SharedText name;
+    SharedText full_name;
     std::uint32_t line = 0;
 };
 
 /// The result of a test case.
 struct Finish {
-    std::string id;
-    std::string parent_id;
-    std::string full_name;
-    std::string status;
-    std::string label;
-    std::string site;
-    std::string message;
+    SharedText id;
+    SharedText parent_id;
+    SharedText full_name;
+    SharedText status;
+    SharedText label;
+    SharedText site;
+    SharedText message;
     std::optional<Ticks> duration;
     std::uint32_t line = 0;
     RunState state = RunState::unstated;
@@ -56,6 +56,12 @@ struct Finish {
 struct FinishedSuite {
     std::string parent_id;
     RunState state = RunState::unstated;
+};
+
+/// A test or a suite, as its result describes it.
+struct Ended {
+    Node node;
+    SharedText parent_id;
 };
 
 /// What a call and a run in it can both have.
@@ -99,7 +105,7 @@ struct Trace : Notes {
     std::map<std::string, FinishedSuite, std::less<>> finished_suites;
     /// What each result says of its test or suite, kept if Explore had a filter. A run that lost its filter
     /// shows the whole assembly this way.
-    std::vector<Test> ran;
+    std::deque<Ended> ran;
     std::optional<Stated> ran_assembly;
     std::optional<Instant> last_result;  ///< When the last of its tests and suites ended.
     std::vector<Count> totals;

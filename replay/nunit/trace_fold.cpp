@@ -14,19 +14,22 @@ namespace {
 /// no run.
 class Filer {
 public:
-    Filer(const Place& place, Call& call, Trace& trace)
+    Filer(const Place& place, Call& call, Trace& trace, TextPool& pool)
         : place_(&place),
           call_(&call),
           trace_(&trace),
-          notes_(place.run != 0 ? static_cast<Notes*>(&trace) : &call) {}
+          notes_(place.run != 0 ? static_cast<Notes*>(&trace) : &call),
+          pool_(&pool) {}
 
     void operator()(const TestRequested& event) const { trace_->requested.push_back(mention(event.test)); }
-    void operator()(const TestFound& event) const { trace_->tree.add(event.test, line()); }
+    void operator()(const TestFound& event) const {
+        trace_->tree.add(node_of(event.test, line(), *pool_), event.test.parent_id);
+    }
 
     void operator()(const TestStarted& event) const {
         if (!event.test.suite)
             trace_->started.push_back(
-                {.id = event.test.id, .full_name = event.test.full_name, .line = line()});
+                {.id = text(event.test.id), .full_name = text(event.test.full_name), .line = line()});
     }
 
     void operator()(const TestFinished& event) const {
@@ -34,8 +37,7 @@ public:
         if (const Stated* initial = trace_->filter(stage::initial);
             initial != nullptr && initial->text != "<filter/>" && !result.restated &&
             !trace_->is_prediction()) {
-            trace_->ran.push_back(test);
-            trace_->ran.back().payload = {};
+            trace_->ran.push_back({node_of(test, 0, *pool_), text(test.parent_id)});
         }
         trace_->last_result = std::max(trace_->last_result, result.end);
         if (test.type == "Assembly") trace_->ran_assembly = {test.full_name, line()};
@@ -44,18 +46,19 @@ public:
             return;
         }
         const auto site = std::ranges::find(test.payload.fields, "site", &Field::name);
-        trace_->finished.push_back({.id = test.id,
-                                    .parent_id = test.parent_id,
-                                    .full_name = test.full_name,
-                                    .status = result.status,
-                                    .label = result.label,
-                                    .site = site != test.payload.fields.end() ? site->value : "",
-                                    .message = result.message.empty() ? result.reason : result.message,
-                                    .duration = result.duration,
-                                    .line = line(),
-                                    .state = test.state,
-                                    .outcome = result.outcome,
-                                    .restated = result.restated});
+        trace_->finished.push_back(
+            {.id = text(test.id),
+             .parent_id = text(test.parent_id),
+             .full_name = text(test.full_name),
+             .status = text(result.status),
+             .label = text(result.label),
+             .site = site != test.payload.fields.end() ? text(site->value) : SharedText(),
+             .message = text(result.message.empty() ? result.reason : result.message),
+             .duration = result.duration,
+             .line = line(),
+             .state = test.state,
+             .outcome = result.outcome,
+             .restated = result.restated});
     }
 
     void operator()(const Subject& event) const { trace_->subjects.add(event.role, event.name, line()); }
@@ -103,14 +106,16 @@ public:
 
 private:
     [[nodiscard]] std::uint32_t line() const { return place_->line; }
+    [[nodiscard]] SharedText text(std::string_view characters) const { return (*pool_)(characters); }
     [[nodiscard]] Mention mention(const Test& test) const {
-        return {test.id, test.name, test.full_name, line()};
+        return {text(test.id), text(test.name), text(test.full_name), line()};
     }
 
     const Place* place_;
     Call* call_;
     Trace* trace_;
     Notes* notes_;
+    TextPool* pool_;
 };
 
 bool is_runsettings(const Event& event) {
@@ -147,7 +152,7 @@ void TraceFold::take(const Event& event, const Catalog& catalog) {
         trace.id = place.run;
         if (place.run != 0) trace.position = call.runs++;
     }
-    std::visit(Filer(place, call, trace), event.body);
+    std::visit(Filer(place, call, trace, *pool_), event.body);
 }
 
 std::vector<const Trace*> TraceFold::traces() const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "engine/contracts/catalog.hpp"
@@ -13,6 +15,9 @@ namespace testtape::nunit {
 /// keeps what the analysis needs, which leaves out the output and the stack traces.
 class TraceFold {
 public:
+    TraceFold() = default;
+    explicit TraceFold(std::shared_ptr<TextPool> pool) : pool_(std::move(pool)) {}
+
     /// `catalog` knows the event's session.
     void take(const Event& event, const Catalog& catalog);
 
@@ -28,6 +33,7 @@ private:
         std::map<RunId, Trace> runs;
     };
 
+    std::shared_ptr<TextPool> pool_ = std::make_shared<TextPool>();
     std::map<SessionId, CallTraces> calls_;
     std::map<SessionId, Settings> settings_;
 };

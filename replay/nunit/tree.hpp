@@ -8,17 +8,18 @@
 #include <vector>
 
 #include "engine/contracts/test.hpp"
+#include "replay/shared_text.hpp"
 
 namespace testtape::nunit {
 
 struct Node {
-    std::string id;
-    std::string name;
-    std::string full_name;
-    std::string type;
-    std::string class_name;
-    std::string method_name;
-    std::string skip_reason;
+    SharedText id;
+    SharedText name;
+    SharedText full_name;
+    SharedText type;
+    SharedText class_name;
+    SharedText method_name;
+    SharedText skip_reason;
     std::vector<Field> properties;
     std::optional<std::uint32_t> parent;  ///< An index into the tree's nodes.
     std::uint32_t line = 0;
@@ -32,10 +33,14 @@ struct Node {
     }
 };
 
+/// It has no parent yet.
+Node node_of(const Test& test, std::uint32_t line, TextPool& pool);
+
 /// The suites and test cases that Explore gave, in document order.
 class Tree {
 public:
     /// Parents come before their children.
+    void add(Node node, std::string_view parent_id);
     void add(const Test& test, std::uint32_t line);
 
     /// What `add` would make this node of.

@@ -1,8 +1,8 @@
 #include "replay/platform/roster.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
+#include "engine/support/namesakes.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/platform.hpp"
 
@@ -24,15 +24,16 @@ std::size_t last_part(std::string_view name) {
     return start;
 }
 
+/// The keys of a mention or of a test.
 struct Names {
-    std::string id;  ///< The platform's.
-    std::string title;
-    std::string full_name;
-    std::string display_name;
+    NameKey id = no_key;  ///< The platform's.
+    NameKey title = no_key;
+    NameKey full_name = no_key;
+    NameKey display_name = no_key;
 
-    [[nodiscard]] std::string key(Key by) const {
+    [[nodiscard]] NameKey key(Key by) const {
         switch (by) {
-            case Key::id_and_title: return id.empty() ? "" : id + title;
+            case Key::id_and_title: return id == no_key ? no_key : (id * 31) + title;
             case Key::title: return title;
             case Key::id: return id;
             case Key::full_name: return full_name;
@@ -42,9 +43,12 @@ struct Names {
     }
 };
 
+NameKey key_if_any(std::string_view text) { return text.empty() ? no_key : key_of(text); }
+
 Names names_of(const Witness& witness, const Sighting& seen) {
     const bool platform_ids = !witness.is_result_file() || witness.is(kind::trx);
-    return {platform_ids ? seen.id : "", seen.title(), seen.full_name, seen.name};
+    return {platform_ids ? key_if_any(seen.id) : no_key, key_if_any(seen.title()), key_if_any(seen.full_name),
+            key_if_any(seen.name)};
 }
 
 /// A framework also gives a result to a test that it passes over, and to each test below a set-up that
@@ -62,8 +66,11 @@ class Roll {
 public:
     explicit Roll(std::vector<TestCase> given) : has_given_(!given.empty()) {
         roster_.entries.reserve(given.size());
+        names_.reserve(given.size());
         for (TestCase& test : given) {
-            names_.push_back({"", test.name, test.name, test.name.substr(last_part(test.name))});
+            const std::string_view name = test.name;
+            names_.push_back(
+                {no_key, key_if_any(name), key_if_any(name), key_if_any(name.substr(last_part(name)))});
             const bool passed_on = test.reported == true;
             roster_.entries.push_back({.test = std::move(test), .given = true, .passed_on = passed_on});
         }
@@ -79,14 +86,15 @@ public:
         for (const Mention& mention : mentions) names.push_back(names_of(witness, mention));
         const auto places =
             match(names, [&](std::size_t a, std::size_t b) { return alike(mentions[a], mentions[b]); });
+        if (may_add && names_.empty()) roster_.entries.reserve(mentions.size());
         for (std::size_t i = 0; i < mentions.size(); ++i) {
             if (!places[i] && !may_add) continue;
             if (!places[i]) {
                 names_.push_back(names[i]);
-                roster_.entries.push_back({.test = {.id = mentions[i].id, .name = names[i].title}});
+                roster_.entries.push_back({.test = {.id = mentions[i].id, .name = mentions[i].title()}});
             }
             const std::size_t place = places[i].value_or(names_.size() - 1);
-            if (names_[place].id.empty()) names_[place].id = names[i].id;
+            if (names_[place].id == no_key) names_[place].id = names[i].id;
             if (Seen<Mention>& seen = roster_.entries[place].*slot; !seen) seen = {&witness, &mentions[i]};
         }
     }
@@ -100,25 +108,21 @@ public:
     }
 
 private:
-    using Places = std::vector<std::optional<std::size_t>>;
+    using Matches = std::vector<std::optional<std::size_t>>;
 
     static bool alike(const Sighting& /*a*/, const Sighting& /*b*/) { return true; }
     static bool alike(const Reported& a, const Reported& b) { return a.outcome == b.outcome; }
 
-    struct Namesakes {
-        std::vector<std::size_t> mentions;
-        std::vector<std::size_t> entries;
-    };
-
-    Places match(const std::vector<Names>& mentions, const auto& interchangeable) {
-        Places places(mentions.size());
+    Matches match(const std::vector<Names>& mentions, const auto& interchangeable) {
+        Matches places(mentions.size());
         std::vector<bool> taken(names_.size());
         for (const Key by : {Key::id_and_title, Key::title, Key::id, Key::full_name, Key::display_name}) {
-            for (auto& [key, namesakes] : namesakes_by(by, mentions, places, taken)) {
-                auto& [heard, known] = namesakes;
+            for_namesakes(by, mentions, places, taken, [&](Places heard, Places known) {
+                if (heard.empty()) return;
                 // A test with a result has started, whichever of its namesakes did too.
-                std::ranges::stable_partition(known,
-                                              [&](std::size_t e) { return roster_.entries[e].finished(); });
+                if (known.size() > 1)
+                    std::ranges::stable_partition(
+                        known, [&](std::size_t e) { return roster_.entries[e].finished(); });
                 const bool any_order =
                     std::ranges::all_of(heard, [&](std::size_t m) { return interchangeable(m, heard[0]); });
                 const std::size_t sure =
@@ -129,34 +133,34 @@ private:
                 }
                 for (std::size_t i = sure; sure < heard.size() && i < known.size(); ++i)
                     roster_.entries[known[i]].in_doubt = true;
-            }
+            });
         }
         return places;
     }
 
     /// How many of the tests that share a part of their name can be given a mention that has only this part.
-    [[nodiscard]] std::size_t sure_among(const std::vector<std::size_t>& known, std::size_t heard,
-                                         bool any_order) const {
+    [[nodiscard]] std::size_t sure_among(Places known, std::size_t heard, bool any_order) const {
         if (any_order && heard >= known.size()) return known.size();
         return static_cast<std::size_t>(
             std::ranges::count_if(known, [&](std::size_t e) { return roster_.entries[e].finished(); }));
     }
 
-    [[nodiscard]] TextMap<Namesakes> namesakes_by(Key by, const std::vector<Names>& mentions,
-                                                  const Places& places,
-                                                  const std::vector<bool>& taken) const {
-        TextMap<Namesakes> all;
+    /// Of the mentions and the tests that are still free.
+    void for_namesakes(Key by, const std::vector<Names>& mentions, const Matches& places,
+                       const std::vector<bool>& taken,
+                       const std::function<void(Places, Places)>& visit) const {
+        std::vector<NameKey> heard(mentions.size());
         for (std::size_t i = 0; i < mentions.size(); ++i) {
             // A display name decides only where there is no better one, and a full name only if it is all.
             const Names& names = mentions[i];
-            if (places[i] || (by == Key::display_name && !names.full_name.empty())) continue;
-            if (std::string key = names.key(by); !key.empty()) all[std::move(key)].mentions.push_back(i);
+            if (!places[i] && (by != Key::display_name || names.full_name == no_key))
+                heard[i] = names.key(by);
         }
-        for (std::size_t i = 0; i < taken.size() && !all.empty(); ++i) {
-            if (const auto known = taken[i] ? all.end() : all.find(names_[i].key(by)); known != all.end())
-                known->second.entries.push_back(i);
-        }
-        return all;
+        const auto is_none = [](NameKey key) { return key == no_key; };
+        if (std::ranges::all_of(heard, is_none)) return;
+        std::vector<NameKey> known(taken.size());
+        for (std::size_t i = 0; i < taken.size(); ++i) known[i] = taken[i] ? no_key : names_[i].key(by);
+        if (!std::ranges::all_of(known, is_none)) for_each_key(heard, known, visit);
     }
 
     Roster roster_;

@@ -8,12 +8,14 @@
 namespace testtape::platform {
 
 std::string Sighting::title() const {
-    if (full_name.empty() || name.starts_with(full_name)) return name;
-    if (full_name.ends_with(name)) return full_name;
-    const std::size_t method = full_name.rfind('.', full_name.find('(')) + 1;
-    const std::string_view method_name = std::string_view(full_name).substr(method);
-    const bool is_row = name.starts_with(method_name) && name.find_first_of("( <", 1) == method_name.size();
-    return is_row ? full_name.substr(0, method) + name : full_name;
+    const std::string& shown = name;
+    const std::string& full = full_name;
+    if (full.empty() || shown.starts_with(full)) return shown;
+    if (full.ends_with(shown)) return full;
+    const std::size_t method = full.rfind('.', full.find('(')) + 1;
+    const std::string_view method_name = std::string_view(full).substr(method);
+    const bool is_row = shown.starts_with(method_name) && shown.find_first_of("( <", 1) == method_name.size();
+    return is_row ? full.substr(0, method) + shown : full;
 }
 
 std::optional<std::int64_t> StatedTotals::find(std::string_view name) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/contracts/event.hpp"
+#include "replay/shared_text.hpp"
 #include "replay/statements.hpp"
 #include "replay/test_run.hpp"
 
@@ -18,9 +19,9 @@ namespace testtape::platform {
 
 /// A test case that was requested, found or started.
 struct Sighting {
-    std::string id;
-    std::string name;       ///< For display.
-    std::string full_name;  ///< Empty if the source has none.
+    SharedText id;
+    SharedText name;       ///< For display.
+    SharedText full_name;  ///< Empty if the source has none.
     std::uint32_t line = 0;
     std::optional<Instant> time;
 
@@ -30,9 +31,9 @@ struct Sighting {
 
 struct Reported : Sighting {
     Outcome outcome = Outcome::other;
-    std::string status;
-    std::string label;
-    std::string message;  ///< Of a failure, or the reason for another outcome.
+    SharedText status;
+    SharedText label;
+    SharedText message;  ///< Of a failure, or the reason for another outcome.
     RunState state = RunState::unstated;
     std::optional<Instant> start;
     std::optional<Ticks> duration;

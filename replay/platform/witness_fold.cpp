@@ -33,7 +33,8 @@ void keep(std::vector<Stated>& kept, const Stated& more) {
 
 class Filer {
 public:
-    Filer(const Place& place, Witness& witness) : place_(&place), witness_(&witness) {}
+    Filer(const Place& place, Witness& witness, TextPool& pool)
+        : place_(&place), witness_(&witness), pool_(&pool) {}
 
     void operator()(const TestRequested& event) const { witness_->requested.push_back(sight(event.test)); }
 
@@ -48,9 +49,9 @@ public:
     void operator()(const TestFinished& event) const {
         const auto& [test, result] = event;
         (test.suite ? witness_->suite_results : witness_->results)
-            .push_back({sight(test), result.outcome, result.status, result.label,
-                        result.message.empty() ? result.reason : result.message, test.state, result.start,
-                        result.duration});
+            .push_back({sight(test), result.outcome, text(result.status), text(result.label),
+                        text(result.message.empty() ? result.reason : result.message), test.state,
+                        result.start, result.duration});
     }
 
     void operator()(const Subject& event) const {
@@ -94,13 +95,15 @@ public:
     void operator()(const Opaque& /*event*/) const {}
 
 private:
-    [[nodiscard]] Stated stated(std::string text) const { return {std::move(text), place_->line}; }
+    [[nodiscard]] Stated stated(std::string said) const { return {std::move(said), place_->line}; }
+    [[nodiscard]] SharedText text(std::string_view characters) const { return (*pool_)(characters); }
     [[nodiscard]] Sighting sight(const Test& test) const {
-        return {test.id, test.name, test.full_name, place_->line, place_->time};
+        return {text(test.id), text(test.name), text(test.full_name), place_->line, place_->time};
     }
 
     const Place* place_;
     Witness* witness_;
+    TextPool* pool_;
 };
 
 void add_all(Statements& to, const Statements& from) {
@@ -109,6 +112,7 @@ void add_all(Statements& to, const Statements& from) {
 
 template <class T>
 void move_all(std::vector<T>& to, std::vector<T>& from) {
+    if (to.empty()) to.swap(from);
     std::ranges::move(std::exchange(from, {}), std::back_inserter(to));
 }
 
@@ -209,7 +213,7 @@ void WitnessFold::take(const Event& event, const Catalog& catalog) {
     } else if (place.clock) {
         widen(witness.period, {*place.clock, *place.clock, false});
     }
-    std::visit(Filer(place, witness), event.body);
+    std::visit(Filer(place, witness, *pool_), event.body);
     if (const auto* message = std::get_if<Log>(&event.body);
         message != nullptr && message->topic != topic::record)
         hearing.hear(*message, place);

@@ -2,6 +2,8 @@
 
 #include <deque>
 #include <map>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "engine/contracts/catalog.hpp"
@@ -13,6 +15,9 @@ namespace testtape::platform {
 /// which leaves out the output and the stack traces.
 class WitnessFold {
 public:
+    WitnessFold() = default;
+    explicit WitnessFold(std::shared_ptr<TextPool> pool) : pool_(std::move(pool)) {}
+
     /// `catalog` knows the event's session.
     void take(const Event& event, const Catalog& catalog);
 
@@ -35,6 +40,7 @@ private:
         void close();
     };
 
+    std::shared_ptr<TextPool> pool_ = std::make_shared<TextPool>();
     mutable std::map<SessionId, Hearing> sessions_;
 };
 

@@ -15,16 +15,27 @@ FEATURES = ("Border", "Bridge", "Contour", "Harbour", "Lake", "Railway", "Ridge"
 CATEGORIES = {"Smoke": 10, "Nightly": 7}  # every nth test of a fixture
 
 
-def fixture_source(number: int) -> str:
-    lines = [f"namespace Atlas.{REGIONS[number % len(REGIONS)]} {{", f"public class Sheet{number:03}Tests {{"]
+def tests_source() -> str:
+    lines = []
     for index, method in enumerate(verb + feature for verb in VERBS for feature in FEATURES):
         categories = "".join(f', Category("{name}")' for name, nth in CATEGORIES.items() if index % nth == 0)
         lines.append(f"[Test{categories}] public void {method}() => Assert.That({index}, Is.Not.Negative);")
-    return "\n".join([*lines, "}}", ""])
+    return "\n".join(lines)
+
+
+def fixture_source(number: int, body: str = f"{{\n{tests_source()}\n}}") -> str:
+    return f"namespace Atlas.{REGIONS[number % len(REGIONS)]} {{\npublic class Sheet{number:03}Tests {body}}}\n"
 
 
 def build(folder: Path, fixtures: int = FIXTURES) -> Path:
     source = "using NUnit.Framework;\n" + "".join(map(fixture_source, range(fixtures)))
+    return dotnet.build(PROJECT, {"Atlas.cs": source}, folder)
+
+
+def build_inherited(folder: Path, fixtures: int) -> Path:
+    """The same tests from one base class, so that any number of them compiles in seconds."""
+    base = f"using NUnit.Framework;\npublic abstract class Sheet {{\n{tests_source()}\n}}\n"
+    source = base + "".join(fixture_source(number, ": Sheet {}") for number in range(fixtures))
     return dotnet.build(PROJECT, {"Atlas.cs": source}, folder)
 
 
