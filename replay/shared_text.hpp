@@ -32,11 +32,22 @@ public:
 
     [[nodiscard]] bool empty() const { return !held_; }
     [[nodiscard]] std::size_t size() const { return str().size(); }
+    [[nodiscard]] const char* data() const { return str().data(); }
+    [[nodiscard]] const char* c_str() const { return str().c_str(); }
+    [[nodiscard]] auto begin() const { return str().begin(); }
+    [[nodiscard]] auto end() const { return str().end(); }
+    [[nodiscard]] char front() const { return str().front(); }
+    [[nodiscard]] char back() const { return str().back(); }
+    char operator[](std::size_t at) const { return str()[at]; }
+
     [[nodiscard]] bool starts_with(const auto& part) const { return str().starts_with(part); }
     [[nodiscard]] bool ends_with(const auto& part) const { return str().ends_with(part); }
-    [[nodiscard]] std::size_t find(const auto& part, std::size_t from = 0) const {
-        return str().find(part, from);
+    [[nodiscard]] std::size_t find(const auto&... what) const { return str().find(what...); }
+    [[nodiscard]] std::size_t rfind(const auto&... what) const { return str().rfind(what...); }
+    [[nodiscard]] std::size_t find_first_of(const auto&... what) const {
+        return str().find_first_of(what...);
     }
+    [[nodiscard]] std::size_t find_last_of(const auto&... what) const { return str().find_last_of(what...); }
     [[nodiscard]] std::string substr(std::size_t from, std::size_t size = std::string::npos) const {
         return str().substr(from, size);
     }
@@ -48,6 +59,16 @@ public:
     }
     std::strong_ordering operator<=>(const std::convertible_to<std::string_view> auto& other) const {
         return std::string_view(str()) <=> std::string_view(other);
+    }
+
+    template <std::same_as<SharedText> Left>
+    friend std::string operator+(const Left& left, const auto& right) {
+        return left.str() + right;
+    }
+    template <typename Left, std::same_as<SharedText> Right>
+        requires(!std::same_as<Left, Right>)
+    friend std::string operator+(Left left, const Right& right) {
+        return std::move(left) + right.str();
     }
 
 private:

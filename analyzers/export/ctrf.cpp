@@ -25,7 +25,7 @@ void put_attempt(Json& json, const Attempt& attempt) {
     }
     put_text(json, "message", attempt.message);
     put_text(json, "trace", attempt.stack_trace);
-    if (!attempt.output.empty()) json["stdout"] = lines_of(attempt.output);
+    if (!attempt.output.empty()) json["stdout"] = every_line_of(attempt.output);
 }
 
 Json ctrf_test(const Suite& suite, const Row& row) {

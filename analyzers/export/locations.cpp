@@ -46,7 +46,7 @@ std::vector<Location> locations_of(const Row& row, const Attempt& attempt) {
     std::vector<Location> locations;
     if (row.step != nullptr) locations.push_back({row.step->file, row.step->line});
     std::vector<Location> outermost_first;
-    for (const std::string_view line : lines_of(attempt.stack_trace)) {
+    for (const std::string_view line : every_line_of(attempt.stack_trace)) {
         if (const auto scripted = script_frame(trim(line))) {
             // An environment of packages is often inside the project's folder.
             if (!contains(scripted->file, "site-packages")) outermost_first.push_back(*scripted);

@@ -2,42 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "engine/support/text.hpp"
+#include "engine/support/escapes.hpp"
+#include "engine/support/slices.hpp"
 
 namespace testtape::exports {
 namespace {
 
-/// A parser would turn the lines and tabs of an attribute into blanks.
-std::string with_entities(std::string_view text, bool in_attribute) {
-    std::string escaped;
-    for (const char c : printable_lines(text)) {
-        if (c == '&') {
-            escaped += "&amp;";
-        } else if (c == '<') {
-            escaped += "&lt;";
-        } else if (c == '>') {
-            escaped += "&gt;";
-        } else if (in_attribute && c == '"') {
-            escaped += "&quot;";
-        } else if (in_attribute && (c == '\n' || c == '\t')) {
-            escaped += c == '\n' ? "&#10;" : "&#9;";
-        } else {
-            escaped += c;
-        }
-    }
-    return escaped;
-}
+std::string as_xml_content(std::string_view text) { return with_entities(printable_lines(text), "&<>"); }
 
 }  // namespace
 
-std::vector<std::string_view> lines_of(std::string_view text) {
+std::vector<std::string_view> every_line_of(std::string_view text) {
     std::vector<std::string_view> lines;
     while (!text.empty()) {
-        std::string_view& line = lines.emplace_back(text.substr(0, text.find('\n')));
-        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        std::string_view& line = lines.emplace_back(take_line(text));
         if (line.ends_with('\r')) line.remove_suffix(1);
     }
     return lines;
@@ -54,7 +34,10 @@ std::string printable_lines(std::string_view text) {
     return fit + printable(text);
 }
 
-std::string as_markup(std::string_view text) { return with_entities(text, true); }
+/// A parser would turn the lines and tabs of an attribute into blanks.
+std::string as_markup(std::string_view text) {
+    return replaced(replaced(with_entities(printable_lines(text), "&<>\""), "\n", "&#10;"), "\t", "&#9;");
+}
 
 XmlWriter::XmlWriter(const Write& write) : write_(&write) {
     write("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n");
@@ -84,7 +67,7 @@ void XmlWriter::close() {
 
 void XmlWriter::leaf(std::string_view name, Attributes attributes, std::string_view text) {
     begin_tag(name, attributes);
-    (*write_)(text.empty() ? " />\n" : fmt::format(">{}</{}>\n", with_entities(text, false), name));
+    (*write_)(text.empty() ? " />\n" : fmt::format(">{}</{}>\n", as_xml_content(text), name));
 }
 
 }  // namespace testtape::exports

@@ -11,7 +11,7 @@
 namespace testtape::exports {
 
 /// Without their ends, which may be CRLF. There is none after a last line end.
-std::vector<std::string_view> lines_of(std::string_view text);
+std::vector<std::string_view> every_line_of(std::string_view text);
 
 /// Like `printable`, and keeps lines and tabs. XML 1.0 has no way to write the other control characters.
 std::string printable_lines(std::string_view text);

@@ -99,9 +99,10 @@ std::string other_way(const NodeSet& wanted, Request request, const Tree& tree) 
     for (const Node& node : tree.nodes()) {
         if (!wanted[tree.index_of(node)]) continue;
         const bool plain = node.full_name.find(' ') == std::string::npos;
-        clauses.push_back(fmt::format(
-            "test {} {}", plain ? "==" : "=~",
-            quoted_for_where(plain ? node.full_name : fmt::format("^{}$", as_pattern(node.full_name)))));
+        clauses.push_back(
+            fmt::format("test {} {}", plain ? "==" : "=~",
+                        quoted_for_where(plain ? node.full_name.str()
+                                               : fmt::format("^{}$", as_pattern(node.full_name)))));
     }
     const std::string where = fmt::to_string(fmt::join(clauses, " || "));
     request.filter.reset();

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "analyzers/page/data.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::page {
 namespace {

@@ -6,13 +6,13 @@
 #include <cstdlib>
 #include <utility>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/process/excerpt.hpp"
 
 #ifdef __linux__
 #include <pwd.h>
 #include <unistd.h>
-#include "engine/support/escapes.hpp"
 #endif
 
 namespace testtape::dotnet {

@@ -32,6 +32,14 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# unpack_package NAME puts the files of a Debian package into build/unpacked, and runs none of its scripts.
+unpack_package() {
+    local folder=$root/build/unpacked
+    if [[ -e $folder/usr/share/doc/$1 ]] || ! command -v apt-get >/dev/null; then return; fi
+    mkdir -p "$folder"
+    (cd "$folder" && quietly apt-get download "$1" && dpkg-deb --extract "$1"_*.deb . && rm "$1"_*.deb)
+}
+
 # quietly COMMAND... shows the command's output only if it fails.
 quietly() {
     local output
@@ -42,12 +50,12 @@ quietly() {
     fi
 }
 
-# build PRESET builds into build/PRESET.
+# build PRESET [TARGET] builds into build/PRESET.
 build() {
     local folder=$root/build/$1
     if [[ ! -f $folder/build.ninja ]]; then
         say "Building into build/$1. The first time takes a few minutes."
         quietly cmake -S "$root" --preset "$1"
     fi
-    quietly cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)"
+    quietly cmake --build "$folder" --target "${2:-all}" --parallel "$(getconf _NPROCESSORS_ONLN)"
 }

@@ -1,5 +1,4 @@
-"""Measures `import` against xmllint and zstd, `replay` against a real run, what `record` adds to one, and how
-soon a `report` can be used."""
+"""Measures the commands beside their peers, and at two sizes."""
 
 import argparse
 import shutil
@@ -9,14 +8,14 @@ from pathlib import Path
 from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
-from . import bench_history, bench_python, bench_record, bench_replay, bench_run, bench_scenarios
+from . import bench_history, bench_python, bench_record, bench_replay, bench_run, bench_scale, bench_scenarios
 
-MIN_SPEED_RATIO = 2.0
+MIN_SPEED_RATIO = 3.0
 MAX_PEAK_MB = 150
 MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
-BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python", "scenarios")
+BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python", "scenarios", "scale")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -105,6 +104,8 @@ def main() -> int:
                 met &= bench_scenarios.compare(testtape, options.rounds, scratch)
             if "run" in chosen:
                 met &= bench_run.compare(testtape, cache / "run", options.rounds, scratch)
+            if "scale" in chosen:
+                met &= bench_scale.compare(testtape, cache / "scale", options.rounds)
             if "report" in chosen:
                 from . import bench_report  # It alone needs Selenium.
                 met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)

@@ -2,20 +2,29 @@
 
 import os
 import platform
+import re
 import shlex
 import subprocess
 import time
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from . import ToolingError
 
 Command = list[str | Path]
 
 
-def run(command: Command) -> float:
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_bytes: int
+
+
+def run(command: Command, folder: Path | None = None) -> float:
     """Runs a command that must succeed, and returns its wall time in seconds."""
     start = time.perf_counter()
-    finished = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    finished = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     seconds = time.perf_counter() - start
     if finished.returncode != 0:
         raise ToolingError(
@@ -36,14 +45,35 @@ def interleaved(commands: dict[str, Command], rounds: int) -> dict[str, list[flo
     return seconds
 
 
-def peak_bytes(command: Command, scratch: Path) -> int:
+def peak_bytes(command: Command, scratch: Path, folder: Path | None = None) -> int:
     """The command's peak resident set.
 
     Linux carries a parent's peak over into its child, so GNU time, which is tiny, is the parent.
     """
     report = scratch / "peak.txt"
-    run(["time", "--format=%M", f"--output={report}", *command])
+    run(["time", "--format=%M", f"--output={report}", *command], folder)
     return int(report.read_text(encoding="ascii")) * 1024
+
+
+def usage(command: Command, folder: Path, rounds: int) -> Usage:
+    """The median wall time of a command in this folder, and its peak."""
+    peak = peak_bytes(command, folder, folder)
+    return Usage(median(run(command, folder) for _ in range(rounds)), peak)
+
+
+def own_usage(command: Command, folder: Path) -> Usage:
+    """The processor time and the peak of a command without those of its children. The peak is read every 5 ms."""
+    peak = 0
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        about = Path("/proc", str(process.pid))
+        while os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None:
+            if stated := re.search(r"VmHWM:\s*(\d+)", (about / "status").read_text(encoding="ascii")):
+                peak = int(stated[1]) * 1024
+            time.sleep(0.005)
+        user, system = (about / "stat").read_text(encoding="ascii").rpartition(")")[2].split()[11:13]
+    if process.returncode != 0:
+        raise ToolingError(f"{shlex.join(map(str, command))} exited with {process.returncode}, in {folder}")
+    return Usage((int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), peak)
 
 
 def hardware() -> str:

@@ -28,6 +28,7 @@ WRITERS = {
     "import": Writer(["import", DUMP, "--force", "-o", "x.tape"], ["x.tape"]),
     "redact": Writer(["redact", DUMP, "--force", "-o", "x.tape"], ["x.tape"]),
     "report": Writer(["report", DUMP, "-o", "x.html"], ["x.html"]),
+    "export": Writer(["export", DUMP, "--format", "junit", "-o", "x.xml"], ["x.xml"]),
     "graph": Writer(["graph", DUMP, "-o", "x.dot"], ["x.dot"]),
     "repro": Writer(["repro", DUMP, "--offline", "--force", "-o", "bug"], ["bug/README.md"]),
     "regress": Writer(["regress", RUNS / "6.3.1/B-name", "--junit", "x.xml"], ["x.xml"]),

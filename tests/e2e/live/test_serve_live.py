@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import npm
 from harness import BINARY
 from rpc import Client, framed, request
 from workshop import PACKAGES, build, write_project
@@ -51,12 +52,7 @@ def project(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def node_modules():
-    assert shutil.which("npm"), "this test needs Node.js and npm"
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "testtape" / LIBRARY
-    if not (cache / "node_modules/vscode-jsonrpc/package.json").exists():
-        subprocess.run(["npm", "install", "--prefix", cache, "--no-save", "--no-package-lock", "--no-audit",
-                        "--no-fund", "--ignore-scripts", LIBRARY], check=True)
-    return cache / "node_modules"
+    return npm.installed(LIBRARY)
 
 
 @pytest.fixture

@@ -1,0 +1,78 @@
+"""Measures how the time and memory of each command grow from 20,000 tests to 200,000."""
+
+import json
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+
+from . import dotnet, large_suite, measure
+
+SIZES = (20_000, 200_000)
+MAX_PEAK_MB = 300
+MAX_GROWTH = 12
+MOST_ROUNDS = 3
+
+ASSEMBLY = f"bin/{large_suite.PROJECT.assembly}.dll"
+DUMP = f"bin/Dump/E_{large_suite.PROJECT.assembly}.dll.dump"
+RECORD = (f"record --force -o recorded.tape -- dotnet vstest {ASSEMBLY} --logger:trx;LogFileName=run.trx "
+          "-- NUnit.DumpXmlTestResults=true")
+EXPORTS = ("trx", "junit", "ctrf", "otlp", "perfetto", "github")
+
+# The first writes dump.tape.
+ON_FILES = [
+    f"import {DUMP} --force -o dump.tape",
+    "explain dump.tape",
+    "explain recorded.tape",
+    "explain TestResults/run.trx",
+    "explain --json recorded.tape",
+    "check recorded.tape",
+    "why Sheet007Tests.DrawsLake recorded.tape",
+    "filter TestCategory=Smoke recorded.tape",
+    "replay --filter TestCategory=Smoke recorded.tape",
+    "diff dump.tape dump.tape",
+    "report recorded.tape -o out.html",
+    "graph recorded.tape -o out.svg",
+    "redact --names recorded.tape --force -o out.tape",
+    "repro recorded.tape --offline --force -o ../repro",
+    "sql 'SELECT count(*) FROM tests WHERE executed' recorded.tape",
+    "history recorded.tape",
+    *(f"export --format {name} recorded.tape -o out.export" for name in EXPORTS),
+]
+WITH_HOSTS = [f"discover {ASSEMBLY} --json", f"run {ASSEMBLY} --force -o ran.tape --state state"]
+AFTER_HOSTS = ["explain ran.tape", "why Sheet007Tests.DrawsLake ran.tape"]
+
+
+def prepare(testtape: str, folder: Path, tests: int) -> measure.Usage:
+    """Records a real run, once: the adapter takes a quarter of an hour for the larger. Gives what that cost."""
+    large_suite.build_inherited(folder, tests // (len(large_suite.VERBS) * len(large_suite.FEATURES)))
+    noted = folder / "record.json"
+    if not noted.exists():
+        usage = measure.own_usage([testtape, *shlex.split(RECORD)], folder)
+        noted.write_text(json.dumps(asdict(usage)), encoding="ascii")
+    return measure.Usage(**json.loads(noted.read_text(encoding="ascii")))
+
+
+def report(name: str, small: measure.Usage, large: measure.Usage) -> bool:
+    growth, peak = large.seconds / small.seconds, large.peak_bytes / 1e6
+    met = growth <= MAX_GROWTH and peak <= MAX_PEAK_MB
+    print(f"{'met' if met else 'MISSED':<8}{small.seconds:>7.2f} s{large.seconds:>7.2f} s{growth:>6.1f}x"
+          f"{small.peak_bytes / 1e6:>5.0f} MB{peak:>5.0f} MB  {name[:70]}", flush=True)
+    return met
+
+
+def compare(testtape: str, workspace: Path, rounds: int) -> bool:
+    """Prints the measurements, and returns whether each command meets both targets."""
+    dotnet.require_sdk()
+    folders = [workspace / str(tests) for tests in SIZES]
+    recorded = [prepare(testtape, folder, tests) for folder, tests in zip(folders, SIZES)]
+    print(f"\nhardware  {measure.hardware()}")
+    print(f"{SIZES[0]:,} and {SIZES[1]:,} tests (targets: at most {MAX_GROWTH}x and {MAX_PEAK_MB} MB)")
+    met = report("record", *recorded)
+    for command in [*ON_FILES, *WITH_HOSTS, *AFTER_HOSTS]:
+        words: measure.Command = [testtape, *shlex.split(command)]
+        if command in WITH_HOSTS:
+            usages = [measure.own_usage(words, folder) for folder in folders]
+        else:
+            usages = [measure.usage(words, folder, min(rounds, MOST_ROUNDS)) for folder in folders]
+        met &= report(command, *usages)
+    return met
