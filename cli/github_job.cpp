@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 
 #include "analyzers/export/github.hpp"
 #include "cli/console.hpp"
@@ -14,11 +13,6 @@
 
 namespace testtape::cli {
 namespace {
-
-std::filesystem::path path_in_variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
 
 /// Finds the files that stacks name in the checkout.
 class Checkout {
@@ -55,9 +49,9 @@ private:
         return std::filesystem::is_regular_file(root_ / file, ignored);
     }
 
-    bool given_root_ = !path_in_variable("GITHUB_WORKSPACE").empty();
+    bool given_root_ = !environment("GITHUB_WORKSPACE").empty();
     std::filesystem::path root_ =
-        (std::filesystem::current_path() / path_in_variable("GITHUB_WORKSPACE")).lexically_normal();
+        (std::filesystem::current_path() / environment("GITHUB_WORKSPACE")).lexically_normal();
     std::string found_;
 };
 
@@ -84,7 +78,7 @@ void append_summary(const exports::Results& results, const std::filesystem::path
 
 void write_for_github(const exports::Results& results, const Write& write) {
     write(exports::as_annotations(results, Checkout()));
-    const std::filesystem::path summary = path_in_variable("GITHUB_STEP_SUMMARY");
+    const std::filesystem::path summary = environment("GITHUB_STEP_SUMMARY");
     if (summary.empty()) return tell("no job summary was written, since GITHUB_STEP_SUMMARY is not set");
     append_summary(results, summary);
 }

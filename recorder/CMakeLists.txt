@@ -41,6 +41,7 @@ testtape_module(recorder
     input/cursor.cpp
     input/followed_file.cpp
     input/lines.cpp
+    input/read_ahead.cpp
     input/text_stream.cpp
     mtp/arguments.cpp
     mtp/client.cpp
@@ -50,6 +51,7 @@ testtape_module(recorder
     mtp/node.cpp
     mtp/node_text.cpp
     mtp/protocol.cpp
+    nunit/bare_tag.cpp
     nunit/dump_events.cpp
     nunit/dump_reader.cpp
     nunit/engine_events.cpp

@@ -11,6 +11,7 @@
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "recorder/input/archive.hpp"
+#include "recorder/input/read_ahead.hpp"
 #include "recorder/input/text_stream.hpp"
 
 namespace testtape {
@@ -136,7 +137,8 @@ void Intake::read_members(const Source& archive, Cursor& bytes, Expansion& expan
 }
 
 void Intake::read_text(Source source, Cursor& bytes) {
-    TextStream stream(bytes);
+    TextStream decoded(bytes);
+    ReadAhead stream(decoded);
     Cursor text(stream);
     const std::string head(text.ahead(head_size).substr(0, head_size));
     auto format = std::ranges::find_if(formats_, [&](const Format& f) { return f.recognises(head); });

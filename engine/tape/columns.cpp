@@ -43,8 +43,15 @@ Numbered split_number(std::string_view text) {
 
 }  // namespace
 
-std::int64_t StringPool::intern(std::string_view text) {
+void put_varint(std::vector<std::uint8_t>& bytes, std::int64_t value) {
+    auto zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ (value < 0 ? ~std::uint64_t{0} : 0);
+    for (; zigzag >= 0x80U; zigzag >>= 7U) bytes.push_back(static_cast<std::uint8_t>(zigzag | 0x80U));
+    bytes.push_back(static_cast<std::uint8_t>(zigzag));
+}
+
+[[gnu::flatten]] std::int64_t StringPool::intern(std::string_view text, std::int64_t guess) {
     if (text.empty()) return 0;
+    if (at(guess) == text) return guess;
     const auto hash = static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
     const std::size_t mask = slots_.size() - 1;
     std::size_t index = hash & mask;
@@ -60,7 +67,7 @@ std::int64_t StringPool::intern(std::string_view text) {
     return number;
 }
 
-void StringPool::grow() {
+[[gnu::noinline]] void StringPool::grow() {
     const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 4));
     const std::size_t mask = slots_.size() - 1;
     for (const Slot& slot : old) {
@@ -84,6 +91,11 @@ std::vector<std::string_view> read_strings(const schema::Block& block) {
     return strings;
 }
 
+[[gnu::flatten]] void ColumnWriter::Column::add(std::int64_t value) {
+    for (; zeros > 0; --zeros) bytes.push_back(0);
+    put_varint(bytes, value);
+}
+
 void ColumnWriter::numbered(Col stem, Col number, std::string_view value, Numbers coding) {
     const Numbered split = split_number(value);
     text(stem, split.stem);
@@ -99,7 +111,8 @@ void ColumnWriter::ending_in(Col flag, Col head, std::string_view value, std::st
 flatbuffers::Offset<schema::Columns> ColumnWriter::build(flatbuffers::FlatBufferBuilder& builder) const {
     std::vector<flatbuffers::Offset<schema::Column>> built;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-        const auto& bytes = columns_[i].bytes;
+        std::vector<std::uint8_t> bytes = columns_[i].bytes;
+        bytes.resize(bytes.size() + columns_[i].zeros);
         if (!bytes.empty()) built.push_back(schema::CreateColumnDirect(builder, static_cast<Col>(i), &bytes));
     }
     if (built.empty()) return {};

@@ -31,16 +31,13 @@ inline std::int64_t plus(std::int64_t a, std::int64_t b) {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
 
-inline void put_varint(std::vector<std::uint8_t>& bytes, std::int64_t value) {
-    auto zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ (value < 0 ? ~std::uint64_t{0} : 0);
-    for (; zigzag >= 0x80U; zigzag >>= 7U) bytes.push_back(static_cast<std::uint8_t>(zigzag | 0x80U));
-    bytes.push_back(static_cast<std::uint8_t>(zigzag));
-}
+void put_varint(std::vector<std::uint8_t>& bytes, std::int64_t value);
 
 /// The distinct strings of one block. Number 0 is the empty string.
 class StringPool {
 public:
-    std::int64_t intern(std::string_view text);
+    /// `guess` is a number that the text may have. Most rows repeat the row before, which spares the hash.
+    std::int64_t intern(std::string_view text, std::int64_t guess = 0);
     [[nodiscard]] std::string_view at(std::int64_t number) const {
         const auto index = static_cast<std::size_t>(number);
         return {text_.data() + starts_[index], starts_[index + 1] - starts_[index]};
@@ -85,11 +82,9 @@ public:
         number(column, value);
     }
 
-    void text(Col column, std::string_view value) {
-        // Most rows repeat the row before, which spares the hash.
+    [[gnu::always_inline]] void text(Col column, std::string_view value) {
         const auto last = columns_[static_cast<std::size_t>(column)].last;
-        if (value.empty()) return put(column, 0, Numbers::deltas);
-        put(column, pool_->at(last) == value ? last : pool_->intern(value), Numbers::deltas);
+        put(column, value.empty() ? 0 : pool_->intern(value, last), Numbers::deltas);
     }
 
     /// A string that often ends in a number, such as `0-1002`.
@@ -114,15 +109,23 @@ public:
     flatbuffers::Offset<schema::Columns> build(flatbuffers::FlatBufferBuilder& builder) const;
 
 private:
-    void put(Col column, std::int64_t value, Numbers coding) {
-        auto& [bytes, last] = columns_[static_cast<std::size_t>(column)];
-        put_varint(bytes, coding == Numbers::deltas ? minus(value, last) : value);
-        last = value;
+    [[gnu::always_inline]] void put(Col column, std::int64_t value, Numbers coding) {
+        Column& to = columns_[static_cast<std::size_t>(column)];
+        const std::int64_t stored = coding == Numbers::deltas ? minus(value, to.last) : value;
+        to.last = value;
+        if (stored == 0) {
+            ++to.zeros;
+        } else {
+            to.add(stored);
+        }
     }
 
     struct Column {
         std::vector<std::uint8_t> bytes;
+        std::size_t zeros = 0;  ///< They follow the bytes. Most values are 0, and counting them is quicker.
         std::int64_t last = 0;
+
+        void add(std::int64_t value);
     };
 
     StringPool* pool_;

@@ -4,6 +4,8 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include <utility>
+
 #include "engine/tape/block_encoder.hpp"
 #include "engine/tape/catalog_checksum.hpp"
 #include "engine/tape/format.hpp"
@@ -60,11 +62,11 @@ void TapeWriter::append(const Event& event) {
     }
     block_->add(event);
     ++events_;
-    if (block_->is_full()) write_block();
+    if (block_->is_full()) end_block(std::launch::async | std::launch::deferred);
 }
 
 std::string TapeWriter::close() {
-    if (block_->events() > 0) write_block();
+    store_all();
     database_.prepare("UPDATE tape SET blocks = (SELECT count(*) FROM blocks), checksum = ?")
         .run(catalog_checksum(database_));
     state_format(database_, closed_format);
@@ -72,7 +74,7 @@ std::string TapeWriter::close() {
 }
 
 std::string TapeWriter::cut() {
-    if (block_->events() > 0) write_block();
+    store_all();
     state_format(database_, open_format);
     std::string image = database_.image();
     database_ = Database();
@@ -86,15 +88,26 @@ void TapeWriter::begin() {
         .run(fmt::format("testtape {}", schema::product_version));
 }
 
-void TapeWriter::write_block() {
-    const std::string_view bytes = block_->finish();
-    if (bytes.size() > block_size_limit) {
-        throw Error(fmt::format("one event is above the limit of {} MiB", block_size_limit >> 20U));
-    }
-    const std::string packed = compress(bytes);
+void TapeWriter::end_block(std::launch where) {
+    store_packed();
+    packed_ = std::async(where, [block = std::exchange(block_, std::make_unique<BlockEncoder>())] {
+        const std::string_view bytes = block->finish();
+        if (bytes.size() > block_size_limit)
+            throw Error(fmt::format("one event is above the limit of {} MiB", block_size_limit >> 20U));
+        return Packed{block->events(), bytes.size(), compress(bytes)};
+    });
+}
+
+void TapeWriter::store_packed() {
+    if (!packed_.valid()) return;
+    const auto [events, size, bytes] = packed_.get();
     database_.prepare("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)")
-        .run(block_->events(), bytes.size(), XXH3_64bits(packed.data(), packed.size()), Blob{packed});
-    block_ = std::make_unique<BlockEncoder>();
+        .run(events, size, XXH3_64bits(bytes.data(), bytes.size()), Blob{bytes});
+}
+
+void TapeWriter::store_all() {
+    if (block_->events() > 0) end_block(std::launch::deferred);
+    store_packed();
 }
 
 }  // namespace testtape::tape

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -35,11 +36,20 @@ public:
     [[nodiscard]] std::size_t events() const { return events_; }
 
 private:
+    struct Packed {
+        std::size_t events = 0;
+        std::size_t size = 0;
+        std::string bytes;
+    };
+
     void begin();
-    void write_block();
+    void end_block(std::launch where);
+    void store_packed();
+    void store_all();
 
     Database database_;
     std::unique_ptr<BlockEncoder> block_;
+    std::future<Packed> packed_;  ///< The block before, which another core compresses meanwhile.
     std::size_t events_ = 0;
 };
 

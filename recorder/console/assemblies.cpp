@@ -98,7 +98,7 @@ private:
         Places places = fitting(path, entry.target_framework);
         if (entry.kind == Kind::assembly_summary) {
             std::erase_if(places, [&](std::size_t place) { return progress_[place].tally.has_value(); });
-            places.resize(std::min<std::size_t>(places.size(), 1));
+            if (places.size() > 1) places = {places.front()};
         }
         if (places.empty()) return {add(path, entry.target_framework, entry.line)};
         if (places.size() > 1) return places;

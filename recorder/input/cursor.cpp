@@ -23,7 +23,8 @@ void Cursor::restart(std::uint32_t line) {
 std::size_t Cursor::find(std::string_view text, std::size_t offset) {
     for (;;) {
         const auto seen = buffered();
-        if (const auto found = seen.find(text, offset); found != npos) return found;
+        const auto found = text.size() == 1 ? seen.find(text.front(), offset) : seen.find(text, offset);
+        if (found != npos) return found;
         if (seen.size() >= text.size()) offset = std::max(offset, seen.size() - text.size() + 1);
         if (!fill()) return npos;
     }
@@ -33,12 +34,6 @@ std::string_view Cursor::take(std::size_t size) {
     const auto taken = ahead(size).substr(0, size);
     begin_ += taken.size();
     return taken;
-}
-
-bool Cursor::skip(std::string_view text) {
-    if (!at(text)) return false;
-    begin_ += text.size();
-    return true;
 }
 
 void Cursor::skip_blanks() {

@@ -2,12 +2,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
 #include "recorder/input/byte_stream.hpp"
 
 namespace testtape {
+
+/// `starts_with`, for the inner loops of readers: with a literal, it compiles to a comparison of integers.
+[[gnu::always_inline]] inline bool begins(std::string_view text, std::string_view start) {
+    return text.size() >= start.size() &&
+           (start.empty() || std::memcmp(text.data(), start.data(), start.size()) == 0);
+}
 
 /// A position in a stream, with as much look-ahead as is asked for. Offsets count from the position. A view
 /// is valid until the next call that looks further ahead. Looking past `limit` bytes throws Error.
@@ -23,7 +30,7 @@ public:
     void restart(std::uint32_t line);
 
     /// At least `size` bytes, unless the stream ends sooner.
-    std::string_view ahead(std::size_t size) {
+    [[gnu::always_inline]] std::string_view ahead(std::size_t size) {
         while (end_ - begin_ < size && fill()) {
         }
         return buffered();
@@ -34,9 +41,9 @@ public:
 
     bool at_end() { return ahead(1).empty(); }
 
-    bool at(std::string_view text, std::size_t offset = 0) {
+    [[gnu::always_inline]] bool at(std::string_view text, std::size_t offset = 0) {
         const auto seen = ahead(offset + text.size());
-        return seen.size() >= offset && seen.substr(offset).starts_with(text);
+        return seen.size() >= offset && begins({seen.data() + offset, seen.size() - offset}, text);
     }
 
     /// npos if the stream ends first.
@@ -46,7 +53,11 @@ public:
     std::string_view take(std::size_t size);
 
     /// Moves past `text` if it is next.
-    bool skip(std::string_view text);
+    [[gnu::always_inline]] bool skip(std::string_view text) {
+        const bool next = at(text);
+        if (next) begin_ += text.size();
+        return next;
+    }
 
     void skip_blanks();
 

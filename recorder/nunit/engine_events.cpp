@@ -14,9 +14,9 @@ namespace {
 constexpr std::array<std::string_view, 6> total_names = {"total",    "passed",       "failed",
                                                          "warnings", "inconclusive", "skipped"};
 
-std::string_view name_of(const Piece& piece) { return piece.node.name(); }
-
-bool is_test(const Piece& piece) { return name_of(piece) == "test-case" || name_of(piece) == "test-suite"; }
+[[gnu::flatten]] bool is_test(const Piece& piece) {
+    return piece.name() == "test-case" || piece.name() == "test-suite";
+}
 
 /// Whether `node` holds text alone, under no attributes but these.
 bool holds_only(pugi::xml_node node, std::initializer_list<std::string_view> attributes) {
@@ -77,7 +77,7 @@ bool EngineEvents::read_event(Cursor& text) {
             result(piece);
         } else if (!parents_.empty()) {
             out_->opaque(payload::xml, piece.text);
-        } else if (name_of(piece) == topic::test_run) {
+        } else if (piece.name() == topic::test_run) {
             closing_ = true;
             run_end(piece);
         } else {
@@ -98,16 +98,16 @@ void EngineEvents::tree_root(const Piece& piece) {
 void EngineEvents::tree_node(const Piece& piece) {
     take_assembly_facts(piece);
     Test& test = std::get<TestFound>(found_.body).test;
-    read_test(piece.node, test);
+    read_test(piece, test);
     if (!parents_.empty()) test.parent_id = parents_.back();
     out_->emit_again(found_);
 }
 
 void EngineEvents::single_event(const Piece& piece) {
-    const std::string_view name = name_of(piece);
+    const std::string_view name = piece.name();
     const pugi::xml_node node = piece.node;
     if (name == "start-test" || name == "start-suite") {
-        read_test(node, std::get<TestStarted>(started_.body).test);
+        read_test(piece, std::get<TestStarted>(started_.body).test);
         out_->emit_again(started_);
     } else if (name == topic::start_run) {
         run_start(piece);
@@ -155,7 +155,7 @@ void EngineEvents::result(const Piece& piece) {
     }
     take_assembly_facts(piece);
     auto& finished = std::get<TestFinished>(finished_.body);
-    read_result(piece.node, finished);
+    read_result(piece, finished);
     finished.result.restated = closing_;
     if (!parents_.empty()) finished.test.parent_id = parents_.back();
     out_->emit_again(finished_);

@@ -5,6 +5,11 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <utility>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace testtape::nunit {
 namespace {
@@ -36,24 +41,57 @@ std::size_t copy_plain(std::string_view text, char* out) {
     return size;
 }
 
+/// What the `&` at the start of `text` stands for.
+Escape escape_at(std::string_view text) {
+    if (begins(text, "&apos;")) return {"&apos;", '\''};  // Nine in ten.
+    const auto* escape = std::ranges::find_if(escapes, [&](const Escape& e) { return begins(text, e.text); });
+    return escape != escapes.end() ? *escape : Escape{"&", '&'};
+}
+
+#ifdef __SSE2__
+/// A bit for each `&` among 16 bytes.
+std::uint32_t ampersands_at(const char* text) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text));
+    return static_cast<std::uint32_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('&'))));
+}
+
+/// Moves past all but the end of `text`, at twice the speed of copy_plain. Every copy is of a whole window,
+/// and the next overwrites its excess.
+char* unescape_windows(std::string_view& text, char* out) {
+    constexpr std::size_t window = 32;
+    while (text.size() >= (2 * window) + longest_escape) {
+        std::size_t done = 0;
+        const auto copy_up_to = [&](std::size_t at) {
+            std::memcpy(out, text.data() + done, window);
+            out += at - std::exchange(done, at);
+        };
+        std::uint32_t bits = ampersands_at(text.data()) | (ampersands_at(text.data() + 16) << 16U);
+        for (; bits != 0; bits &= bits - 1) {
+            copy_up_to(static_cast<std::size_t>(std::countr_zero(bits)));
+            const Escape escape = escape_at({text.data() + done, longest_escape});
+            *out++ = escape.character;
+            done += escape.text.size();
+        }
+        if (done < window) copy_up_to(window);
+        text.remove_prefix(done);
+    }
+    return out;
+}
+#endif
+
 /// Returns the end of what was written.
-char* unescape(std::string_view text, char* out) {
+[[gnu::flatten]] char* unescape(std::string_view text, char* out) {
+#ifdef __SSE2__
+    out = unescape_windows(text, out);
+#endif
     for (;;) {
         const std::size_t plain = copy_plain(text, out);
         out += plain;
         text.remove_prefix(plain);
         if (text.empty()) return out;
-        // Nine in ten are this one.
-        if (text.size() >= longest_escape && std::memcmp(text.data(), "&apos;", longest_escape) == 0) {
-            *out++ = '\'';
-            text.remove_prefix(longest_escape);
-            continue;
-        }
-        const auto* escape =
-            std::ranges::find_if(escapes, [&](const Escape& e) { return text.starts_with(e.text); });
-        const bool known = escape != escapes.end();
-        *out++ = known ? escape->character : '&';
-        text.remove_prefix(known ? escape->text.size() : 1);
+        const Escape escape = escape_at(text);
+        *out++ = escape.character;
+        text.remove_prefix(escape.text.size());
     }
 }
 

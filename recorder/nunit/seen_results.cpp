@@ -30,21 +30,10 @@ std::uint64_t digest_of(std::string_view xml) {
 
 }  // namespace
 
-void SeenResults::clear() {
-    digests_.clear();
-    sorted_ = 0;
-}
+void SeenResults::clear() { digests_.clear(); }
 
-void SeenResults::add(std::string_view xml) { digests_.push_back(digest_of(xml)); }
+void SeenResults::add(std::string_view xml) { digests_.insert(digest_of(xml)); }
 
-bool SeenResults::contains(std::string_view xml) {
-    if (sorted_ < digests_.size()) {
-        const auto middle = digests_.begin() + static_cast<std::ptrdiff_t>(sorted_);
-        std::sort(middle, digests_.end());
-        std::ranges::inplace_merge(digests_, middle);
-        sorted_ = digests_.size();
-    }
-    return std::ranges::binary_search(digests_, digest_of(xml));
-}
+bool SeenResults::contains(std::string_view xml) const { return digests_.contains(digest_of(xml)); }
 
 }  // namespace testtape::nunit

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstddef>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace testtape::nunit {
 
@@ -15,11 +14,10 @@ public:
 
     /// Takes the XML of a result. Its copy is indented differently, and lacks `parentId`.
     void add(std::string_view xml);
-    bool contains(std::string_view xml);
+    [[nodiscard]] bool contains(std::string_view xml) const;
 
 private:
-    std::vector<std::uint64_t> digests_;
-    std::size_t sorted_ = 0;  ///< So many at the front are in order.
+    boost::unordered_flat_set<std::uint64_t> digests_;
 };
 
 }  // namespace testtape::nunit

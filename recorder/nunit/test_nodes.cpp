@@ -21,16 +21,16 @@ std::optional<RunState> parse_state(std::string_view word) {
     return std::nullopt;
 }
 
-Outcome outcome_of(std::string_view status) {
+[[gnu::flatten]] Outcome outcome_of(std::string_view status) {
     if (status == "Passed") return Outcome::passed;
     if (status == "Failed") return Outcome::failed;
     if (status == "Skipped") return Outcome::skipped;
     return Outcome::other;
 }
 
-bool assign(std::string& member, std::string_view value) {
-    member.clear();
-    member.append(value);
+[[gnu::noinline]] bool assign(std::string& member, std::string_view value) {
+    member.resize(value.size());
+    value.copy(member.data(), value.size());
     return true;
 }
 
@@ -40,7 +40,7 @@ bool assign(Member& member, const std::optional<T>& value) {
     return value.has_value();
 }
 
-bool take_attribute(Test& test, std::string_view name, std::string_view value) {
+[[gnu::flatten]] bool take_attribute(Test& test, std::string_view name, std::string_view value) {
     if (name == "id") return assign(test.id, value);
     if (name == "name") return assign(test.name, value);
     if (name == "fullname") return assign(test.full_name, value);
@@ -51,7 +51,7 @@ bool take_attribute(Test& test, std::string_view name, std::string_view value) {
     return name == "runstate" && assign(test.state, parse_state(value));
 }
 
-bool take_attribute(Result& result, std::string_view name, std::string_view value) {
+[[gnu::flatten]] bool take_attribute(Result& result, std::string_view name, std::string_view value) {
     if (name == "result") return assign(result.status, value);
     if (name == "label") return assign(result.label, value);
     if (name == "start-time") return assign(result.start, parse_instant(value));
@@ -111,7 +111,7 @@ void take_children(Result& result, xml_node node) {
     });
 }
 
-/// Keeps the room that its strings have.
+/// All but the payload's fields. It keeps the room that its strings have.
 void reset(Test& test) {
     for (std::string* text :
          {&test.id, &test.parent_id, &test.name, &test.full_name, &test.type, &test.class_name,
@@ -120,27 +120,35 @@ void reset(Test& test) {
     }
     test.state = RunState::unstated;
     test.properties.clear();
-    test.payload.fields.clear();
     test.payload.version = 0;
 }
 
-void read_node(xml_node node, Test& test, Result* result) {
-    test.suite = std::string_view(node.name()).ends_with("-suite");
+void read_piece(const Piece& piece, Test& test, Result* result) {
+    reset(test);
+    const xml_node node = piece.node;
+    test.suite = piece.bare == nullptr && piece.name().ends_with("-suite");
     Payload& rest = test.payload;
-    for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
-        const std::string_view name = attribute.name();
-        const std::string_view value = attribute.value();
+    std::size_t fields = 0;
+    const auto take = [&](std::string_view name, std::string_view value) {
         if (take_attribute(test, name, value) || (result != nullptr && take_attribute(*result, name, value)))
-            continue;
-        rest.fields.push_back({std::string(name), std::string(value)});
+            return;
+        if (fields == rest.fields.size()) rest.fields.emplace_back();
+        assign(rest.fields[fields].name, name);
+        assign(rest.fields[fields++].value, value);
+    };
+    if (piece.bare != nullptr) {
+        for (const auto& [name, value] : piece.bare->attributes()) take(name, value);
     }
+    for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute())
+        take(attribute.name(), attribute.value());
+    rest.fields.resize(fields);
     if (!node.first_child().empty()) {
         take_children(test, node);
         if (result != nullptr) take_children(*result, node);
         for (const xml_node child : node.children()) rest.data += xml_of(child);
     }
     if (!rest.fields.empty() || !rest.data.empty()) {
-        rest.type = payload::node;
+        assign(rest.type, payload::node);
         rest.version = 1;
     }
 }
@@ -158,15 +166,15 @@ private:
 
 }  // namespace
 
-void read_test(xml_node node, Test& test) {
-    reset(test);
-    read_node(node, test, nullptr);
-}
+void read_test(xml_node node, Test& test) { read_test(Piece{.node = node}, test); }
 
-void read_result(xml_node node, TestFinished& finished) {
-    reset(finished.test);
+void read_result(xml_node node, TestFinished& finished) { read_result(Piece{.node = node}, finished); }
+
+void read_test(const Piece& piece, Test& test) { read_piece(piece, test, nullptr); }
+
+void read_result(const Piece& piece, TestFinished& finished) {
     finished.result = {};
-    read_node(node, finished.test, &finished.result);
+    read_piece(piece, finished.test, &finished.result);
     finished.result.outcome = outcome_of(finished.result.status);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/contracts/event.hpp"
+#include "recorder/nunit/xml_pieces.hpp"
 
 // Reads the elements that describe a test or a suite:
 //
@@ -22,6 +23,8 @@ namespace testtape::nunit {
 // Each overwrites the whole of its target.
 void read_test(pugi::xml_node node, Test& test);
 void read_result(pugi::xml_node node, TestFinished& finished);
+void read_test(const Piece& piece, Test& test);
+void read_result(const Piece& piece, TestFinished& finished);
 
 /// The node's text. Output that holds `]]>` comes as several CDATA sections.
 std::string text_of(pugi::xml_node node);

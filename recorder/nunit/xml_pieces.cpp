@@ -19,15 +19,16 @@ constexpr unsigned parse_options =
 constexpr std::string_view run_tag = "test-run";
 constexpr std::string_view suite_tag = "test-suite";
 
-bool names(std::string_view tag, std::string_view name) {
-    return tag.starts_with(name) && tag.size() > name.size() &&
-           contains(" >/\n\t", tag.substr(name.size(), 1));
+[[gnu::always_inline]] inline bool names(std::string_view tag, std::string_view name) {
+    return begins(tag, name) && tag.size() > name.size() && contains(" >/\n\t", tag.substr(name.size(), 1));
 }
 
-bool opens(std::string_view tag, std::string_view name) { return names(tag.substr(1), name); }
+[[gnu::always_inline]] inline bool opens(std::string_view tag, std::string_view name) {
+    return names(tag.substr(1), name);
+}
 
 bool closes_container(std::string_view tag) {
-    return tag.starts_with("</") && (names(tag.substr(2), suite_tag) || names(tag.substr(2), run_tag));
+    return begins(tag, "</") && (names(tag.substr(2), suite_tag) || names(tag.substr(2), run_tag));
 }
 
 /// No element but a container holds one of these, so an element that reaches one has lost its end.
@@ -107,7 +108,9 @@ Piece XmlPieces::open(std::string_view name) {
 }
 
 Piece XmlPieces::parse(const Piece& piece, std::string_view closing_name) {
-    const auto& [kind, unset, text, line] = piece;
+    const auto& [kind, no_node, text, line, no_tag] = piece;
+    if (bare_.read(text) && (bare_.name() == "test-case" || bare_.name() == "start-test"))
+        return {.kind = kind, .text = text, .line = line, .bare = &bare_};
     scratch_ = text;
     if (!closing_name.empty()) scratch_.append("</").append(closing_name).append(">");
     if (!document_.load_buffer_inplace(scratch_.data(), scratch_.size(), parse_options | pugi::parse_fragment,
@@ -120,15 +123,15 @@ Piece XmlPieces::parse(const Piece& piece, std::string_view closing_name) {
 
 /// Where the element that starts at `start` ends, or where it is plain that it never will. npos: not in the
 /// text.
-std::size_t XmlPieces::end_of_element(std::size_t start) {
+[[gnu::flatten]] std::size_t XmlPieces::end_of_element(std::size_t start) {
     int depth = 0;
     for (std::size_t at = start;;) {
         const std::size_t end = end_of_markup(at);
         if (end == npos) return npos;
         const std::string_view markup = text_->ahead(end).substr(at, end - at);
-        if (markup.starts_with("</")) {
+        if (begins(markup, "</")) {
             --depth;
-        } else if (!markup.starts_with("<!") && !markup.starts_with("<?") && !markup.ends_with("/>")) {
+        } else if (!begins(markup, "<!") && !begins(markup, "<?") && !markup.ends_with("/>")) {
             ++depth;
         }
         if (depth <= 0) return end;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "recorder/input/cursor.hpp"
+#include "recorder/nunit/bare_tag.hpp"
 
 namespace testtape::nunit {
 
@@ -23,6 +24,9 @@ struct Piece {
     pugi::xml_node node;
     std::string_view text;
     std::uint32_t line = 0;
+    const BareTag* bare = nullptr;  ///< In place of the node, for most tests.
+
+    [[nodiscard]] std::string_view name() const { return bare != nullptr ? bare->name() : node.name(); }
 
     /// The line on which a child of `node` starts.
     [[nodiscard]] std::uint32_t line_of(pugi::xml_node child) const;
@@ -37,8 +41,8 @@ public:
     void start(Cursor& text);
     Piece next();
 
-    /// Gives an `element` its node, or finds it `damaged`. `closing_name` is of an end tag that its text
-    /// lacks.
+    /// Gives an `element` its node or its bare tag, or finds it `damaged`. `closing_name` is of an end tag
+    /// that its text lacks.
     Piece parse(const Piece& piece, std::string_view closing_name = {});
 
 private:
@@ -53,6 +57,7 @@ private:
     bool started_ = false;
     bool leave_next_ = false;
     bool root_is_run_ = false;
+    BareTag bare_;
     std::string scratch_;
     pugi::xml_document document_;
 };

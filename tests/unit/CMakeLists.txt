@@ -2,6 +2,7 @@ find_package(Catch2 2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
+    bare_tag_test.cpp
     config_test.cpp
     cut_dump_test.cpp
     damaged_tape_test.cpp
@@ -17,6 +18,7 @@ add_executable(unit_tests
     model_test.cpp
     parser_test.cpp
     scheduler_test.cpp
+    stream_test.cpp
     support.cpp
     support_test.cpp
     tape_test.cpp

@@ -114,8 +114,10 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
 
     for (vstest::TestCase& found : cases) {
         split_name(found.test);
-        run::Item& item = suite.items.emplace_back(
-            run::Item{.test = found.test, .fixture = found.test.class_name, .twin = found.test.id});
+        run::Item& item = suite.items.emplace_back();
+        item.test = found.test;
+        item.fixture = found.test.class_name;
+        item.twin = found.test.id;
         item.test.id = std::to_string(suite.items.size());
         item.test.full_name = title_of(found.test);
         const auto hit = [&](std::size_t clause) {

@@ -37,7 +37,10 @@ public:
         if (node.type() != pugi::node_element) return true;
         const auto level = static_cast<std::size_t>(depth());
         if (level > parents_.size()) parents_.push_back(elements.size() - 1);
-        if (level < parents_.size()) parents_.resize(climbs_one_level_ ? parents_.size() - 1 : level);
+        while (level < parents_.size()) {
+            parents_.pop_back();
+            if (climbs_one_level_) break;
+        }
         check_filter_depth(parents_.size() + 1, filter_tree_depth_limit);
         if (!parents_.empty()) {
             Element& parent = elements[parents_.back()];
