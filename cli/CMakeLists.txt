@@ -13,6 +13,7 @@ add_executable(testtape
     history_push.cpp
     history_store.cpp
     inputs.cpp
+    listing.cpp
     live_case.cpp
     main.cpp
     providers.cpp

@@ -10,6 +10,7 @@ testtape_module(engine
     run/shards.cpp
     run/units.cpp
     run/workflow.cpp
+    support/compression.cpp
     support/contents.cpp
     support/database.cpp
     support/escapes.cpp

@@ -9,6 +9,7 @@ testtape_module(recorder
     console/reader.cpp
     console/shapes.cpp
     dotnet/assembly.cpp
+    dotnet/dump_text.cpp
     dotnet/dumps.cpp
     dotnet/live_run.cpp
     dotnet/packages.cpp

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/compression.hpp"
 #include "engine/support/database.hpp"
 #include "engine/tape/block_decoder.hpp"
 #include "engine/tape/catalog_checksum.hpp"
@@ -46,11 +47,7 @@ public:
 std::string decompress(std::string_view packed, std::size_t size) {
     if (size > block_size_limit)
         throw Error(fmt::format("it is above the limit of {} MiB", block_size_limit >> 20U));
-    std::string bytes(size, '\0');
-    if (ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) != size) {
-        throw Error("it does not decompress");
-    }
-    return bytes;
+    return decompressed(packed, size);
 }
 
 /// A number in SQLite's header.

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 #include <xxhash.h>
-#include <zstd.h>
 
 #include <utility>
 
+#include "engine/support/compression.hpp"
 #include "engine/tape/block_encoder.hpp"
 #include "engine/tape/catalog_checksum.hpp"
 #include "engine/tape/format.hpp"
@@ -15,15 +15,6 @@ namespace testtape::tape {
 namespace {
 
 constexpr int compression_level = 3;
-
-std::string compress(std::string_view bytes) {
-    std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-    const auto size =
-        ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
-    if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
-    packed.resize(size);
-    return packed;
-}
 
 void state_format(Database& database, std::int64_t number) {
     database.execute(fmt::format("PRAGMA user_version = {}", number).c_str());
@@ -94,7 +85,7 @@ void TapeWriter::end_block(std::launch where) {
         const std::string_view bytes = block->finish();
         if (bytes.size() > block_size_limit)
             throw Error(fmt::format("one event is above the limit of {} MiB", block_size_limit >> 20U));
-        return Packed{block->events(), bytes.size(), compress(bytes)};
+        return Packed{block->events(), bytes.size(), compressed(bytes, compression_level)};
     });
 }
 

@@ -7,7 +7,6 @@
 
 #include "engine/generations/file_lock.hpp"
 #include "engine/support/escapes.hpp"
-#include "engine/support/files.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/nunit/dump_reader.hpp"
@@ -46,7 +45,7 @@ private:
 
 }  // namespace
 
-Dump::Dump(const fs::path& assembly, Kind kind, std::string text)
+Dump::Dump(const fs::path& assembly, Kind kind, DumpText text)
     : assembly_(assembly), kind_(kind), text_(std::move(text)) {
     const Packages packages = packages_of(assembly);
     for (const std::string_view name : {vstest::adapter_package, vstest::framework_package}) {
@@ -56,7 +55,7 @@ Dump::Dump(const fs::path& assembly, Kind kind, std::string text)
     }
 }
 
-Dump Dump::captured(const fs::path& assembly, std::string text) {
+Dump Dump::captured(const fs::path& assembly, DumpText text) {
     Dump dump(assembly, Kind::execution, std::move(text));
     dump.captured_ = true;
     return dump;
@@ -70,7 +69,7 @@ fs::path Dump::file_of(const fs::path& assembly, Kind kind) {
 std::optional<Dump> Dump::of(const fs::path& assembly, Kind kind) {
     const fs::path file = file_of(assembly, kind);
     if (!fs::exists(file)) return std::nullopt;
-    return Dump(assembly, kind, contents_of(file));
+    return Dump(assembly, kind, DumpText::of(file));
 }
 
 std::optional<Dump> Dump::borrowed(const fs::path& assembly, const fs::path& state,
@@ -81,7 +80,7 @@ std::optional<Dump> Dump::borrowed(const fs::path& assembly, const fs::path& sta
     const std::optional<Dump> earlier = of(assembly, Kind::discovery);
     const auto put_back = [&] {
         std::error_code ignored;
-        earlier ? write_atomically(file, earlier->text_) : static_cast<void>(fs::remove(file, ignored));
+        earlier ? earlier->text_.write_to(file) : static_cast<void>(fs::remove(file, ignored));
         if (!had_folder) fs::remove(file.parent_path(), ignored);
     };
     fs::remove(file);
@@ -102,15 +101,15 @@ void Dump::clear(const fs::path& assembly) {
 }
 
 void Dump::move_to(const fs::path& folder) {
-    text_ = replaced(text_, in_attribute(assembly_.parent_path()), in_attribute(folder));
+    text_.replace(in_attribute(assembly_.parent_path()), in_attribute(folder));
     assembly_ = folder / assembly_.filename();
 }
 
-bool Dump::has_tests() const { return contains(text_, "<test-case "); }
+bool Dump::has_tests() const { return text_.contains("<test-case "); }
 
 void Dump::read_into(EventSink& sink) const {
     WithFacts with_facts(facts_, sink);
-    MemoryStream bytes(text_);
+    DumpText::Stream bytes(text_);
     const std::string name = captured_ ? file_of(assembly_, kind_).generic_string()
                                        : fmt::format("{} ({})", assembly_.generic_string(),
                                                      kind_ == Kind::discovery ? "discovery" : "run");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/contracts/event.hpp"
+#include "recorder/dotnet/dump_text.hpp"
 
 namespace testtape::dotnet {
 
@@ -25,7 +26,10 @@ public:
                                         const std::function<void()>& discover);
 
     /// What the adapter had written to the dump of a user's own run.
-    static Dump captured(const std::filesystem::path& assembly, std::string text);
+    static Dump captured(const std::filesystem::path& assembly, DumpText text);
+    static Dump captured(const std::filesystem::path& assembly, std::string text) {
+        return captured(assembly, DumpText(std::move(text)));
+    }
 
     static std::filesystem::path file_of(const std::filesystem::path& assembly, Kind kind);
 
@@ -44,11 +48,11 @@ public:
     void read_into(EventSink& sink) const;
 
 private:
-    Dump(const std::filesystem::path& assembly, Kind kind, std::string text);
+    Dump(const std::filesystem::path& assembly, Kind kind, DumpText text);
 
     std::filesystem::path assembly_;
     Kind kind_;
-    std::string text_;
+    DumpText text_;
     bool captured_ = false;
     std::vector<Fact> facts_;
 };

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/support/text.hpp"
+#include "engine/tape/spool.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/dumps.hpp"
 #include "recorder/dotnet/projects.hpp"
@@ -26,11 +27,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The test cases that a platform has listed.
+class Cases {
+public:
+    void add(Test test) {
+        found_->append({{}, TestFound{std::move(test)}});
+        empty_ = false;
+    }
+
+    [[nodiscard]] bool empty() const { return empty_; }
+
+    void state(const Place& place, EventSink& sink) const {
+        found_->replay([&](Event& event) { sink.append({place, std::move(event.body)}); });
+    }
+
+private:
+    std::unique_ptr<tape::Spool> found_ = std::make_unique<tape::Spool>();
+    bool empty_ = true;
+};
+
 /// What either platform says of an assembly.
-struct Listing : vstest::Answer {
+struct Listing {
+    vstest::Answer answer;
     bool by_application = false;
-    std::vector<Test> of_nunit;
-    std::vector<Test> others;
+    Cases of_nunit;
+    Cases others;
 };
 
 bool ends_in(const fs::path& path, std::initializer_list<std::string_view> extensions) {
@@ -64,23 +85,22 @@ void restrict_to_listing(vstest::RunSettings& settings) {
     settings.set("NUnit.DumpXmlTestDiscovery", "true");
 }
 
-Listing listing_of(vstest::Reply reply) {
-    Listing listing{{reply}};
-    for (vstest::TestCase& found : reply.tests) {
+/// Takes the tests out of the message.
+void take_cases(vstest::Message& message, Listing& listing) {
+    for (vstest::TestCase& found : std::exchange(message.tests, {})) {
         found.test.payload = {.type = std::string(vstest::test_case_payload),
                               .version = 1,
                               .fields = {{std::string(vstest::executor_field), found.executor}}};
-        (is_of_nunit(found) ? listing.of_nunit : listing.others).push_back(std::move(found.test));
+        (is_of_nunit(found) ? listing.of_nunit : listing.others).add(std::move(found.test));
     }
-    return listing;
 }
 
 /// An application has one framework.
 Listing listing_of(const mtp::Reply& reply, bool nunit) {
-    Listing listing{{reply}, true};
+    Listing listing{.answer = reply, .by_application = true};
     for (const mtp::Node& node : reply.nodes) {
         (nunit ? listing.of_nunit : listing.others)
-            .push_back(mtp::test_of(node, nunit ? mtp::Naming::nunit : mtp::Naming::by_method));
+            .add(mtp::test_of(node, nunit ? mtp::Naming::nunit : mtp::Naming::by_method));
     }
     return listing;
 }
@@ -89,8 +109,8 @@ Fact on_testing_platform() {
     return {std::string(platform::group::run), std::string(platform::fact::platform), "mtp"};
 }
 
-void emit_test_cases(const fs::path& assembly, std::span<const Test> tests, bool by_application,
-                     EventSink& sink) {
+/// Gives the place for its test cases.
+Place begin_listing(const fs::path& assembly, bool by_application, EventSink& sink) {
     const std::string_view kind = by_application ? platform::kind::mtp_discovery : vstest::discovery_kind;
     const std::string_view provider = by_application ? platform::provider_id : vstest::provider_id;
     const SourceId source =
@@ -103,7 +123,7 @@ void emit_test_cases(const fs::path& assembly, std::span<const Test> tests, bool
         sink.append({place, Fact{std::string(platform::group::run), std::string(platform::fact::request),
                                  "discovery"}});
     }
-    for (const Test& test : tests) sink.append({place, TestFound{test}});
+    return place;
 }
 
 class Discovery {
@@ -122,8 +142,8 @@ public:
             const Listing reply = ask_platform(assembly, copy, name);
             const bool has_tests = emit(assembly, copy, reply);
             found = found || has_tests;
-            const std::string complaint = reply.complaint();
-            if (!has_tests && !reply.said(Severity::error).empty()) {
+            const std::string complaint = reply.answer.complaint();
+            if (!has_tests && !reply.answer.said(Severity::error).empty()) {
                 throw Error(fmt::format("{}: its tests cannot be discovered: {}", name, complaint));
             }
             if (!complaint.empty()) complaints.push_back(fmt::format("{}: {}", name, complaint));
@@ -180,9 +200,12 @@ private:
     }
 
     Listing ask_vstest(const fs::path& copy, const vstest::RunSettings& settings) {
+        Listing listing;
         // A runner of its own, since one keeps the adapters that it has met.
         vstest::Client client(sdk_.test_runner(fs::absolute(target_).parent_path()));
-        return listing_of(client.discover({&copy, 1}, settings.xml(), options_->discovery_limit));
+        client.on_message = [&](vstest::Message& message) { take_cases(message, listing); };
+        listing.answer = client.discover({&copy, 1}, settings.xml(), options_->discovery_limit);
+        return listing;
     }
 
     Listing ask_application(const fs::path& copy, vstest::RunSettings& settings) {
@@ -204,39 +227,41 @@ private:
         const bool by_application =
             (options_->testing_platform || !suits_vstest(copy)) && is_application(copy);
         Listing reply = by_application ? ask_application(copy, *settings) : ask_vstest(copy, *settings);
-        for (vstest::Notice& notice : reply.notices) {
+        for (vstest::Notice& notice : reply.answer.notices) {
             notice.text =
                 replaced(notice.text, copy.parent_path().string(), assembly.path.parent_path().string());
         }
-        if (reply.end == Listing::End::timed_out) {
+        if (reply.answer.end == vstest::Answer::End::timed_out) {
             throw Error(
                 fmt::format("{}: discovery did not end {}. Look for a source of test cases that waits", name,
                             within(options_->discovery_limit)));
         }
-        if (reply.end == Listing::End::aborted) {
-            throw Error(fmt::format("{}: discovery broke off: {}", name, reply.complaint()));
+        if (reply.answer.end == vstest::Answer::End::aborted) {
+            throw Error(fmt::format("{}: discovery broke off: {}", name, reply.answer.complaint()));
         }
         return reply;
     }
 
     /// Whether there was a test.
     bool emit(const TestAssembly& assembly, const fs::path& copy, const Listing& reply) {
-        std::vector<Test> others = reply.others;
         std::optional<Dump> dump = Dump::of(copy, Dump::Kind::discovery);
         const bool has_tree = dump && dump->has_tests();
         if (has_tree) {
             if (reply.by_application) dump->add(on_testing_platform());
             dump->move_to(assembly.path.parent_path());
             dump->read_into(*sink_);
-        } else {
-            others.insert(others.end(), reply.of_nunit.begin(), reply.of_nunit.end());
         }
-        if (!others.empty()) emit_test_cases(assembly.path, others, reply.by_application, *sink_);
+        const bool has_cases = !reply.others.empty() || (!has_tree && !reply.of_nunit.empty());
+        if (has_cases) {
+            const Place place = begin_listing(assembly.path, reply.by_application, *sink_);
+            reply.others.state(place, *sink_);
+            if (!has_tree) reply.of_nunit.state(place, *sink_);
+        }
         if (options_->settings_file.empty() && !assembly.settings.empty() &&
             settings_read_.insert(assembly.settings).second) {
             Intake({vstest::runsettings_format()}, *sink_).read(assembly.settings.string());
         }
-        return has_tree || !others.empty();
+        return has_tree || has_cases;
     }
 
     fs::path target_;

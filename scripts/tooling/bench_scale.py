@@ -43,7 +43,7 @@ AFTER_HOSTS = ["explain ran.tape", "why Sheet007Tests.DrawsLake ran.tape"]
 
 
 def prepare(testtape: str, folder: Path, tests: int) -> measure.Usage:
-    """Records a real run, once: the adapter takes a quarter of an hour for the larger. Gives what that cost."""
+    """Records a real run and gives its cost. It does so once: the larger takes a quarter of an hour."""
     large_suite.build_inherited(folder, tests // (len(large_suite.VERBS) * len(large_suite.FEATURES)))
     noted = folder / "record.json"
     if not noted.exists():

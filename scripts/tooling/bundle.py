@@ -9,7 +9,8 @@ from . import REPOSITORY, ToolingError
 
 # Those that lay out a graph, write SVG, and draw PNG and PDF.
 PLUGINS = ("core", "dot_layout", "pango")
-FONTS = [Path("/usr/share/fonts/truetype/dejavu") / name for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")]
+FONTS = [Path("/usr/share/fonts/truetype/dejavu") / name
+         for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")]
 
 
 def output_of(*command: str | Path) -> str:
@@ -22,7 +23,8 @@ def output_of(*command: str | Path) -> str:
 def named_libraries(program: Path) -> list[Path]:
     """Those that the program links, and those that it loads on first use, which no dependency scan shows."""
     known = dict(re.findall(r"(\S+) \(libc6,\S+\) => (\S+)", output_of("/sbin/ldconfig", "-p")))
-    names = {name.decode() for name in re.findall(rb"\0(lib[\w.+-]+\.so\.[\d.]+)(?=\0)", program.read_bytes())}
+    names = {name.decode()
+             for name in re.findall(rb"\0(lib[\w.+-]+\.so\.[\d.]+)(?=\0)", program.read_bytes())}
     if missing := names - known.keys():
         raise ToolingError(f"{program} needs {', '.join(sorted(missing))}, which this system lacks")
     return [Path(known[name]) for name in names]
@@ -35,7 +37,8 @@ def with_dependencies(libraries: list[Path]) -> set[Path]:
 def packages_of(files: set[Path]) -> dict[Path, str]:
     """The Debian package of each file. dpkg knows some under /lib and some under /usr/lib."""
     patterns = {file: "*" + str(file.resolve()).removeprefix("/usr") for file in files}
-    lines = [line.split(": ") for line in output_of("dpkg-query", "--search", *patterns.values()).splitlines()]
+    lines = [line.split(": ")
+             for line in output_of("dpkg-query", "--search", *patterns.values()).splitlines()]
     owners = {"*" + path.removeprefix("/usr"): package.partition(":")[0] for package, path in lines}
     return {file: owners[pattern] for file, pattern in patterns.items()}
 
@@ -45,7 +48,8 @@ def write_notices(packages: set[str], folder: Path) -> None:
     for package in packages:
         shutil.copyfile(f"/usr/share/doc/{package}/copyright", folder / f"{package}.copyright")
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")
-    rows = output_of("dpkg-query", "--show", "--showformat", "${Package}: ${source:Package} ${source:Version}\n",
+    rows = output_of("dpkg-query", "--show", "--showformat",
+                     "${Package}: ${source:Package} ${source:Version}\n",
                      *packages)
     (folder / "README.txt").write_text(
         "lib/testtape holds unchanged files of these Debian packages, each listed with its source package.\n"

@@ -24,7 +24,8 @@ def tests_source() -> str:
 
 
 def fixture_source(number: int, body: str = f"{{\n{tests_source()}\n}}") -> str:
-    return f"namespace Atlas.{REGIONS[number % len(REGIONS)]} {{\npublic class Sheet{number:03}Tests {body}}}\n"
+    region = REGIONS[number % len(REGIONS)]
+    return f"namespace Atlas.{region} {{\npublic class Sheet{number:03}Tests {body}}}\n"
 
 
 def build(folder: Path, fixtures: int = FIXTURES) -> Path:

@@ -62,9 +62,10 @@ def usage(command: Command, folder: Path, rounds: int) -> Usage:
 
 
 def own_usage(command: Command, folder: Path) -> Usage:
-    """The processor time and the peak of a command without those of its children. The peak is read every 5 ms."""
+    """The processor time and peak of a command, less its children. The peak is read every 5 ms."""
     peak = 0
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as process:
         about = Path("/proc", str(process.pid))
         while os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None:
             if stated := re.search(r"VmHWM:\s*(\d+)", (about / "status").read_text(encoding="ascii")):

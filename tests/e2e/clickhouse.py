@@ -58,9 +58,10 @@ class Server:
             return response.status, response.read()
 
     def post_part(self, path, body, size, authorization):
-        """As a client that dies after `size` bytes of its body. It returns when the server has dealt with them."""
+        """As a client that dies after `size` bytes of its body. Returns once the server is done."""
         with socket.create_connection(("127.0.0.1", self.port), timeout=300) as connection:
-            connection.sendall(f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: {authorization}\r\n"
+            connection.sendall(f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+                               f"Authorization: {authorization}\r\n"
                                f"Content-Length: {len(body)}\r\n\r\n".encode() + body[:size])
             connection.shutdown(socket.SHUT_WR)
             connection.recv(1)

@@ -5,7 +5,7 @@ The words after a block's opening fence say what the tests do with it:
     sh, or none     Its commands and flags must exist. It is never run.
     sh run          It is also run, among the files of `stage`. Add a file there if an example needs one.
     sh live         It is run with the .NET SDK, in the project of live/conftest.py.
-    console         Each line after `$ ` is run, and must print the lines below it. `...` stands for any lines.
+    console         Each line after `$ ` is run, and must print the lines below it. `...` is any lines.
     console live    The same, in that project.
 """
 

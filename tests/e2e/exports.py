@@ -42,7 +42,8 @@ def ctrf_tests(text):
 
 def spans_of(text):
     """With their attributes as a dictionary."""
-    spans = [span for resource in json.loads(text)["resourceSpans"] for span in resource["scopeSpans"][0]["spans"]]
+    spans = [span for resource in json.loads(text)["resourceSpans"]
+             for span in resource["scopeSpans"][0]["spans"]]
     for span in spans:
         span["attributes"] = {each["key"]: next(iter(each["value"].values())) for each in span["attributes"]}
     return spans
@@ -57,7 +58,8 @@ def otlp_tests(text):
 
 def perfetto_tests(text):
     events = json.loads(text)["traceEvents"]
-    return [(event["name"], as_three(event["args"]["outcome"])) for event in events if event.get("cat") == "test"]
+    return [(event["name"], as_three(event["args"]["outcome"])) for event in events
+            if event.get("cat") == "test"]
 
 
 READERS = {"junit": junit_tests, "trx": trx_tests, "ctrf": ctrf_tests, "otlp": otlp_tests,

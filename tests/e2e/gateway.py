@@ -21,7 +21,8 @@ def gateway(answer, certificate=None):
             if response := answer(self.path, body, self.headers["Authorization"]):
                 status, text, *headers = response
                 self.send_response(status)
-                for name, value in {"Content-Length": len(text), "Connection": "close", **dict(headers)}.items():
+                for name, value in {"Content-Length": len(text), "Connection": "close",
+                                    **dict(headers)}.items():
                     self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(text)

@@ -32,7 +32,8 @@ def quoted(text):
 def write_state(state, runs):
     """Puts the runs into a state folder."""
     (state / "tapes").mkdir(parents=True, exist_ok=True)
-    with subprocess.Popen([BINARY.with_name("write_runs")], stdin=subprocess.PIPE, cwd=state / "tapes") as tool:
+    with subprocess.Popen([BINARY.with_name("write_runs")], stdin=subprocess.PIPE,
+                          cwd=state / "tapes") as tool:
         for run in runs:
             texts = b" ".join(map(quoted, [run.file.encode(), run.suite, run.variant, run.generation]))
             tool.stdin.write(b"%b %d %d %d\n" % (texts, run.started, run.ended, len(run.tests)))
@@ -52,7 +53,8 @@ def random_runs(seed, count):
     suites = [(b"bin/Shop.dll", b"")] * 6 + [(b"bin/Shop.dll", b"net8.0"), (b"C:\\b\\Tax.dll", b"")]
     for number in chance.sample(range(count), count):
         listed = chance.sample(names, chance.choice([2, 15, 16, 16])) + chance.choice([[], [], names[:2]])
-        tests = [(name, chance.choice(["f", "f", "fp", "ff", "s"]) if chance.random() < frailty[name] else "p",
+        tests = [(name, chance.choice(["f", "f", "fp", "ff", "s"])
+                  if chance.random() < frailty[name] else "p",
                   chance.choice(times[name])) for name in listed]
         started = chance.choice([NEW_YEAR + chance.randrange(count) * HOUR] * 8 + [0, -number * HOUR])
         yield Run(f"{number:04}.tape", tests, started, *chance.choice(suites),

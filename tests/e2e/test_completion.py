@@ -15,7 +15,8 @@ from harness import BINARY, output_of, testtape
 SHELLS = {
     "bash": (["bash", "--norc"],
              'source /usr/share/bash-completion/bash_completion; source <(testtape completion bash)'),
-    "zsh": (["zsh", "-f"], "bindkey -e; autoload -U compinit; compinit -Du; source <(testtape completion zsh)"),
+    "zsh": (["zsh", "-f"],
+            "bindkey -e; autoload -U compinit; compinit -Du; source <(testtape completion zsh)"),
     "fish": (["fish", "--no-config", "--private"], "testtape completion fish | source"),
 }
 COMPLETED = {

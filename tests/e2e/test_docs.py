@@ -1,4 +1,4 @@
-"""The manual against the program: its examples, flags and links. examples.py says how an example is marked."""
+"""The manual against the program: its examples, flags and links. examples.py says how to mark one."""
 
 import re
 import shlex
@@ -46,7 +46,8 @@ def faults_of_call(program, *words):
     elif not words:
         return []
     elif "python3" not in (source := (ROOT / program).read_text()).partition("\n")[0]:
-        source += "".join(module.read_text() for module in ROOT.glob(f"{program.replace('/', '/tooling/')}.py"))
+        source += "".join(module.read_text()
+                          for module in ROOT.glob(f"{program.replace('/', '/tooling/')}.py"))
         return [f"{program} has no {word}" for word in words if word.startswith("-") and word not in source]
     else:
         called = [program]
@@ -94,7 +95,8 @@ def test_an_example_has_only_real_commands_and_flags(example):
 
 def test_no_mark_is_misspelt():
     assert len(marked(*RUN_MARKS)) > 20
-    assert [str(each) for each in examples() if each.marks[1:] and " ".join(each.marks) not in RUN_MARKS] == []
+    with_marks = [each for each in examples() if each.marks[1:]]
+    assert [str(each) for each in with_marks if " ".join(each.marks) not in RUN_MARKS] == []
 
 
 @each_page

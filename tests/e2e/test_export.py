@@ -35,7 +35,8 @@ def failures(texts):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_each_format_has_every_result_of_a_real_run(case):
-    known = Counter((test["name"], as_three(test["outcome"])) for run in runs_of(case) for test in run["tests"]
+    known = Counter((test["name"], as_three(test["outcome"])) for run in runs_of(case)
+                    for test in run["tests"]
                     if test["outcome"] in ("passed", "failed", "skipped", "other"))
     for name, read in READERS.items():
         written = Counter(test for test in read(exported(name, case)) if not test[0].startswith("testtape."))
@@ -80,7 +81,8 @@ def test_a_run_that_crashed_is_not_green():
     crashed = ROOT / "corpora/platform/report-18-crash-green-trx"
     for name in "junit", "ctrf":
         assert "failed" in dict(READERS[name](exported(name, crashed))).values()
-    assert ElementTree.fromstring(exported("trx", crashed)).find("t:ResultSummary", TRX).get("outcome") == "Failed"
+    summary = ElementTree.fromstring(exported("trx", crashed)).find("t:ResultSummary", TRX)
+    assert summary.get("outcome") == "Failed"
     assert spans_of(exported("otlp", crashed))[0]["status"]["code"] == 2
 
 
@@ -88,7 +90,8 @@ def test_spans_form_one_tree_and_lie_within_their_run():
     root, *spans = spans_of(exported("otlp", HIDDEN))
     ids = {root["spanId"]}
     for span in spans:
-        assert span["parentSpanId"] in ids and span["spanId"] not in ids and span["traceId"] == root["traceId"]
+        assert span["parentSpanId"] in ids and span["spanId"] not in ids
+        assert span["traceId"] == root["traceId"]
         ids.add(span["spanId"])
         times = [root["startTimeUnixNano"], span["startTimeUnixNano"], span["endTimeUnixNano"],
                  root["endTimeUnixNano"]]
@@ -137,7 +140,8 @@ def test_github_shows_the_findings_and_the_hidden_failure(summary):
 
 
 def test_an_annotation_points_at_the_line_that_failed(tmp_path, monkeypatch):
-    folder = lay_out(tmp_path / "shop", {"pytest.ini": "", "tests/test_a.py": "def test():\n\n    assert 1 == 2\n"})
+    folder = lay_out(tmp_path / "shop",
+                     {"pytest.ini": "", "tests/test_a.py": "def test():\n\n    assert 1 == 2\n"})
     testtape("run", ".", "-o", "a.tape", cwd=folder)
     monkeypatch.setenv("GITHUB_WORKSPACE", str(folder))
     ((_, properties, _),) = annotations_of(exported("github", folder / "a.tape"))
@@ -157,7 +161,8 @@ def test_a_flaky_test_keeps_its_first_failure(tmp_path):
     assert testtape("run", ".", "--retries", 1, "-o", "a.tape", cwd=folder).returncode == 0
     (test,) = json.loads(exported("ctrf", folder / "a.tape"))["results"]["tests"]
     assert (test["status"], test["flaky"], test["retries"]) == ("passed", True, 1)
-    assert "cold" in ElementTree.fromstring(exported("junit", folder / "a.tape")).find(".//flakyFailure").get("message")
+    junit = ElementTree.fromstring(exported("junit", folder / "a.tape"))
+    assert "cold" in junit.find(".//flakyFailure").get("message")
 
 
 @pytest.mark.parametrize("args, message", [

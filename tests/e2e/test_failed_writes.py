@@ -116,7 +116,8 @@ def samples(every):
 def test_a_failed_call(name, error, step, template, tmp_path, record_property):
     trial, mark = Trial(WRITERS[name], template, tmp_path), tmp_path / "failed"
     for tried, call in enumerate(itertools.count(min(step, 2 if error == "EIO" else 4), step)):
-        done = trial.perform({"LD_PRELOAD": str(BINARY.with_name("libfailing_writes.so")), "FAIL_AT": str(call),
+        done = trial.perform({"LD_PRELOAD": str(BINARY.with_name("libfailing_writes.so")),
+                              "FAIL_AT": str(call),
                               "FAIL_BELOW": str(trial.folder), "FAIL_WITH": error, "FAIL_MARK": str(mark)})
         if not mark.is_symlink():
             break

@@ -91,7 +91,8 @@ def test_a_push_sends_runs_results_and_findings_once(fleet, state):
     push = ["history", "push", "--state", state, *fleet.flags()]
     assert output_of(*push) == "pushed 2 runs with 5 results and 1 finding\n"
     assert output_of(*push) == "pushed 0 runs with 0 results and 0 findings; the server already had 2 runs\n"
-    assert fleet.push(state / "tapes") == {"format": 1, "runs": 0, "results": 0, "findings": 0, "known_runs": 2}
+    assert fleet.push(state / "tapes") == {"format": 1, "runs": 0, "results": 0, "findings": 0,
+                                           "known_runs": 2}
     assert [fleet.count(table) for table in ("runs", "results")] == [2, 5]
     assert fleet.server.rows(f"SELECT code, severity, test FROM `{fleet.name}`.findings") == [
         ("flaky", "warning", "T2")]
@@ -135,8 +136,9 @@ def test_result_files_are_pushed_as_they_are(fleet, write, mixed):
 
 
 def test_text_stays_text(fleet, tmp_path):
-    write_state(tmp_path, [Run(f"{i}'\t\\.tape", [(name, "fp", 5) for name in ODD_TEXTS], NEW_YEAR + i, *[text] * 3)
-                           for i, text in enumerate(ODD_TEXTS)])
+    write_state(tmp_path,
+                [Run(f"{i}'\t\\.tape", [(name, "fp", 5) for name in ODD_TEXTS], NEW_YEAR + i, *[text] * 3)
+                 for i, text in enumerate(ODD_TEXTS)])
     fleet.push("--state", tmp_path)
     stored = fleet.server.rows(f"SELECT DISTINCT hex(test) FROM `{fleet.name}`.results")
     assert {bytes.fromhex(digits) for digits, in stored} == set(ODD_TEXTS)
@@ -158,7 +160,8 @@ def test_a_suite_that_is_named_after_its_checkout_can_be_given_one_name(fleet, t
         testtape("run", ".", cwd=folder)
         assert fleet.push("--suite", f"{name}=shop", cwd=folder)["runs"] == 1
     assert fleet.push("--suite", "job-17=shop", cwd=folder)["known_runs"] == 1
-    assert [(row["suite"], row["test"]) for row in fleet.ask()["newly_failing"]] == [("shop", "test_a.py::test")]
+    failing = fleet.ask()["newly_failing"]
+    assert [(row["suite"], row["test"]) for row in failing] == [("shop", "test_a.py::test")]
     assert "no run has a suite named job-18" in testtape("history", "push", "--suite", "job-18=shop",
                                                          *fleet.flags(), cwd=folder).stderr
 
@@ -232,7 +235,8 @@ def test_machines_may_push_the_same_runs_at_once(fleet, tmp_path):
         return fleet.server.post(path, body, authorization)
 
     with gateway(together) as url, ThreadPoolExecutor(len(machines)) as pool:
-        list(pool.map(lambda state: output_of("history", "push", "--state", state, *fleet.flags(url)), machines))
+        list(pool.map(lambda state: output_of("history", "push", "--state", state, *fleet.flags(url)),
+                      machines))
     assert fleet.count("runs") == 3 * 30
     fleet.agrees_with("--state", machines[0])
 
@@ -325,7 +329,8 @@ def test_a_redirect_is_not_followed():
     ((200, b"n\nUInt64\n1\nCode: 241. DB::Exception: late\n"), "the answer is not ClickHouse's"),
     ((200, b"name\nString\n", ("Content-Length", 99)), "87 bytes"),
     ((502, b"Authorization: Basic secret"), "HTTP 502\n"),
-    ((500, b"Code: 241. DB::Exception: Memory limit\x1b\nStack trace"), "HTTP 500: Code: 241. Memory limit\\"),
+    ((500, b"Code: 241. DB::Exception: Memory limit\x1b\nStack trace"),
+     "HTTP 500: Code: 241. Memory limit\\"),
     ((500, b"Code: 1. " + clickhouse.PASSWORDS["writer"].encode()), "Code: 1. ***"),
     (None, "Empty reply"),
 ])

@@ -1,4 +1,4 @@
-"""`cmake --install`, the .deb and the tarball, each outside the checkout. live/test_installing.py has the rest."""
+"""`cmake --install`, the .deb and the tarball, outside the checkout. See also live/test_installing.py."""
 
 import json
 import os
@@ -73,12 +73,15 @@ def test_the_tarball_has_a_notice_for_each_library(unpacked):
     for line in succeed("dpkg-query", "--search", *names).stdout.splitlines():
         if re.search(r" (/usr)?/lib/x86_64-linux-gnu/[^/]+$", line):
             assert (notices / f"{line.partition(':')[0]}.copyright").stat().st_size > 100
-    assert (notices / "fonts-dejavu-core.copyright").exists() and (notices / "common-licenses/LGPL-2.1").exists()
+    assert (notices / "fonts-dejavu-core.copyright").exists()
+    assert (notices / "common-licenses/LGPL-2.1").exists()
 
 
 def test_the_stand_in_for_dotnet_finds_the_bundle_and_no_child_does(unpacked, write, tmp_path):
-    write("sdk/dotnet", f"#!{sys.executable}\nimport json, os\nprint(json.dumps(dict(os.environ)))").chmod(0o755)
-    done = succeed(unpacked / "bin/testtape", "record", "--", "sh", "-c", "ldd $(which dotnet) >ldd; dotnet help",
+    write("sdk/dotnet",
+          f"#!{sys.executable}\nimport json, os\nprint(json.dumps(dict(os.environ)))").chmod(0o755)
+    done = succeed(unpacked / "bin/testtape", "record", "--", "sh", "-c",
+                   "ldd $(which dotnet) >ldd; dotnet help",
                    cwd=tmp_path, env={"PATH": f"{tmp_path}/sdk:{os.defpath}", "LD_LIBRARY_PATH": "/mine"})
     assert re.search(r"libgvc\S* => \S*/lib/testtape/", (tmp_path / "ldd").read_text())
     variables = json.loads(done.stdout)

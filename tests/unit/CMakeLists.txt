@@ -7,6 +7,7 @@ add_executable(unit_tests
     cut_dump_test.cpp
     damaged_tape_test.cpp
     dump_reader_test.cpp
+    dump_text_test.cpp
     generations_test.cpp
     fake_hosts.cpp
     fuzz_faults_test.cpp

@@ -35,7 +35,8 @@ TEST_CASE("A spool gives back its events, over several blocks and more than once
     tape::Spool spool;
     std::vector<Event> given;
     for (const std::size_t count : {0U, 10U, 9000U}) {
-        while (given.size() < count) spool.append(given.emplace_back(run.events[given.size() % run.events.size()]));
+        while (given.size() < count)
+            spool.append(given.emplace_back(run.events[given.size() % run.events.size()]));
         std::vector<Event> replayed;
         spool.replay([&](Event& event) { replayed.push_back(std::move(event)); });
         CHECK((replayed == given));
@@ -60,7 +61,8 @@ TEST_CASE("JSON that is written an item at a time is the text of the whole", "[l
     std::string written;
     JsonWriter writer([&](std::string_view piece) { written += piece; }, indent);
     const auto document = [](const Json& many, const Json& empty) {
-        return Json{{"runs", Json::array({Json{{"tests", many}, {"none", empty}}})}, {"last", Json::object()}};
+        return Json{{"runs", Json::array({Json{{"tests", many}, {"none", empty}}})},
+                    {"last", Json::object()}};
     };
     writer.write(document(writer.later(items, std::identity()), writer.later(none, std::identity())));
     CHECK(trim(written) == trim(text_of(document(items, none), indent)));

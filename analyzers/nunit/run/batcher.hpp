@@ -23,8 +23,7 @@ public:
 
     /// The settings under which a run of the whole assembly runs these items, and no others. An empty value
     /// removes a setting. The names of the `renamed` items are others in each process. Throws Error if the
-    /// model
-    /// knows of no such settings.
+    /// model knows of no such settings.
     [[nodiscard]] std::vector<Field> settings_for(std::span<const std::size_t> items,
                                                   const std::set<std::size_t>& renamed) const;
 

@@ -243,7 +243,7 @@ private:
             listing = staged->harness.discover(
                 nunit ? std::vector<Field>{{"NUnit.DumpXmlTestDiscovery", "true"}, {"NUnit.Where", ""}}
                       : std::vector<Field>(),
-                build_.discovery_limit);
+                build_.discovery_limit, /*brief=*/true);
         });
         const auto start_up = std::chrono::duration_cast<Ticks>(std::chrono::steady_clock::now() - start);
         if (listing.end != vstest::Answer::End::completed) {

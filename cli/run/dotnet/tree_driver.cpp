@@ -16,16 +16,22 @@
 namespace testtape::cli {
 namespace {
 
+/// Of an item.
+struct Names {
+    std::string own;
+    std::string full;
+};
+
 /// Gives each start and each result of a batch to its item, by name. Equal names are taken in order.
 class Matcher {
 public:
-    Matcher(const std::vector<run::Item>& all, std::span<const std::size_t> batch, const TextMap<bool>& known)
+    Matcher(const std::vector<Names>& all, std::span<const std::size_t> batch, const TextMap<bool>& known)
         : known_(&known) {
         for (const std::size_t item : batch) {
-            const Test& test = all[item].test;
-            waiting_[test.full_name].push_back(item);
-            by_part_[std::string(platform::without_arguments(test.full_name))].push_back(item);
-            by_part_[test.name].push_back(item);
+            const auto& [own, full] = all[item];
+            waiting_[full].push_back(item);
+            by_part_[std::string(platform::without_arguments(full))].push_back(item);
+            by_part_[own].push_back(item);
         }
     }
 
@@ -98,9 +104,13 @@ private:
 class TreeDriver final : public run::Driver {
 public:
     TreeDriver(std::shared_ptr<const StagedAssembly> assembly, nunit::Batcher batcher,
-               std::vector<run::Item> items)
-        : assembly_(std::move(assembly)), batcher_(std::move(batcher)), items_(std::move(items)) {
-        for (const run::Item& item : items_) known_[item.test.full_name] |= !item.lane.empty();
+               const std::vector<run::Item>& items)
+        : assembly_(std::move(assembly)), batcher_(std::move(batcher)) {
+        names_.reserve(items.size());
+        for (const run::Item& item : items) {
+            names_.push_back({item.test.name, item.test.full_name});
+            known_[item.test.full_name] |= !item.lane.empty();
+        }
     }
 
     [[nodiscard]] run::Ended run(std::span<const std::size_t> items, const run::Report& report,
@@ -113,7 +123,7 @@ public:
                                          // The one way to make NUnit send each event before it goes on.
                                          {"RunConfiguration.CollectDataForEachTestSeparately", "true"},
                                          {"NUnit.NumberOfTestWorkers", "0"}});
-        Matcher matcher(items_, items, known_);
+        Matcher matcher(names_, items, known_);
         const auto take = [&](const Test& test, std::optional<Result> result) {
             matcher.take(test, std::move(result), report);
         };
@@ -142,7 +152,7 @@ private:
     std::shared_ptr<const StagedAssembly> assembly_;
     mutable Missed missed_;
     nunit::Batcher batcher_;
-    std::vector<run::Item> items_;
+    std::vector<Names> names_;
     TextMap<bool> known_;  ///< Each full name, and whether an explicit test has it.
 };
 

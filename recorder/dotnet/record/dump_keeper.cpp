@@ -5,9 +5,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
-#include "recorder/dotnet/assembly.hpp"
 
 namespace testtape::dotnet {
 namespace {
@@ -19,19 +17,18 @@ constexpr std::chrono::microseconds urgent_period{250};
 constexpr TimeLimit rest_time{600};
 
 /// From 6.2 the adapter adds to a dump by writing it again, with more before the closing tag.
-bool are_of_one_run(std::string_view a, std::string_view b) {
+bool are_of_one_run(const DumpText& a, const DumpText& b) {
     constexpr std::size_t closing_tag = std::string_view("\n</NUnitXml>").size();
     const std::size_t shorter = std::min(a.size(), b.size());
-    const std::size_t shared = shorter - std::min(shorter, closing_tag);
-    return a.substr(0, shared) == b.substr(0, shared);
+    return a.agrees_with(b, shorter - std::min(shorter, closing_tag));
 }
 
 /// Adapter 6.2.0 wipes the dump of a run of test cases, just after it has written this entry.
-bool may_be_wiped_with_more(std::string_view text) {
+bool may_be_wiped_with_more(const DumpText& text) {
     constexpr std::size_t near = 4096;
-    const std::string_view end = text.substr(text.size() - std::min(text.size(), near));
+    const std::string end = text.tail(near);
     const bool is_from_before_6_2 = contains(end, "</NUnitTestEvent>") && !contains(end, "<EngineLog>");
-    return contains(text.substr(0, near), "<RunningBy>TestCases") && !is_from_before_6_2 &&
+    return contains(text.head(near), "<RunningBy>TestCases") && !is_from_before_6_2 &&
            !contains(end, "<TestOutputCompleted>") && !contains(end, "<ExecutionResult>");
 }
 
@@ -49,14 +46,15 @@ void DumpKeeper::Watched::look() try {
     if (!found || found == seen) return;
     seen = found;
     written = true;
-    keep(contents_of(file));
+    keep(DumpText::of(file));
 } catch (const Error&) {
     seen.reset();  // It has just been deleted.
 }
 
-void DumpKeeper::Watched::keep(std::string text) {
-    if (text.empty()) return;
-    if (!runs.empty() && !text.starts_with("<?xml")) {
+void DumpKeeper::Watched::keep(DumpText text) {
+    constexpr std::string_view declaration = "<?xml";
+    if (text.size() == 0) return;
+    if (!runs.empty() && text.head(declaration.size()) != declaration) {
         in_danger = false;  // The wipe.
         return;
     }
@@ -70,7 +68,7 @@ void DumpKeeper::Watched::keep(std::string text) {
 void DumpKeeper::Watched::put_back() const try {
     std::error_code ignored;
     if (stale) {
-        write_atomically(file, *stale);
+        stale->write_to(file);
         fs::last_write_time(file, stale_time, ignored);
         return;
     }
@@ -93,7 +91,7 @@ void DumpKeeper::watch(const fs::path& assembly, std::optional<FileTime> stale) 
         const bool is_ahead = found->time > FileTime::clock::now() + std::chrono::seconds(1);
         if (stale ? found->time == *stale : found->time < start_ || is_ahead) {
             dump.seen = found;
-            dump.stale = contents_of(dump.file);
+            dump.stale = DumpText::of(dump.file);
             dump.stale_time = found->time;
         } else {
             dump.had_folder = false;
@@ -119,7 +117,7 @@ std::vector<Dump> DumpKeeper::finish() {
     stop();
     std::vector<Dump> dumps;
     for (auto& [assembly, dump] : watched_) {
-        for (std::string& text : dump.runs) dumps.push_back(Dump::captured(assembly, std::move(text)));
+        for (DumpText& text : dump.runs) dumps.push_back(Dump::captured(assembly, std::move(text)));
     }
     return dumps;
 }

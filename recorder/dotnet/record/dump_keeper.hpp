@@ -4,7 +4,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <thread>
 #include <vector>
 
@@ -50,16 +49,16 @@ private:
         std::filesystem::path file;
         bool had_folder = false;
         std::optional<Version> seen;
-        std::optional<std::string> stale;
+        std::optional<DumpText> stale;
         FileTime stale_time;
         bool written = false;
-        std::vector<std::string> runs;
+        std::vector<DumpText> runs;
         bool in_danger = false;
         std::optional<Deadline> rests;
 
         [[nodiscard]] std::optional<Version> version() const;
         void look();
-        void keep(std::string text);
+        void keep(DumpText text);
         void put_back() const;
     };
 

@@ -1,6 +1,7 @@
 #include "recorder/dotnet/run/harness.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/mtp/client.hpp"
@@ -124,20 +125,31 @@ CommandLine Harness::application() const {
     return command;
 }
 
-Harness::Listing Harness::discover(const std::vector<Field>& settings, TimeLimit limit) const {
+Harness::Listing Harness::discover(const std::vector<Field>& settings, TimeLimit limit, bool brief) const {
     const std::string xml = settings_with(settings);
+    std::vector<vstest::TestCase> tests;
+    bool has_nunit = false;
+    const auto keep = [&](vstest::TestCase test) {
+        if (!brief || test.executor != "nunit" || !std::exchange(has_nunit, true))
+            tests.push_back(std::move(test));
+    };
     if (!setup_.testing_platform) {
-        vstest::Reply reply = vstest_client().discover({&setup_.assembly, 1}, xml, limit);
-        for (vstest::TestCase& test : reply.tests) test.executor = framework_in(test.executor);
-        return {{reply}, std::move(reply.tests)};
+        vstest::Client client = vstest_client();
+        client.on_message = [&](vstest::Message& message) {
+            for (vstest::TestCase& test : std::exchange(message.tests, {})) {
+                test.executor = framework_in(test.executor);
+                keep(std::move(test));
+            }
+        };
+        const vstest::Reply reply = client.discover({&setup_.assembly, 1}, xml, limit);
+        return {{reply}, std::move(tests)};
     }
     const mtp::Reply reply = mtp::Client{.application = application(), .settings = xml}.discover(limit);
-    Listing listing{{reply}};
     for (const mtp::Node& node : reply.nodes) {
-        listing.tests.push_back({.test = mtp::test_of(node, naming_of(framework_)),
-                                 .executor = framework_.empty() ? "platform" : framework_});
+        keep({.test = mtp::test_of(node, naming_of(framework_)),
+              .executor = framework_.empty() ? "platform" : framework_});
     }
-    return listing;
+    return {{reply}, std::move(tests)};
 }
 
 run::Ended Harness::run(const Request& request, const Listener& listener, const std::stop_token& stop) const {

@@ -45,7 +45,9 @@ public:
     /// `sdk` must outlive it.
     Harness(Setup setup, const Sdk& sdk);
 
-    [[nodiscard]] Listing discover(const std::vector<Field>& settings, TimeLimit limit) const;
+    /// NUnit's dump says more than its test cases. With `brief`, the first of those stands for them all.
+    [[nodiscard]] Listing discover(const std::vector<Field>& settings, TimeLimit limit,
+                                   bool brief = false) const;
 
     /// Several threads may call it at once.
     [[nodiscard]] run::Ended run(const Request& request, const Listener& listener,

@@ -212,10 +212,11 @@ class Follower:
             return
         if self._test is None:  # Python 3.12.1 does not start a test that a decorator skips.
             self._start(test)
+        running: Any = self._test
         if "outcome" in self._result:
             return
-        if test is not self._test:  # A subtest. unittest then counts a skip, and no success.
-            subtest = test.id()[len(self._test.id()):].strip()
+        if test is not running:  # A subtest. unittest then counts a skip, and no success.
+            subtest = test.id()[len(running.id()):].strip()
             self._result.update(outcome="skipped", label="skipped-inside", reason=f"{subtest} {reason}")
             return
         # Before Python 3.11, and under Django's --parallel, the exception is gone by now.

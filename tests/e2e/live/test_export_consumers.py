@@ -13,17 +13,20 @@ from harness import ROOT, RUNS
 
 HIDDEN = ROOT / "corpora/platform/limit-hidden-failure"
 INPUTS = [HIDDEN, RUNS / "6.3.1/A-kinds", *(ROOT / "corpora").glob("platform/crash-*"),
-          ROOT / "corpora/platform/no-match", ROOT / "corpora/mtp/xunit3", ROOT / "corpora/consoles/detailed.txt"]
+          ROOT / "corpora/platform/no-match", ROOT / "corpora/mtp/xunit3",
+          ROOT / "corpora/consoles/detailed.txt"]
 
 
 @pytest.fixture(scope="module")
 def modules():
-    return npm.installed("ctrf@0.3.0", "@opentelemetry/otlp-transformer@0.57.2", "@paulirish/trace_engine@0.0.71")
+    return npm.installed("ctrf@0.3.0", "@opentelemetry/otlp-transformer@0.57.2",
+                         "@paulirish/trace_engine@0.0.71")
 
 
 def consumed(modules, name, text):
     command = ["node", Path(__file__).with_name("consumers.mjs"), modules, name]
-    return json.loads(subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout)
+    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
+    return json.loads(done.stdout)
 
 
 @pytest.mark.parametrize("evidence", INPUTS, ids=lambda path: path.name)

@@ -48,7 +48,8 @@ def test_the_workflow_keeps_the_tape_and_the_verdict(fails, feed, shop, tmp_path
     assert job.uploaded == [shop / "run.tape"]
     (run,) = runs_of(shop / "run.tape")
     assert len(run["tests"]) == 4 and run["complete"]
-    assert any(line.startswith("::error") and "TotalIsRight" in line for line in job.log.splitlines()) == fails
+    assert any(line.startswith("::error") and "TotalIsRight" in line
+               for line in job.log.splitlines()) == fails
     assert ("TotalIsRight" in job.summary) == fails and job.summary
 
 
