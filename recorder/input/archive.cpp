@@ -29,6 +29,15 @@ int compression_of(std::string_view head) {
     return head.starts_with("\x28\xb5\x2f\xfd") ? ARCHIVE_FILTER_ZSTD : ARCHIVE_FILTER_NONE;
 }
 
+/// gzip ends with the checksum and the size of its content. zstd has a last block of no bytes after its
+/// header.
+bool packs_nothing(std::string_view head) {
+    using namespace std::string_view_literals;
+    constexpr std::size_t zstd_header = 6;
+    return compression_of(head) == ARCHIVE_FILTER_GZIP ? head.ends_with("\0\0\0\0\0\0\0\0"sv)
+                                                       : head.find("\1\0\0"sv) == zstd_header;
+}
+
 /// As a stream, it is the current entry.
 class Archive final : public ByteStream {
 public:
@@ -42,8 +51,11 @@ public:
         archive_read_support_format_zip_streamable(handle);
         archive_read_support_format_tar(handle);
         archive_read_support_format_raw(handle);
-        archive_read_support_format_empty(handle);
-        if (archive_read_open(handle, this, nullptr, supply, nullptr) != ARCHIVE_OK) fail();
+        // Else a stream that breaks within its first block would pass for an empty one.
+        if (!is_compressed_ || packs_nothing(bytes_.ahead(block_size)))
+            archive_read_support_format_empty(handle);
+        if (archive_read_open(handle, this, nullptr, supply, nullptr) != ARCHIVE_OK)
+            fail(is_compressed_ ? "it is cut short or damaged" : archive_error_string(handle));
     }
 
     /// Null after the last.
@@ -88,9 +100,10 @@ private:
         }
     }
 
-    [[noreturn]] void fail() const {
+    [[noreturn]] void fail() const { fail(archive_error_string(handle_.get())); }
+
+    [[noreturn]] void fail(const char* reason) const {
         if (failure_) std::rethrow_exception(failure_);
-        const char* reason = archive_error_string(handle_.get());
         throw Error(
             fmt::format("cannot be unpacked ({}). Copy the archive again, or unpack it and name its files",
                         reason != nullptr ? trim(reason) : "it is cut short"));

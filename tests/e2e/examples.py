@@ -57,6 +57,9 @@ def marked(*wanted):
 
 
 def shows(shown, printed):
+    """An example may leave out the remarks on standard error."""
+    if not re.search("^testtape: ", shown, re.MULTILINE):
+        printed = re.sub("^testtape: .*\n", "", printed, flags=re.MULTILINE)
     pattern = "".join(r"(?:.*\n)*" if line.strip() == "..." else re.escape(line.rstrip()) + r" *\n"
                       for line in shown.rstrip().splitlines())
     return re.fullmatch(pattern, printed.rstrip() + "\n") is not None

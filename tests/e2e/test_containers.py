@@ -108,6 +108,20 @@ def test_archives_nested_without_end_are_refused():
     assert "nested" in done.stderr
 
 
+@pytest.mark.parametrize("program", ["gzip", "zstd"])
+@pytest.mark.parametrize("size", [30, 1500, -3])
+def test_a_compressed_dump_that_is_cut_says_so(program, size, write):
+    whole = subprocess.run([program, "-c", dump_of(CASE)], stdout=subprocess.PIPE, check=True).stdout
+    done = testtape("explain", write("cut.z", whole[:size]))
+    assert done.returncode == 2 and "cut.z: cannot be unpacked" in done.stderr
+
+
+@pytest.mark.parametrize("program", ["gzip", "zstd"])
+def test_an_empty_file_that_is_compressed_is_no_damage(program):
+    empty = subprocess.run([program], input=b"", stdout=subprocess.PIPE, check=True).stdout
+    assert runs_of("-", stdin=zipped({"empty.z": empty, **FILES}))
+
+
 def test_named_settings_that_are_not_well_formed_are_refused_with_their_line(write):
     path = write("bad.runsettings", "<RunSettings>\n<NUnit>\n</Nunit>\n</RunSettings>\n")
     done = testtape("explain", dump_of(CASE), path)

@@ -40,8 +40,3 @@ def test_the_corpus_has_all_four_scenarios(adapter):
     recorded = [json.loads(path.read_text(encoding="utf-8")) for path in RUNS.glob(f"{adapter}/*/run.json")]
     assert {run["scenario"] for run in recorded} >= set("ABCD")
     assert {run["scenario"] for run in recorded if run["mode"] == "design"} == set("CD")
-
-
-def test_the_readme_shows_what_its_first_command_prints():
-    printed = output_of("explain", "corpora/runs/6.3.1/B-limit")
-    assert f"```\n{printed}```" in (ROOT / "README.md").read_text(encoding="utf-8")

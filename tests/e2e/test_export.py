@@ -11,6 +11,7 @@ import hostile
 from exports import READERS, TRX, Summary, annotations_of, as_three, exported, spans_of
 from harness import ROOT, RUNS, dump_of, run_of, runs_of, testtape
 from python_projects import lay_out, plain_environment  # noqa: F401
+from result_files import element
 
 HIDDEN = ROOT / "corpora/platform/limit-hidden-failure"
 FROST = "Greenhouse.Climate.HeaterTests.StartsBeforeFrost"
@@ -99,12 +100,17 @@ def test_spans_form_one_tree_and_lie_within_their_run():
     assert len(spans) >= 14
 
 
-def test_parallel_tests_never_overlap_on_a_thread_of_a_trace():
+def test_parallel_tests_never_overlap_on_a_thread_of_a_trace(write):
+    spans = [(0, 5), (1, 2), (1, 3), (2, 6), (5, 7), (8, 9)]
+    cases = [element("test-case", name=f"T{i}", fullname=f"C.T{i}", result="Passed", duration=end - start,
+                     start_time=f"2026-03-01T09:00:0{start}Z", end_time=f"2026-03-01T09:00:0{end}Z")
+             for i, (start, end) in enumerate(spans)]
+    results = write("results.xml", element("test-run", element("test-suite", *cases, type="Assembly"), total=6))
     threads = defaultdict(list)
-    for event in json.loads(exported("perfetto", ROOT / "corpora/platform/parallel"))["traceEvents"]:
+    for event in json.loads(exported("perfetto", results))["traceEvents"]:
         if event.get("cat") == "test" and event["ph"] == "X":
             threads[event["tid"]].append((event["ts"], event["ts"] + event["dur"]))
-    assert len(threads) > 1
+    assert len(threads) == 3 and sum(map(len, threads.values())) == len(spans)
     for slices in map(sorted, threads.values()):
         assert all(end <= start for (_, end), (start, _) in zip(slices, slices[1:]))
 

@@ -65,7 +65,10 @@ class Fleet:
     def agrees_with(self, *local, questions=QUESTIONS):
         for question in questions:
             answer = output_of("history", *self.flags(), *question, timeout=600)
-            assert answer == output_of("history", *local, *question, timeout=600), question
+            expected = output_of("history", *local, *question, timeout=600)
+            # By line, since pytest takes many minutes to show how two long texts differ.
+            for got, wanted in itertools.zip_longest(answer.splitlines(), expected.splitlines()):
+                assert got == wanted, question
 
 
 @pytest.fixture
@@ -247,7 +250,7 @@ def peak_megabytes(*args, folder):
     return int((folder / "peak").read_text()) * 1024 / 1e6
 
 
-@pytest.mark.parametrize("count, tests", [(3, 40_000), pytest.param(400, 2500, marks=pytest.mark.full),
+@pytest.mark.parametrize("count, tests", [(3, 60_000), pytest.param(400, 2500, marks=pytest.mark.full),
                                           pytest.param(5, 200_000, marks=pytest.mark.full)])
 def test_a_large_push_that_is_killed_and_repeated_leaves_each_result_once(fleet, tmp_path, count, tests):
     tapes = write_state(tmp_path, large_runs(count, tests)) / "tapes"
@@ -261,14 +264,14 @@ def test_a_large_push_that_is_killed_and_repeated_leaves_each_result_once(fleet,
             push.kill()
 
         with gateway(killing) as url:
-            push = subprocess.Popen([BINARY, "history", "push", tapes, *fleet.flags(url)])
+            push = subprocess.Popen([BINARY, "history", "push", "--state", tmp_path, *fleet.flags(url)])
             assert push.wait() < 0
         counted = fleet.ask("--slowest")["runs"]
         assert counted * tests < fleet.count("results") and counted < count
         if counted:
             fleet.agrees_with(*sorted(tapes.iterdir())[:counted], questions=QUESTIONS[1:2])
 
-    peaks = [peak_megabytes("history", "push", tapes, *fleet.flags(), folder=tmp_path),
+    peaks = [peak_megabytes("history", "push", "--state", tmp_path, *fleet.flags(), folder=tmp_path),
              peak_megabytes("history", *fleet.flags(), folder=tmp_path)]
     print(f"push and query: {peaks[0]:.0f} and {peaks[1]:.0f} MB")
     assert max(peaks) < 300

@@ -15,7 +15,7 @@ from harness import BINARY, RUNS, dump_of, output_of, text_of
 
 MIB = 2**20
 TREE = dump_of("6.3.1/A")
-LOG = RUNS.parent / "platform/limit-hidden-failure/diag"
+LOG = RUNS.parent / "platform/limit-hidden-failure/diag/log.txt.gz"
 
 
 def capped(*args, cwd):
@@ -38,6 +38,10 @@ def nested(opening, closing, depth, core=""):
 
 def junit(inner):
     return f"<testsuites>\n<testsuite name='s'><testcase name='a'>{inner}</testcase></testsuite></testsuites>"
+
+
+def nested_suites(depth):
+    return nested("<testsuite name='s' tests='1'>", "</testsuite>", depth, "<testcase name='a'/>")
 
 
 def settings(inner):
@@ -66,7 +70,7 @@ def tar_of_folders(count):
 
 
 def log_with_line(size):
-    text = min(LOG.iterdir(), key=lambda path: len(path.name)).read_text()
+    text = gzip.decompress(LOG.read_bytes()).decode()
     return text + text.splitlines()[0] + "x" * size + "\n"
 
 
@@ -80,9 +84,7 @@ LIMITS = {
                           "more than 200 deep"),
     "an element of a result file": (EXPLAIN, lambda n: junit(f"<system-out>{'x' * n}</system-out>"), 8 * MIB,
                                     70 * MIB, "above the limit of 64 MiB"),
-    "nesting of suites": (EXPLAIN,
-                          lambda n: nested("<testsuite name='s'>", "</testsuite>", n, "<testcase name='a'/>"),
-                          190, 10**6, "more than 200 deep"),
+    "nesting of suites": (EXPLAIN, nested_suites, 190, 10**6, "more than 200 deep"),
     "a line of a log": (EXPLAIN, log_with_line, 8 * MIB, 70 * MIB, "above the limit of 64 MiB"),
     "nesting of settings": (REPLAY, lambda n: settings(nested("<a>", "</a>", n)), 190, 10**6,
                             "more than 200 deep"),
@@ -90,16 +92,14 @@ LIMITS = {
     "brackets in a filter": (REPLAY, lambda n: with_filter(nested("(", ")", n, "Name=a")), 999, 10**6,
                              "more than 1,000 deep"),
     "conditions in a filter": (REPLAY, lambda n: with_filter("|".join(f"Name=a{i}" for i in range(n))),
-                               20_000,
-                               10**6, "250,000"),
+                               20_000, 10**6, "250,000"),
     "the length of a filter": (REPLAY, lambda n: with_filter("Name=" + "a" * n), MIB, 40 * MIB, "32 MiB"),
     "archives in archives": (EXPLAIN, gzipped, 4, 50, "more than 4 deep"),
     "the growth of an archive": (EXPLAIN, blanks_after_a_dump, 100, 10_000,
                                  "more than 512 MiB and 200 times"),
     "entries of an archive": (EXPLAIN, tar_of_folders, 1000, 210_000, "more than 200,000 entries"),
     "parts of a key": (["run", "--config", "input", "--dry-run"], lambda n: "a" + ".a" * n + " = 1\n", None,
-                       10**6,
-                       "more than 32 parts"),
+                       10**6, "more than 32 parts"),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -138,15 +139,22 @@ def members_of(value, keyed_by_data=False):
     return inner if keyed_by_data else inner | set(value)
 
 
+@pytest.fixture
+def scripts(tmp_path_factory):
+    """As `run` has them: without the hook of a recording."""
+    return shutil.copytree(ROOT / "recorder/python/shipped", tmp_path_factory.mktemp("ours") / "scripts",
+                           ignore=shutil.ignore_patterns("sitecustomize.py"))
+
+
 @pytest.mark.parametrize("framework, files, outcomes",
                          [("pytest", SHOP, SHOP_OUTCOMES), ("unittest", BANK, BANK_OUTCOMES)],
                          ids=["pytest", "unittest"])
 def test_our_scripts_send_only_what_the_protocol_has_and_the_reader_takes_it(tmp_path, framework, files,
-                                                                             outcomes):
+                                                                             outcomes, scripts):
     lay_out(tmp_path, {**files, "p.tape": ""})
     subprocess.run([PYTHON, "-B", "-m", "testtape_host", framework, "0"], cwd=tmp_path, capture_output=True,
                    env=os.environ | {"TEST_RUN_PIPE": "p.tape", "COVERAGE_ENABLED": "True",
-                                     "PYTHONPATH": str(ROOT / "recorder/python/shipped")})
+                                     "PYTHONPATH": str(scripts)})
     bodies = re.split(r"content-length: \d+\n.*\n\n", (tmp_path / "p.tape").read_text())[1:]
     sent = members_of([json.loads(body)["params"] for body in bodies])
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/python-protocol.md").read_text()))

@@ -41,7 +41,8 @@ bool fails(const std::filesystem::path& path) {
 
 bool fails(int descriptor) {
     std::error_code ignored;
-    return fails(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored));
+    const auto target = std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored);
+    return target.is_absolute() && fails(target);  // A pipe has no path.
 }
 
 template <class Function>
