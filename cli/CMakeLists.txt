@@ -16,6 +16,7 @@ add_executable(testtape
     listing.cpp
     live_case.cpp
     main.cpp
+    outputs.cpp
     providers.cpp
     question.cpp
     verification.cpp

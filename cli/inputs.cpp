@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/intake.hpp"
@@ -23,14 +24,6 @@ void list_skipped(const std::vector<SkippedFile>& skipped) {
     names.resize(std::min(names.size(), most_named));
     tell(fmt::format("skipped {} of no known kind: {}{}", counted(skipped.size(), "file"),
                      fmt::join(names, ", "), names.size() < distinct.size() ? " and more" : ""));
-}
-
-void refuse_to_replace(const std::string& input, const std::filesystem::path& output) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(input, output, ignored)) {
-        throw Error(
-            fmt::format("{}: it is an input, and will not be replaced. Name another file", output.string()));
-    }
 }
 
 }  // namespace
@@ -69,9 +62,9 @@ std::size_t Inputs::read_into(Catalog& sink, const std::filesystem::path& output
 
     for (const std::string& problem : intake.unreadable()) tell("skipped " + problem);
     for (const Source& source : sink.sources()) {
-        if (source.batch == 0) refuse_to_replace(source.name, output);
+        if (source.batch == 0) require_apart(output, source.name);
     }
-    for (const std::string& file : intake.joined()) refuse_to_replace(file, output);
+    for (const std::string& file : intake.joined()) require_apart(output, file);
     const bool has_runs = std::ranges::any_of(sink.sources(), holds_runs, &Source::kind);
     const auto& skipped = intake.skipped();
     if (const auto named = std::ranges::find(skipped, true, &SkippedFile::named); named != skipped.end()) {
@@ -105,7 +98,7 @@ Report Inputs::report() const {
 
 void Inputs::protect(const std::filesystem::path& output) const {
     if (output == "-") throw Error("the output must be a file: - stands only for standard input");
-    for (const std::string& path : paths_) refuse_to_replace(path, output);
+    for (const std::string& path : paths_) require_apart(output, path);
 }
 
 }  // namespace testtape::cli

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/listing.hpp"
+#include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "cli/run/dotnet/provider.hpp"
 #include "cli/run/python/provider.hpp"
@@ -99,19 +99,9 @@ private:
     }
 
     void check_output() const {
-        std::error_code ignored;
-        if (!std::filesystem::exists(output_, ignored)) return;
-        const auto is_output = [&](const std::string& input) {
-            return std::filesystem::equivalent(input, output_, ignored);
-        };
-        if (is_output(settings_) || std::ranges::any_of(targets_, is_output)) {
-            throw Error(
-                fmt::format("{}: it is an input, and will not be replaced. Name another file", output_));
-        }
-        if (!force_) {
-            throw Error(
-                fmt::format("{}: it exists. Name another file, or add --force to replace it", output_));
-        }
+        require_apart(output_, settings_);
+        for (const std::string& target : targets_) require_apart(output_, target);
+        if (!force_) require_new(output_);
     }
 
     void complete_options() {

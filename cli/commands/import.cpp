@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_writer.hpp"
@@ -22,11 +23,7 @@ public:
 
     Exit run() override {
         inputs_.protect(output_);
-        std::error_code ignored;
-        if (!force_ && std::filesystem::exists(output_, ignored)) {
-            throw Error(
-                fmt::format("{}: it exists. Name another file, or add --force to replace it", output_));
-        }
+        if (!force_) require_new(output_);
         tape::TapeWriter tape;
         if (const std::size_t unknown = inputs_.read_into(tape, output_); unknown > 0) {
             throw Error(fmt::format("{} from a newer testtape would be lost. Upgrade testtape",

@@ -10,6 +10,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
@@ -113,9 +114,7 @@ private:
         std::error_code ignored;
         if (output == "-" || !fs::path(output).has_filename() || fs::is_directory(output, ignored))
             throw Error(fmt::format("the output must be a file, such as run.tape, and not '{}'", output));
-        if (!force_ && fs::is_regular_file(output, ignored))
-            throw Error(
-                fmt::format("{}: it exists. Name another file, or add --force to replace it", output));
+        if (!force_) require_new(output);
         if (!fs::is_directory(fs::absolute(output).parent_path(), ignored))
             throw Error(fmt::format("{}: its folder does not exist. Make it first", output));
         return output;

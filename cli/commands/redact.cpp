@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
@@ -28,11 +29,7 @@ public:
 
     Exit run() override {
         inputs_.protect(output_);
-        std::error_code ignored;
-        if (!force_ && std::filesystem::exists(output_, ignored)) {
-            throw Error(
-                fmt::format("{}: it exists. Name another file, or add --force to replace it", output_));
-        }
+        if (!force_) require_new(output_);
         redaction::Original original;
         if (const std::size_t unknown = inputs_.read_into(original, output_); unknown > 0)
             tell(fmt::format("left out {} from a newer testtape", counted(unknown, "event")));

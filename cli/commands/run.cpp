@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
+#include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "cli/run/session.hpp"
 #include "cli/run/watch.hpp"
@@ -132,16 +133,10 @@ private:
             if (*file == "-" || std::filesystem::is_directory(*file, ignored) ||
                 !std::filesystem::is_directory(std::filesystem::absolute(*file).parent_path(), ignored))
                 throw Error(fmt::format("{}: name a file in a folder that exists", *file));
-            const auto is_it = [&](const std::string& input) {
-                return std::filesystem::equivalent(input, *file, ignored);
-            };
-            if (std::ranges::any_of(request_.targets, is_it) || std::ranges::any_of(request_.history, is_it))
-                throw Error(
-                    fmt::format("{}: it is an input, and will not be replaced. Name another file", *file));
+            for (const std::string& input : request_.targets) require_apart(*file, input);
+            for (const std::string& input : request_.history) require_apart(*file, input);
         }
-        if (!force_ && std::filesystem::is_regular_file(output_, ignored))
-            throw Error(
-                fmt::format("{}: it exists. Name another file, or add --force to replace it", output_));
+        if (!force_) require_new(output_);
     }
 
     [[nodiscard]] Exit show_plans(const std::vector<run::Task>& steps) const {

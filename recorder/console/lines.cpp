@@ -44,6 +44,8 @@ std::string visible(std::string_view raw) {
         } else if (next == '\r') {
             returned = true;
             raw.remove_prefix(1);
+        } else if (next == '\0') {
+            raw.remove_prefix(1);
         } else if (is_ascii(next) || !skip(raw, "\ufeff")) {
             if (std::exchange(returned, false)) text.clear();
             const bool is_blank = !is_ascii(next) && skip_any(raw, {"\u00a0", "\u202f"});

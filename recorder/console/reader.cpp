@@ -1,5 +1,6 @@
 #include "recorder/console/reader.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/contracts/error.hpp"
@@ -34,7 +35,8 @@ void read(Cursor& text, SourceId source, EventSink& sink) {
 bool is_other_text(std::string_view text) {
     text = trim(text);
     if (starts_with_any(text, {"<details", "<pre"})) return false;
-    return contains(text.substr(0, 1024), std::string_view("\0", 1)) ||
+    constexpr std::ptrdiff_t stray_zeros = 2;
+    return std::ranges::count(text.substr(0, 1024), '\0') > stray_zeros ||
            starts_with_any(text, {"<", "{", "[{", "[\n", "#!", "#include", "#pragma", "//", "/*", R"(""")",
                                   "import ", "using ", "namespace ", "diff --git"});
 }

@@ -146,7 +146,11 @@ void take_properties(std::string_view text, Node& node) {
 
 }  // namespace
 
-bool is_update(std::string_view text) { return after(text, "\n").starts_with("TestNodeUpdateMessage {"); }
+bool is_update(std::string_view text) {
+    // Not only at the start of the line, so that one which has been altered is not passed over in silence.
+    constexpr std::size_t near = 40;
+    return contains(after(text, "\n").substr(0, near), "TestNodeUpdateMessage");
+}
 
 bool is_whole_update(std::string_view text) { return trim(text).ends_with(closing); }
 

@@ -18,9 +18,17 @@ namespace {
 
 using nlohmann::json;
 
+/// A line above the messages or a fence around them, as in a report of a bug.
+bool is_framing(std::string_view line, bool above) {
+    return above ? !line.starts_with('{') && !line.starts_with('<') : line.starts_with("```");
+}
+
 /// A build leaves such files too, with features and no run.
 bool is_messages(std::string_view head) {
+    constexpr int title_lines = 3;
     head = trim(head);
+    for (int passed = 0; passed < title_lines && is_framing(head, true); ++passed)
+        head = trim(head.substr(std::min(head.find('\n'), head.size())));
     return head.starts_with(R"({"testRunStarted":)") ||
            (head.starts_with(R"({"meta":)") && contains(head.substr(0, head.find('\n')), "protocolVersion"));
 }
@@ -39,9 +47,12 @@ public:
         : sink_(&sink), session_(sink.add_session({source, std::string(provider_id)})) {}
 
     void read(Cursor& text) {
+        bool above = true;
         for (text.skip_blanks(); !text.at_end(); text.skip_blanks()) {
             line_ = text.line();
             const std::string_view message = text.take(text.find("\n"));
+            if (is_framing(message, above)) continue;
+            above = false;
             try {
                 take(parse_json(message));
             } catch (const json::exception&) {

@@ -37,6 +37,11 @@ def read(text):
     return run_of("-", stdin=text)
 
 
+def test_a_stray_zero_byte_changes_nothing():
+    text = console_of("runs/6.3.1/B-limit")
+    assert read(text.replace("\n", "\0\n", 2)) == read(text)
+
+
 def filter_of(run):
     return run["steps"][0]["filter_in"]
 

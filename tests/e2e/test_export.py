@@ -100,12 +100,19 @@ def test_spans_form_one_tree_and_lie_within_their_run():
     assert len(spans) >= 14
 
 
+def test_a_trx_of_a_run_without_times_has_none():
+    """The schema requires the time of creation in that element."""
+    assert ElementTree.fromstring(exported("trx", "-", stdin=failures(["a"]))).find("t:Times", TRX) is None
+    assert ElementTree.fromstring(exported("trx", HIDDEN)).find("t:Times", TRX).get("creation")
+
+
 def test_parallel_tests_never_overlap_on_a_thread_of_a_trace(write):
     spans = [(0, 5), (1, 2), (1, 3), (2, 6), (5, 7), (8, 9)]
     cases = [element("test-case", name=f"T{i}", fullname=f"C.T{i}", result="Passed", duration=end - start,
                      start_time=f"2026-03-01T09:00:0{start}Z", end_time=f"2026-03-01T09:00:0{end}Z")
              for i, (start, end) in enumerate(spans)]
-    results = write("results.xml", element("test-run", element("test-suite", *cases, type="Assembly"), total=6))
+    suite = element("test-suite", *cases, type="Assembly")
+    results = write("results.xml", element("test-run", suite, total=len(cases)))
     threads = defaultdict(list)
     for event in json.loads(exported("perfetto", results))["traceEvents"]:
         if event.get("cat") == "test" and event["ph"] == "X":

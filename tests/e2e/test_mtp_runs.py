@@ -63,3 +63,12 @@ def test_a_log_that_is_cut_is_not_complete_without_all_its_results():
         assert done.returncode in (0, 2), length
         for run in json.loads(done.stdout)["runs"] if done.returncode == 0 else []:
             assert names([run], "reported") == whole or not run["complete"], length
+
+
+@pytest.mark.parametrize("alter", [lambda line: f"\x1b[32m{line}", lambda line: line.replace(" ", "\u00a0")],
+                         ids=["colour", "no-break-spaces"])
+def test_a_failure_whose_line_is_altered_is_not_lost_in_silence(alter):
+    lines = only_log("xunit3").split("\n")
+    text = "\n".join(alter(line) if "FailedTestNodeStateProperty" in line else line for line in lines)
+    run = run_of("-", stdin=text)
+    assert "failed" in {test["outcome"] for test in run["tests"]} or finding_of(run, "file-intact")

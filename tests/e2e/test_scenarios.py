@@ -1,5 +1,7 @@
 """`scenarios`, on real runs of corpora/reqnroll."""
 
+import gzip
+
 import pytest
 
 from bakery import MODES, STATUSES, TILL, edit, messages_of, scenarios_of, stage, trx_of
@@ -34,6 +36,13 @@ def test_outcomes_of_scenarios_and_rows(tmp_path, mode, source):
     assert row_statuses(scenarios[20]) == ["passed", "failed", ignored, "passed", "failed"]
     assert scenarios[3]["tests"] == [f"{TILL}.TheSecondStepFails"]
     assert scenarios[3]["results"][0]["failed_step"]["line"] == 5
+
+
+@pytest.mark.parametrize("form", ["The messages of the night:\n\n{}", "```json\n{}\n```\n"])
+def test_messages_as_they_are_pasted(till, write, form):
+    pasted = write("pasted.txt", form.format(gzip.decompress(messages_of("rows").read_bytes()).decode()))
+    assert statuses_in(scenarios_of(till, pasted)) == statuses_in(scenarios_of(till, messages_of("rows")))
+    assert testtape("scenarios", till, pasted).stderr == ""
 
 
 def test_a_result_has_its_particulars_and_each_step_s_outcome(till):

@@ -59,10 +59,12 @@ public:
         xml_.open("TestRun", {{"id", guid_of(results_->id)},
                               {"name", "testtape"},
                               {"xmlns", "http://microsoft.com/schemas/VisualStudio/TeamTest/2010"}});
-        xml_.leaf("Times", {{"creation", trx_time(timing.start)},
-                            {"queuing", trx_time(timing.start)},
-                            {"start", trx_time(timing.start)},
-                            {"finish", trx_time(timing.end)}});
+        if (timing.start) {
+            xml_.leaf("Times", {{"creation", trx_time(timing.start)},
+                                {"queuing", trx_time(timing.start)},
+                                {"start", trx_time(timing.start)},
+                                {"finish", trx_time(timing.end)}});
+        }
         write_list("Results", &TrxWriter::write_result);
         write_list("TestDefinitions", &TrxWriter::write_definition);
         write_list("TestEntries", &TrxWriter::write_entry);
