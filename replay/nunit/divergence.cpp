@@ -142,14 +142,15 @@ private:
         const auto passed_over = [](const Case& t) {
             return t.finish != nullptr && t.finish->label == "Explicit";
         };
-        auto expected =
+        auto unasked =
             predicted([&](std::size_t i) { return prediction_->fate_of(i) == Fate::not_asked_by_name; });
-        for (const std::string_view name : recorded([&](const Case& t) {
-                 return t.is_explicit && t.finish != nullptr && t.finish->site == "Parent" && !passed_over(t);
-             })) {
-            if (const auto same = std::ranges::find(expected, name); same != expected.end())
-                expected.erase(same);
-        }
+        auto failed_above = recorded([&](const Case& t) {
+            return t.is_explicit && t.finish != nullptr && t.finish->site == "Parent" && !passed_over(t);
+        });
+        std::ranges::sort(unasked);
+        std::ranges::sort(failed_above);
+        Names expected;
+        std::ranges::set_difference(unasked, failed_above, std::back_inserter(expected));
         return at(Stage::results, run_->end.line,
                   compare_names(std::move(expected), recorded(passed_over), "skipped explicit test"));
     }

@@ -128,8 +128,10 @@ private:
             best_ = {best_.known,           std::move(request), std::move(prediction),
                      std::move(divergence), std::nullopt,       changed_};
         }
-        return fits ||
-               (attempts_ > 4 * dimensions_.size() && attempts_ * best_.tree().nodes().size() > node_budget);
+        // An attempt compares each result, and a run may have many that its tree lacks.
+        const std::size_t cost = std::max(best_.tree().nodes().size(),
+                                          best_.extent() == Extent::assembly ? run_->cases.size() : 0);
+        return fits || (attempts_ > 4 * dimensions_.size() && attempts_ * cost > node_budget);
     }
 
     const AdapterRun* run_;
