@@ -7,6 +7,8 @@
 
 // What the parsers of filter languages share.
 
+#include "engine/contracts/error.hpp"
+
 namespace testtape {
 
 /// Bytes of a filter's text.
@@ -29,16 +31,16 @@ public:
 };
 
 /// What the real thing would do cannot be told. The message says what would settle it.
-class Unpredictable : public std::runtime_error {
+class Unpredictable : public Error {
 public:
-    using std::runtime_error::runtime_error;
+    using Error::Error;
 };
 
 /// A filter that is beyond a limit leaves a recorded run undetermined. Where the user gives one, it is
 /// refused.
 class FilterTooLarge : public Unpredictable {
 public:
-    /// `excess` is as in "is nested more than 1,000 deep".
+    /// `excess` is as in "is nested more than 100 deep".
     explicit FilterTooLarge(const std::string& excess)
         : Unpredictable("a smaller filter: " + refusal_of(excess)), refusal(refusal_of(excess)) {}
 
@@ -51,7 +53,7 @@ private:
 };
 
 /// Of brackets. Filters are walked by recursion.
-inline constexpr std::size_t filter_depth_limit = 1000;
+inline constexpr std::size_t filter_depth_limit = 100;
 
 /// A bracket can make three levels of a tree: or, and, not.
 inline constexpr std::size_t filter_tree_depth_limit = 3 * filter_depth_limit;

@@ -17,19 +17,26 @@ DumpText::Packed::Packed(std::string_view piece) : size(piece.size()), frame(com
 DumpText DumpText::of(const std::filesystem::path& file, std::size_t piece_size) {
     constexpr std::size_t step = std::size_t{64} << 10U;
     std::ifstream stream(file, std::ios::binary);
+    std::error_code error;
+    std::uintmax_t left = std::filesystem::file_size(file, error);
+    if (!stream || error) throw Error(fmt::format("{}: cannot be opened as a file", file.string()));
     DumpText text;
     std::string& piece = text.last_;
-    for (std::string part; stream;) {
+    for (std::string part; stream && left > 0; left -= part.size()) {
         if (piece.size() < piece_size) {
-            part.resize(std::min(step, piece_size - piece.size()));
+            part.resize(std::min<std::uintmax_t>({step, piece_size - piece.size(), left}));
             stream.read(part.data(), static_cast<std::streamsize>(part.size()));
-            piece.append(part, 0, static_cast<std::size_t>(stream.gcount()));
-        } else if (std::getline(stream, part, '>')) {
+            part.resize(static_cast<std::size_t>(stream.gcount()));
             piece += part;
-            if (!stream.eof()) text.packed_.emplace_back(std::exchange(piece += '>', {}));
+            continue;
         }
+        part.clear();
+        if (std::getline(stream, part, '>') && !stream.eof()) part += '>';
+        part.resize(std::min<std::uintmax_t>(part.size(), left));
+        piece += part;
+        if (part.ends_with('>')) text.packed_.emplace_back(std::exchange(piece, {}));
     }
-    if (!stream.eof()) throw Error(fmt::format("{}: cannot be opened as a file", file.string()));
+    if (stream.bad()) throw Error(fmt::format("{}: cannot be read", file.string()));
     return text;
 }
 

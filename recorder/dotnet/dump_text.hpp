@@ -20,7 +20,8 @@ public:
     DumpText() = default;
     explicit DumpText(std::string text) : last_(std::move(text)) {}
 
-    /// Throws Error, naming the file, if it cannot be read.
+    /// Reads no more than the file has at the start: a dump that is written again meanwhile would else seem
+    /// to go on after its closing tag. Throws Error, naming the file, if it cannot be read.
     static DumpText of(const std::filesystem::path& file, std::size_t piece_size = usual_piece);
 
     [[nodiscard]] std::size_t size() const;

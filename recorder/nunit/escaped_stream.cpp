@@ -49,9 +49,9 @@ Escape escape_at(std::string_view text) {
 }
 
 #ifdef __SSE2__
-/// A bit for each `&` among 16 bytes.
-std::uint32_t ampersands_at(const char* text) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text));
+/// A bit for each `&` among the first 16 bytes, which it has.
+std::uint32_t ampersands_at(std::string_view text) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data()));
     return static_cast<std::uint32_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('&'))));
 }
 
@@ -65,7 +65,7 @@ char* unescape_windows(std::string_view& text, char* out) {
             std::memcpy(out, text.data() + done, window);
             out += at - std::exchange(done, at);
         };
-        std::uint32_t bits = ampersands_at(text.data()) | (ampersands_at(text.data() + 16) << 16U);
+        std::uint32_t bits = ampersands_at(text) | (ampersands_at(text.substr(16)) << 16U);
         for (; bits != 0; bits &= bits - 1) {
             copy_up_to(static_cast<std::size_t>(std::countr_zero(bits)));
             const Escape escape = escape_at({text.data() + done, longest_escape});

@@ -27,6 +27,13 @@ bool is_result(std::string_view name) {
                             "WebTestResult", "LoadTestResult", "ManualTestResult"});
 }
 
+/// Where a test comes from.
+struct Origin {
+    std::string assembly;
+    std::string adapter;
+    auto operator<=>(const Origin&) const = default;
+};
+
 bool is_definition(std::string_view name) {
     return is_one_of(name, {"UnitTest", "OrderedTest", "GenericTest", "WebTest", "CodedWebTest", "LoadTest",
                             "ManualTest", "UnitTestElement"});
@@ -109,7 +116,7 @@ private:
 
     struct Defined {
         trx::Naming naming;
-        const trx::Origin* origin = nullptr;
+        const Origin* origin = nullptr;
     };
 
     struct Message {
@@ -134,9 +141,9 @@ private:
     void add_definition(const Record& record) {
         trx::Definition definition = trx::read_definition(record);
         rests_.append({{.line = record.line}, Opaque{named(definition)}});
-        by_id_.try_emplace(key_of(definition.id), definitions_.size());
-        definitions_.push_back(
-            {std::move(definition.test), &*origins_.insert(std::move(definition.origin)).first});
+        by_id_.try_emplace(key_of(definition.test.id), definitions_.size());
+        definitions_.push_back({trx::Naming(definition.test),
+                                &*origins_.insert({definition.assembly, definition.adapter}).first});
     }
 
     /// An entry that only repeats the ids of a result is not stored again.
@@ -207,7 +214,7 @@ private:
     void state_definitions() {
         auto definition = definitions_.begin();
         rests_.replay([&](Event& rest) {
-            const trx::Origin& origin = *(definition++)->origin;
+            const Origin& origin = *(definition++)->origin;
             if (names_run(origin)) move_to_run(origin, rest.place.line);
             report_->state(rest.place.line, std::move(rest.body));
             report_->move_to(0);
@@ -215,21 +222,22 @@ private:
     }
 
     /// An ordered test has a file of its own, and belongs with the tests that it lists.
-    static bool names_run(const trx::Origin& origin) {
+    static bool names_run(const Origin& origin) {
         return !origin.assembly.empty() && !origin.assembly.ends_with(".orderedtest");
     }
 
     /// What is left of a definition, with the id that ties it to its results.
     static Payload named(trx::Definition& definition) {
-        Payload rest = std::move(definition.rest);
+        Payload rest = std::move(definition.test.payload);
         rest.type = payload::element;
         rest.version = 1;
-        rest.fields.insert(rest.fields.begin(),
-                           {{"", "TestDefinitions"}, {"id", definition.id}, {"name", definition.test.name}});
+        rest.fields.insert(
+            rest.fields.begin(),
+            {{"", "TestDefinitions"}, {"id", definition.test.id}, {"name", definition.test.name}});
         return rest;
     }
 
-    void move_to_run(const trx::Origin& origin, std::uint32_t line) {
+    void move_to_run(const Origin& origin, std::uint32_t line) {
         const auto [run, is_new] = runs_.try_emplace(origin.assembly);
         if (!is_new) {
             report_->move_to(run->second);
@@ -263,7 +271,7 @@ private:
             auto& finished = std::get<TestFinished>(result.body);
             const auto [test, outer_test] = *next++;
             const Defined* definition = definition_of(test);
-            if (definition != nullptr) trx::complete(finished, definition->naming, *definition->origin);
+            if (definition != nullptr) definition->naming.complete(finished, definition->origin->adapter);
             if (definition == nullptr) definition = definition_of(outer_test);
             if (definition != nullptr && names_run(*definition->origin)) {
                 last = runs_.at(definition->origin->assembly);
@@ -285,7 +293,7 @@ private:
     std::deque<Defined> definitions_;
     tape::Spool rests_;  ///< One for each of them.
     std::unordered_map<NameKey, std::size_t> by_id_;
-    std::set<trx::Origin> origins_;
+    std::set<Origin> origins_;
     TextMap<RunId> runs_;  ///< By assembly.
     std::vector<Message> messages_;
     std::optional<Instant> finish_;

@@ -25,8 +25,8 @@ std::string_view without_assembly(std::string_view class_name) {
 
 /// VSTest's logger cuts the qualified name in two at a dot. Other writers repeat the class in the name.
 void name_by_method(xml_node method, Definition& definition) {
-    Naming& test = definition.test;
-    const bool is_nunit = framework_of(definition.origin.adapter) == "nunit";
+    Test& test = definition.test;
+    const bool is_nunit = framework_of(definition.adapter) == "nunit";
     const std::string_view written = method.attribute("className").value();
     test.class_name = is_nunit ? written : without_assembly(written);
     if (test.class_name == written) method.remove_attribute("className");
@@ -37,7 +37,7 @@ void name_by_method(xml_node method, Definition& definition) {
     test.full_name = prefix + test.method_name;
     // Under Microsoft.Testing.Platform, only the display name has the arguments or the name that the user
     // set.
-    if (definition.origin.adapter.starts_with("executor://NUnitExtension/")) {
+    if (definition.adapter.starts_with("executor://NUnitExtension/")) {
         test.full_name = test.name.starts_with(prefix) ? test.name : prefix + test.name;
     }
 }
@@ -72,17 +72,17 @@ void take_output(xml_node node, Result& result) {
 Definition read_definition(const Record& record) {
     const xml_node node = record.node;
     const xml_node method = node.child("TestMethod");
-    Definition definition{.id = take(node, "id"),
-                          .test = {.name = take(node, "name")},
-                          .origin = {take(method, "codeBase"), take(method, "adapterTypeName")}};
-    std::string& assembly = definition.origin.assembly;
+    Definition definition{.test = {.id = take(node, "id"), .name = take(node, "name")},
+                          .assembly = take(method, "codeBase"),
+                          .adapter = take(method, "adapterTypeName"),
+                          .line = record.line};
     // `storage` is the same path in lower case, or only its file's name.
-    if (assembly.empty()) assembly = node.attribute("storage").value();
-    if (equal_ignoring_case(node.attribute("storage").value(), assembly)) take(node, "storage");
+    if (definition.assembly.empty()) definition.assembly = node.attribute("storage").value();
+    if (equal_ignoring_case(node.attribute("storage").value(), definition.assembly)) take(node, "storage");
     name_by_method(method, definition);
     prune(node, "TestMethod");
-    take_traits(node, definition.test.traits);
-    definition.rest = rest_of(node);
+    take_traits(node, definition.test.properties);
+    definition.test.payload = rest_of(node);
     return definition;
 }
 
@@ -106,16 +106,27 @@ TestFinished read_result(const Record& record) {
     return finished;
 }
 
-void complete(TestFinished& finished, const Naming& defined, const Origin& origin) {
+Naming::Naming(const Test& test)
+    : name(test.name),
+      full_name(test.full_name),
+      class_name(test.class_name),
+      method_name(test.method_name),
+      traits(test.properties) {}
+
+void Naming::complete(TestFinished& finished, std::string_view adapter) const {
     Test& test = finished.test;
-    if (is_xunits_own(origin.adapter)) {
+    if (is_xunits_own(adapter)) {
         for (std::string* text : {&test.name, &finished.result.message}) unescape_xunit(*text);
     }
-    if (test.name.empty()) test.name = defined.name;
-    test.full_name = defined.full_name;
-    test.class_name = defined.class_name;
-    test.method_name = defined.method_name;
-    test.properties = defined.traits;
+    if (test.name.empty()) test.name = name;
+    test.full_name = full_name;
+    test.class_name = class_name;
+    test.method_name = method_name;
+    test.properties = traits;
+}
+
+void complete(TestFinished& finished, const Definition& definition) {
+    Naming(definition.test).complete(finished, definition.adapter);
 }
 
 bool is_xunits_own(std::string_view adapter) { return contains(adapter, "/xunit.v3/"); }

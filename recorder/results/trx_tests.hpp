@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,15 +17,20 @@
 
 namespace testtape::results::trx {
 
-/// Where a test comes from.
-struct Origin {
+struct Definition {
+    Test test;
     std::string assembly;
     std::string adapter;
-    auto operator<=>(const Origin&) const = default;
+    std::uint32_t line = 0;
 };
 
-/// What a result takes from its definition.
+/// The part of a definition's test that its results need, to be kept until they are read.
 struct Naming {
+    explicit Naming(const Test& test);
+
+    /// Adds it to a result of this adapter.
+    void complete(TestFinished& finished, std::string_view adapter) const;
+
     std::string name;
     std::string full_name;
     std::string class_name;
@@ -32,19 +38,12 @@ struct Naming {
     std::vector<Field> traits;
 };
 
-struct Definition {
-    std::string id;
-    Naming test;
-    Origin origin;
-    Payload rest;
-};
-
 Definition read_definition(const Record& record);
 
 TestFinished read_result(const Record& record);
 
 /// Adds to a result what only its definition has.
-void complete(TestFinished& finished, const Naming& defined, const Origin& origin);
+void complete(TestFinished& finished, const Definition& definition);
 
 /// Whether an `adapterTypeName` shows that xUnit wrote the file itself, and no platform did.
 bool is_xunits_own(std::string_view adapter);

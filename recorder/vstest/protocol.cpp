@@ -348,7 +348,11 @@ std::string run_request(Addressee to, std::span<const TestCase> tests, std::stri
     Json payload = payload_for(to, {}, settings);
     if (to_host) payload["TestExecutionContext"] = context_of_host();
     Json& cases = payload[to_host ? "Tests" : "TestCases"] = Json::array();
-    for (const TestCase& test : tests) cases.push_back(Json::parse(test.json));
+    for (const TestCase& test : tests) {
+        if (test.json.empty())
+            throw Error(fmt::format("no discovery has given the test {}", test.test.full_name));
+        cases.push_back(Json::parse(test.json));
+    }
     return request(tests.empty() ? 0 : tests.front().protocol,
                    to_host ? "TestExecution.StartWithTests" : "TestExecution.RunSelectedWithDefaultHost",
                    payload);

@@ -52,7 +52,9 @@ def prepare(name: str) -> list[str]:
 def fuzz(name: str, seconds: float) -> Tally:
     arguments, tally = prepare(name), Tally()
     log = BUILD / "targets" / name / "log"
-    environment = {**os.environ, "FUZZ_TARGET": name, "UBSAN_OPTIONS": "print_stacktrace=1"}
+    # Some targets write each input to a file, and would spend their time waiting for a disk.
+    environment = {**os.environ, "FUZZ_TARGET": name, "UBSAN_OPTIONS": "print_stacktrace=1",
+                   "TMPDIR": "/dev/shm"}
     while tally.seconds < seconds and tally.faults < MOST_FAULTS:
         limit = max(SHORTEST_ROUND, int(seconds - tally.seconds))
         with log.open("wb") as output:

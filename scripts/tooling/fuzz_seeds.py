@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import CORPORA, REPOSITORY, find_testtape
-from .measure import run
 
 Seeds = Iterator[bytes]
 OWN = REPOSITORY / "tests" / "fuzz" / "seeds"
@@ -139,7 +138,9 @@ def tapes() -> Seeds:
     with tempfile.TemporaryDirectory() as scratch:
         tape = Path(scratch, "seed.tape")
         for path in [*inputs, *found("diag/*", 4000)[::3], *sorted(REPOSITORY.glob("tests/tapes/*.tape"))]:
-            run([find_testtape(), "import", path, "--force", "-o", tape])
+            command = [find_testtape(), "import", str(path), "--force", "-o", str(tape)]
+            if subprocess.run(command, capture_output=True).returncode != 0:
+                continue  # A console that shows no run.
             with closing(sqlite3.connect(tape)) as database:
                 provider, packed = database.execute("SELECT provider, data FROM sessions, blocks").fetchone()
             block = subprocess.run(["zstd", "-d"], input=packed, capture_output=True, check=True).stdout

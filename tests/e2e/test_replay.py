@@ -205,7 +205,7 @@ def test_a_plain_pattern_is_predicted():
 def test_nesting_has_a_limit(flag, prefix, clause):
     assert executed(replayed(TREE, flag, prefix + "(" * 90 + clause + ")" * 90)) == WATERING[-1:]
     done = testtape("replay", TREE, flag, prefix + "(" * 50_000 + clause + ")" * 50_000)
-    assert (done.returncode, done.stdout) == (2, "") and "nested more than 1,000 deep" in done.stderr
+    assert (done.returncode, done.stdout) == (2, "") and "nested more than 100 deep" in done.stderr
 
 
 @pytest.mark.parametrize("flags, words", [

@@ -8,17 +8,26 @@ import pytest
 
 from harness import ROOT, output_of, rows_of, runs_of, testtape
 
-TAPE = ROOT / "tests/tapes/format-1.tape"
-FACTS = json.loads(TAPE.with_suffix(".json").read_text())
+TAPES = sorted((ROOT / "tests/tapes").glob("*.tape"))
+
+
+@pytest.fixture(scope="module", params=TAPES, ids=lambda tape: tape.stem)
+def tape(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def events():
-    return rows_of("SELECT * FROM events ORDER BY id", TAPE)
+def facts(tape):
+    return json.loads(tape.with_suffix(".json").read_text())
+
+
+@pytest.fixture(scope="module")
+def events(tape):
+    return rows_of("SELECT * FROM events ORDER BY id", tape)
 
 
 def values_in(data, members):
-    """The values of the members that format 1 has, so that a later build is free to show more."""
+    """The values of the members that it had when it was stored, so that a later build is free to show more."""
     return {member: data.get(member) for member in members}
 
 
@@ -28,29 +37,34 @@ def digest_of(events, members):
     return hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()
 
 
-def test_the_tape_is_the_one_that_was_stored():
-    assert hashlib.sha256(TAPE.read_bytes()).hexdigest() == FACTS["sha256"]
+def test_there_is_a_tape_of_each_format():
+    versions = [int.from_bytes(tape.read_bytes()[60:64], "big") for tape in TAPES]
+    assert versions == [1, 2]
 
 
-def test_it_opens_whole(events):
-    assert testtape("explain", TAPE).stderr == ""
-    counts = {kind: facts["count"] for kind, facts in FACTS["events"].items()}
+def test_the_tape_is_the_one_that_was_stored(tape, facts):
+    assert hashlib.sha256(tape.read_bytes()).hexdigest() == facts["sha256"]
+
+
+def test_it_opens_whole(tape, facts, events):
+    assert testtape("explain", tape).stderr == ""
+    counts = {kind: stored["count"] for kind, stored in facts["events"].items()}
     assert Counter(row["kind"] for row in events) == counts
 
 
-@pytest.mark.parametrize("kind", FACTS["events"])
-def test_its_events_are_unchanged(kind, events):
-    facts = FACTS["events"][kind]
-    assert digest_of([row for row in events if row["kind"] == kind], facts["members"]) == facts["sha256"]
+def test_its_events_are_unchanged(facts, events):
+    for kind, stored in facts["events"].items():
+        of_kind = [row for row in events if row["kind"] == kind]
+        assert digest_of(of_kind, stored["members"]) == stored["sha256"], kind
 
 
-def test_its_runs_have_their_results():
+def test_its_runs_have_their_results(tape, facts):
     outcomes = [[run["assembly"], Counter(test["outcome"] for test in run["tests"]
                                           if test["outcome"] in ("passed", "failed", "skipped", "other"))]
-                for run in runs_of(TAPE)]
-    assert outcomes == FACTS["runs"]
+                for run in runs_of(tape)]
+    assert outcomes == facts["runs"]
 
 
-def test_it_can_be_imported_again(events, tmp_path):
-    output_of("import", TAPE, "-o", tmp_path / "new.tape")
+def test_it_can_be_imported_again(tape, events, tmp_path):
+    output_of("import", tape, "-o", tmp_path / "new.tape")
     assert rows_of("SELECT * FROM events ORDER BY id", tmp_path / "new.tape") == events

@@ -51,6 +51,13 @@ TEST_CASE("Two dumps in pieces agree up to their first difference", "[lean]") {
         CHECK(text.agrees_with(in_pieces(changed), at));
         CHECK_FALSE(text.agrees_with(in_pieces(changed), at + 1));
     }
+}
+
+TEST_CASE("A dump is read no further than it went at the start", "[lean]") {
+    // The size of such a file is 0, as if all of it had been written since.
+    REQUIRE(!contents_of("/proc/self/status").empty());
+    CHECK(DumpText::of("/proc/self/status").size() == 0);
+    const TemporaryFolder folder;
     CHECK_THROWS_AS(DumpText::of(folder.path() / "none"), Error);
     CHECK_THROWS_AS(DumpText::of(folder.path()), Error);
 }

@@ -161,6 +161,7 @@ def test_a_solution_on_vstest_with_the_users_own_options(solutions, bench):
     assert "hush" not in facts
 
 
+@full
 def test_a_solution_on_the_testing_platform_with_the_users_own_options(solutions, bench):
     seen = bench.compare(solutions("mtp"), ["dotnet", "test", "--no-build", "--diagnostic",
                                             "--diagnostic-output-directory", "logs"])

@@ -72,6 +72,7 @@ def test_a_released_adapter_differs(corpus, tmp_path):
     assert [case.get("name") for case in failed] == ["exclusion.case.toml"]
 
 
+@pytest.mark.full
 def test_a_local_package_is_the_one_that_runs(corpus, tmp_path):
     package = shutil.copy(cached_package("6.3.1", tmp_path / "fetch"), tmp_path / "candidate.nupkg")
     done, bodies = regress_live(corpus, "--adapter", package)

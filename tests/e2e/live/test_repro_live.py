@@ -34,6 +34,7 @@ namespace Gen {
 }"""
 
 
+@full
 def test_awkward_shapes_are_found_again(tmp_path):
     workshop.write_project(tmp_path / "Own", {"NUnit": "5.0.0", "NUnit3TestAdapter": "6.3.1"}, AWKWARD,
                            "<TargetFramework>net10.0</TargetFramework>")
@@ -84,6 +85,7 @@ def test_a_minimized_project_shows_the_finding(case, code, tmp_path):
     assert not (tmp_path / "bin").exists()
 
 
+@full
 def test_a_redacted_tape_is_enough(tmp_path):
     output_of("redact", "--names", *inputs_of("6.3.1/B-limit"), "-o", tmp_path / "safe.tape")
     said = output_of("repro", tmp_path / "safe.tape", "-o", tmp_path / "project",

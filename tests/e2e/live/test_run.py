@@ -204,6 +204,7 @@ def test_shards_are_proven_disjoint_and_complete(nunit, shift):
     assert "shards-disjoint" in errors_of(runs_of(*tapes, shift.folder / "again.tape")[0])
 
 
+@full
 def test_a_solution_is_built_and_run_inside_a_workflow(foundry, shift, write):
     write("testtape.toml", f"""
         [run]
