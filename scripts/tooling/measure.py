@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import resource
 import shlex
 import subprocess
 import time
@@ -56,9 +57,15 @@ def peak_bytes(command: Command, scratch: Path, folder: Path | None = None) -> i
 
 
 def usage(command: Command, folder: Path, rounds: int) -> Usage:
-    """The median wall time of a command in this folder, and its peak."""
-    peak = peak_bytes(command, folder, folder)
-    return Usage(median(run(command, folder) for _ in range(rounds)), peak)
+    """The median processor time of a command in this folder, and its peak."""
+    report, usages = folder / "usage.txt", []
+    for _ in range(rounds):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        run(["time", "--format=%M", f"--output={report}", *command], folder)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        usages.append(Usage(seconds, int(report.read_text(encoding="ascii")) * 1024))
+    return Usage(median(each.seconds for each in usages), max(each.peak_bytes for each in usages))
 
 
 def own_usage(command: Command, folder: Path) -> Usage:
