@@ -83,7 +83,7 @@ def features() -> Seeds:
             both = named(feature) + b"\f" + named(code)
             yield both
             trx = content(code.with_name("results.trx"))
-            type_name = re.findall(rb"partial class (\w+)", content(code))[0]
+            type_name = re.findall(rb"partial class (\S+)", content(code))[0]
             test_of_type = rb'<UnitTest [^>]*id="([^"]+)"(?:(?!</UnitTest>).)*?%b' % type_name
             for kept in re.findall(test_of_type, trx, re.DOTALL):
                 others = rb"\s*<(UnitTestResult|UnitTest|TestEntry) (?![^>]*%b)[^>]*?(/>|>.*?</\1>)" % kept

@@ -20,7 +20,7 @@ TEST_CASE("A shared text acts as its string, and outlives its pool", "[lean]") {
         kept = pool("Shop.Cart");
         CHECK(pool(std::string("Shop.") + "Cart").data() == kept.data());
         CHECK(pool("Shop.Car").data() != kept.data());
-        CHECK(pool("") == SharedText());
+        CHECK(pool("").empty());
     }
     CHECK(kept == "Shop.Cart");
     CHECK(kept < SharedText("Shop.D"));
