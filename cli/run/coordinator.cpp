@@ -48,12 +48,19 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
              .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },
              .warning = tell} {
     make_state_folder(request_.state);
-    open(providers);
-    select();
-    plan_ = run::make_plan(suites_, request_.options);
+    try {
+        open(providers);
+        select();
+        plan_ = run::make_plan(suites_, request_.options);
+    } catch (...) {
+        tidy_up();  // A provider may serve further requests.
+        throw;
+    }
 }
 
-Coordinator::~Coordinator() {
+Coordinator::~Coordinator() { tidy_up(); }
+
+void Coordinator::tidy_up() {
     drivers_.clear();
     for (RunProvider* provider : used_) {
         try {

@@ -46,6 +46,7 @@ public:
 private:
     void open(const RunProviders& providers);
     void select();
+    void tidy_up();
 
     RunRequest request_;
     run::Order order_;

@@ -103,3 +103,13 @@ def test_cancelling_early_and_the_end_of_input_leave_no_process(project, env):
         answer = client.response()
         assert (answer["id"], answer["error"]["code"]) == (4, -32800) and not host_is_gone(env)
     assert client.process.returncode == 0 and host_is_gone(env)
+
+
+def test_a_request_that_fails_leaves_nothing_to_the_next(tmp_path, env):
+    """Its temporary folder would also keep a cancellation pending."""
+    (tmp_path / "Junk.dll").write_text("junk")
+    (tmp_path / "tmp").mkdir()
+    with Client(tmp_path, env=env | {"TMPDIR": str(tmp_path / "tmp")}) as client:
+        client.write(framed(request("testing/discover", {"targets": ["Junk.dll"]})))
+        assert client.response()["error"]["code"] == -32803
+        assert list(tmp_path.glob("tmp/testtape-*")) == []
