@@ -27,7 +27,7 @@ def events(tape):
 
 
 def values_in(data, members):
-    """The values of the members that it had when it was stored, so that a later build is free to show more."""
+    """The values of the members that it was stored with, so that a later build is free to show more."""
     return {member: data.get(member) for member in members}
 
 
