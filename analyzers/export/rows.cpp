@@ -185,7 +185,9 @@ std::string_view Suite::name() const {
 std::vector<const Finding*> Suite::unshown_errors() const {
     std::vector<const Finding*> errors;
     for (const Finding& finding : diagnosis().findings) {
-        if (finding.severity == Severity::error && tally_[Status::failed] == 0) errors.push_back(&finding);
+        const bool hides_tests = finding.code == "run-complete" || finding.code == "suite-loads";
+        if (finding.severity == Severity::error && (hides_tests || tally_[Status::failed] == 0))
+            errors.push_back(&finding);
     }
     return errors;
 }

@@ -76,8 +76,11 @@ public:
                    .only_listed = !ours_ || flag_in(payload, "only_listed"),
                    .late = flag_in(payload, "late")} {
         for (const auto& entry : member(payload, "filters").items()) {
-            if (entry.value().is_string() && !entry.value().get_ref<const std::string&>().empty())
-                listing_.filters.push_back({entry.key(), entry.value()});
+            // A text iterates as itself, and a list is an option that was repeated.
+            for (const Json& value : entry.value()) {
+                if (value.is_string() && !value.get_ref<const std::string&>().empty())
+                    listing_.filters.push_back({entry.key(), value});
+            }
         }
         read(member(payload, "tests"), "");
     }

@@ -87,6 +87,18 @@ def test_a_run_that_crashed_is_not_green():
     assert spans_of(exported("otlp", crashed))[0]["status"]["code"] == 2
 
 
+def test_a_test_without_a_result_does_not_count_as_executed():
+    root = ElementTree.fromstring(exported("trx", ROOT / "corpora/platform/crash-nunit"))
+    assert root.find("*/t:Counters", TRX).get("executed") == "0"
+    assert {bool(info.get("timestamp")) for info in root.iterfind(".//t:RunInfo", TRX)} == {True}
+
+
+def test_a_failed_test_does_not_hide_a_module_that_did_not_load(tmp_path):
+    lay_out(tmp_path, {"pytest.ini": "", "test_a.py": "def test(): assert 0\n", "test_z.py": "import nope\n"})
+    testtape("run", "-o", "a.tape", cwd=tmp_path)
+    assert "testtape.suite-loads" in dict(READERS["junit"](exported("junit", tmp_path / "a.tape")))
+
+
 def test_spans_form_one_tree_and_lie_within_their_run():
     root, *spans = spans_of(exported("otlp", HIDDEN))
     ids = {root["spanId"]}

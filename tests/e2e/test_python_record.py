@@ -237,6 +237,12 @@ def test_why_names_the_pattern_and_the_import_error_of_unittest(tmp_path):
     assert "No module named 'no_such_rate'" in why(tmp_path, "checks.test_loans.Loans.test_rate")
 
 
+def test_a_repeated_option_is_quoted_as_it_was_given(tmp_path):
+    lay_out(tmp_path, BANK)
+    record(tmp_path, PYTHON, "-m", "unittest", "-k", "flat", "-k", "open")
+    assert '-k "flat" -k "open"' in why(tmp_path, "test_rows")
+
+
 def test_an_exception_that_ends_a_unittest_run_is_a_finding(tmp_path):
     lay_out(tmp_path, {"test_till.py": "import unittest\nclass Till(unittest.TestCase):\n"
                                        "    def test_opens(self): pass\n"

@@ -161,24 +161,23 @@ private:
         for (const Suite& suite : results_->suites)
             suite.for_each([&](const Row& row) { ++counts[trx_outcome(row)]; });
         const auto count = [&](const char* outcome) { return std::to_string(counts[outcome]); };
-        xml_.leaf(
-            "Counters",
-            {{"total", std::to_string(tally.tests)},
-             {"executed", std::to_string(tally.tests - tally[Status::skipped] - tally[Status::not_run])},
-             {"passed", count("Passed")},
-             {"failed", count("Failed")},
-             {"error", "0"},
-             {"timeout", "0"},
-             {"aborted", "0"},
-             {"inconclusive", count("Inconclusive")},
-             {"passedButRunAborted", "0"},
-             {"notRunnable", count("NotRunnable")},
-             {"notExecuted", count("NotExecuted")},
-             {"disconnected", "0"},
-             {"warning", "0"},
-             {"completed", "0"},
-             {"inProgress", "0"},
-             {"pending", count("Pending")}});
+        xml_.leaf("Counters", {{"total", std::to_string(tally.tests)},
+                               {"executed", std::to_string(tally[Status::passed] + tally[Status::failed] +
+                                                           tally[Status::inconclusive])},
+                               {"passed", count("Passed")},
+                               {"failed", count("Failed")},
+                               {"error", "0"},
+                               {"timeout", "0"},
+                               {"aborted", "0"},
+                               {"inconclusive", count("Inconclusive")},
+                               {"passedButRunAborted", "0"},
+                               {"notRunnable", count("NotRunnable")},
+                               {"notExecuted", count("NotExecuted")},
+                               {"disconnected", "0"},
+                               {"warning", "0"},
+                               {"completed", "0"},
+                               {"inProgress", "0"},
+                               {"pending", count("Pending")}});
         write_findings();
         xml_.close();
     }
@@ -191,7 +190,7 @@ private:
                 if (!std::exchange(any, true)) xml_.open("RunInfos");
                 xml_.open("RunInfo", {{"computerName", ""},
                                       {"outcome", finding.severity == Severity::error ? "Error" : "Warning"},
-                                      {"timestamp", trx_time(suite.timing().end).value_or("")}});
+                                      {"timestamp", trx_time(suite.timing().end.value_or(Instant()))}});
                 xml_.leaf("Text", {},
                           trim(fmt::format("testtape: {}: {}: {}\n{}", suite.name(), finding.code,
                                            finding.message, details_of(finding))));

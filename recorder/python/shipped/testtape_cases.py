@@ -14,7 +14,7 @@ from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_roo
 from testtape_source import tests_under
 
 left_out: list[tuple[Any, str]] = []
-filters: dict[str, str] = {}
+filters: dict[str, list[str]] = {}
 
 
 def cases_in(suite: Iterable[Any]) -> Iterator[Any]:
@@ -62,7 +62,7 @@ def watch_patterns() -> None:
             loader.testNamePatterns = patterns
         typed = sorted(each[1:-1] if each not in sys.argv and each[0] == each[-1] == "*" else each
                        for each in patterns)
-        filters["-k"] = " ".join(typed)
+        filters["-k"] = typed
         reason = " or ".join(f'-k "{each}"' for each in typed) + " does not match it"
         for name in dropped:
             test = object.__new__(case)  # Its own constructor is the user's code, which was not to run.
@@ -94,7 +94,7 @@ def watch_tags(runner: Any) -> None:
             runner.filter_tests_by_tags = noting
         kept = kept if is_suite else list(kept)
         staying = set(map(id, cases_in(kept)))
-        filters.update({"--tag": " ".join(sorted(tags)), "--exclude-tag": " ".join(sorted(excluded))})
+        filters.update({"--tag": sorted(tags), "--exclude-tag": sorted(excluded)})
         wanted = " or ".join(f'--tag "{tag}"' for tag in sorted(tags)) + " does not match its tags"
         for test in cases_in(tests):
             if id(test) not in staying:
