@@ -85,7 +85,6 @@ LIMITS = {
     "an element of a result file": (EXPLAIN, lambda n: junit(f"<system-out>{'x' * n}</system-out>"), 8 * MIB,
                                     70 * MIB, "above the limit of 64 MiB"),
     "nesting of suites": (EXPLAIN, nested_suites, 190, 10**6, "more than 200 deep"),
-    "a line of a log": (EXPLAIN, log_with_line, 8 * MIB, 70 * MIB, "above the limit of 64 MiB"),
     "nesting of settings": (REPLAY, lambda n: settings(nested("<a>", "</a>", n)), 190, 10**6,
                             "more than 200 deep"),
     "a name in settings": (REPLAY, lambda n: settings(f"<{'a' * n}/>"), 1000, MIB, "more than 1,000 bytes"),
@@ -117,6 +116,13 @@ def test_what_is_above_a_limit_is_refused(name, write):
     assert (done.returncode, done.stdout) == (2, ""), done.stderr[:500]
     assert refusal in done.stderr and len(done.stderr) < 500
     assert "input" in done.stderr or "the filter" in done.stderr
+
+
+@pytest.mark.parametrize("size, is_lost", [(8 * MIB, False), (70 * MIB, True)])
+def test_a_line_of_a_log_that_is_too_long_is_passed_over(size, is_lost, write):
+    done = capped(*EXPLAIN, cwd=write("input", log_with_line(size)).parent)
+    assert done.returncode == 0 and "5 results: 5 passed" in done.stdout
+    assert ("warning[file-intact]" in done.stdout) == is_lost
 
 
 def test_a_block_that_claims_too_much_is_refused_before_it_is_unpacked(tmp_path):

@@ -105,7 +105,8 @@ def test_the_adapter_s_faults_are_planned_around(choice, bodies, platform, nunit
 
 @hosts(("NUnit",), ("Xunit",), ("MSTest", MTP))
 def test_a_crash_is_named_and_loses_no_result(host, foundry, shift):
-    summary = shift.run(*target_of(foundry, host), trouble="crash:Press.Stamps2")
+    # Under VSTest, xUnit v3 takes as long as the default timeout to notice a crash.
+    summary = shift.run(*target_of(foundry, host), "--timeout", "90", trouble="crash:Press.Stamps2")
     (culprit,) = failures_of(summary)["crash"]
     assert "Stamps" in culprit and "2" in culprit
     assert (summary["failed"], summary["not_run"]) == (2, 0) and shift.living_hosts() == []
