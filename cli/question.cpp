@@ -116,10 +116,10 @@ Report Question::own_runs() const {
 
 std::vector<nunit::Study> Question::read(const nunit::Changes& changes, bool own_runs_suffice) {
     inputs_.use_for_discovery(settings_.value_or(""), changes.values);
-    Relay both(casebook_, [&](const Event& event) { ledger_->take(event, casebook_); });
+    Relay both(*casebook_, [&](const Event& event) { ledger_->take(event, *casebook_); });
     inputs_.read_into(both);
     std::vector<std::string> notices;
-    const auto& dossiers = casebook_.bind(notices).dumps();
+    const auto& dossiers = casebook_->bind(notices).dumps();
     if (dossiers.empty() && (!own_runs_suffice || ledger_->suites().empty())) {
         throw Error(
             "there is no tree of NUnit tests in the inputs, and only the NUnit adapter is modelled. For "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ public:
     /// The same, but inputs that have only runs of our own are no error.
     std::vector<nunit::Study> studies_if_any(const nunit::Changes& changes);
 
+    /// Frees what was read. No study may be used afterwards.
+    void forget_studies() { casebook_ = std::make_unique<nunit::Casebook>(); }
+
     /// Those that `run` made or `record` followed without a model, once the inputs are read.
     [[nodiscard]] Report own_runs() const;
     [[nodiscard]] const run::LedgerFold& ledger() const { return *ledger_; }
@@ -36,7 +40,7 @@ private:
     std::vector<nunit::Study> read(const nunit::Changes& changes, bool own_runs_suffice);
 
     Inputs inputs_;
-    nunit::Casebook casebook_;
+    std::unique_ptr<nunit::Casebook> casebook_ = std::make_unique<nunit::Casebook>();
     std::shared_ptr<run::LedgerFold> ledger_ = std::make_shared<run::LedgerFold>();
     std::optional<std::string> adapter_;
     std::optional<std::string> framework_;

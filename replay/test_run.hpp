@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/contracts/event.hpp"
+#include "replay/shared_text.hpp"
 
 // What a provider makes of a run's events, in words that every report understands. An empty optional always
 // means that the evidence does not say.
@@ -45,15 +46,15 @@ struct ChainStep {
 };
 
 struct TestCase {
-    std::string id;
-    std::string name;
+    SharedText id;
+    SharedText name;
     std::optional<Outcome> outcome;
     std::optional<bool> asked;     ///< The user's filter or selection covers it.
     std::optional<bool> executed;  ///< Its body ran.
     std::optional<bool> reported;  ///< Its result reached the platform.
     bool on_request = false;       ///< It runs only when it is asked for by itself.
     std::optional<Ticks> duration;
-    std::string message;  ///< Of a failure, or the reason for another outcome.
+    SharedText message;  ///< Of a failure, or the reason for another outcome.
 };
 
 /// A property of the whole run, such as a version, and how it is known.

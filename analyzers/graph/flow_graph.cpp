@@ -265,12 +265,12 @@ private:
 
 }  // namespace
 
-std::string as_dot(const Report& report) {
+std::string as_dot(std::span<const Diagnosis> runs) {
     std::string dot = fmt::format(
         "digraph testtape {{\ngraph [ranksep=0.2 nodesep=0.2 pad=0.15]\n"
         "node [shape=plain]\nedge [color=\"{}\" arrowsize=0.6]\n",
         grey.ink);
-    for (std::size_t i = 0; i < report.runs.size(); ++i) RunDrawing(report.runs[i], i + 1, dot).draw();
+    for (std::size_t i = 0; i < runs.size(); ++i) RunDrawing(runs[i], i + 1, dot).draw();
     return dot + "}\n";
 }
 

@@ -1,7 +1,13 @@
 #include "analyzers/page/transcript.hpp"
 
 #include <algorithm>
+#include <array>
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <utility>
 
+#include "engine/support/namesakes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::page {
@@ -52,20 +58,38 @@ std::array<NameKey, 4> keys_of(std::string_view id, std::string_view full_name, 
     return {key(id, no_key), key(full_name, with), key(name, with), key(last_part_of(name), with)};
 }
 
-}  // namespace
+/// What few results have.
+struct Texts {
+    Particulars particulars;  ///< Without its times.
+    std::string streamed;     ///< Output that came apart from the result.
+};
 
-Particulars Transcript::Record::particulars() const {
-    Particulars all = texts ? texts->particulars : Particulars();
-    all.start = start;
-    all.end = end;
-    return all;
-}
+struct Record {
+    std::array<NameKey, 4> keys{};  ///< Its id, and its names from the fullest on.
+    std::optional<Outcome> outcome;
+    std::optional<Instant> start;
+    std::optional<Instant> end;
+    std::unique_ptr<Texts> texts;
 
-void Transcript::take(const Event& event, const Catalog& /*catalog*/) {
+    [[nodiscard]] Particulars particulars() const {
+        Particulars all = texts ? texts->particulars : Particulars();
+        all.start = start;
+        all.end = end;
+        return all;
+    }
+};
+
+/// Of one source.
+struct Records {
+    std::deque<Record> all;
+    std::unordered_map<NameKey, std::size_t> by_id;
+};
+
+void add_record(const Event& event, Records& records) {
     const auto* finished = std::get_if<TestFinished>(&event.body);
     const auto* output = std::get_if<Output>(&event.body);
-    if (finished != nullptr ? finished->test.suite : output == nullptr || output->test_id.empty()) return;
-    auto& [all, by_id] = runs_[event.place.run];
+    if (finished == nullptr && output == nullptr) return;
+    auto& [all, by_id] = records;
     const std::string& id = finished != nullptr ? finished->test.id : output->test_id;
     auto [place, is_new] = by_id.try_emplace(key_of(id), all.size());
     // The rows of one test can share its id.
@@ -90,7 +114,7 @@ void Transcript::take(const Event& event, const Catalog& /*catalog*/) {
     if (known != Particulars()) texts().particulars = std::move(known);
 }
 
-void Transcript::add_source(const Records& records, const TestRun& run, std::vector<Particulars>& into) {
+void add_source(const Records& records, const TestRun& run, std::vector<Particulars>& into) {
     std::vector<bool> used(records.all.size());
     std::vector<bool> served(run.tests.size());
     for (std::size_t by = 0; by < Record().keys.size() && std::ranges::count(used, false) > 0; ++by) {
@@ -110,18 +134,30 @@ void Transcript::add_source(const Records& records, const TestRun& run, std::vec
             const Record& record = records.all[found.front()];
             Particulars particulars = record.particulars();
             if (record.texts && !contains(particulars.output, record.texts->streamed))
-                particulars.output += record.texts->streamed;
+                particulars.output = particulars.output + record.texts->streamed;
             fill_gaps(into[tests.front()], particulars);
             used[found.front()] = served[tests.front()] = true;
         });
     }
 }
 
+}  // namespace
+
+void Transcript::take(const Event& event, const Catalog& /*catalog*/) {
+    const auto* finished = std::get_if<TestFinished>(&event.body);
+    const auto* output = std::get_if<Output>(&event.body);
+    if (finished != nullptr ? !finished->test.suite : output != nullptr && !output->test_id.empty())
+        runs_[event.place.run].append(event);
+}
+
 std::vector<Particulars> Transcript::of(const TestRun& run) const {
     std::vector<Particulars> all(run.tests.size());
     for (const RunId id : run.recorded_runs) {
-        if (const auto records = runs_.find(id); records != runs_.end())
-            add_source(records->second, run, all);
+        const auto kept = runs_.find(id);
+        if (kept == runs_.end()) continue;
+        Records records;
+        kept->second.replay([&](const Event& event) { add_record(event, records); });
+        add_source(records, run, all);
     }
     return all;
 }

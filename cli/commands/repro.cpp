@@ -50,14 +50,8 @@ public:
 
     Exit run() override {
         check_folder();
-        const auto studies = question_.studies(question_.changes());
-        const nunit::Study& study = chosen_among(studies);
-        goal_ = goal_of(nunit::check_invariants(study));
-        nunit::Sample sample = nunit::sample_of(study, gaps_);
-        if (!study.run.adapter.exact && !study.predicted) {
-            gaps_.push_back(fmt::format("The files show the adapter only to be {}",
-                                        study.run.adapter.text().value_or("one of any version")));
-        }
+        nunit::Sample sample = take_sample();
+        question_.forget_studies();
         if (minimize_) sample = smallest(std::move(sample));
         nunit::choose_versions(
             sample, [&](auto package, auto version) { return obstacle(package, version, sample); }, gaps_);
@@ -78,6 +72,18 @@ private:
             throw Error(fmt::format("{}: it is a file. Name a folder for the project", folder_));
         if (!force_ && !std::filesystem::is_empty(folder_, ignored))
             throw Error(fmt::format("{}: it is not empty. Name another folder, or add --force", folder_));
+    }
+
+    nunit::Sample take_sample() {
+        const auto studies = question_.studies(question_.changes());
+        const nunit::Study& study = chosen_among(studies);
+        goal_ = goal_of(nunit::check_invariants(study));
+        nunit::Sample sample = nunit::sample_of(study, gaps_);
+        if (!study.run.adapter.exact && !study.predicted) {
+            gaps_.push_back(fmt::format("The files show the adapter only to be {}",
+                                        study.run.adapter.text().value_or("one of any version")));
+        }
+        return sample;
     }
 
     [[nodiscard]] const nunit::Study& chosen_among(const std::vector<nunit::Study>& studies) const {

@@ -1,5 +1,6 @@
 #include "engine/tape/spool.hpp"
 
+#include "engine/support/compression.hpp"
 #include "engine/tape/block_decoder.hpp"
 #include "engine/tape/block_encoder.hpp"
 
@@ -16,11 +17,12 @@ void Spool::append(const Event& event) {
 
 void Spool::replay(const std::function<void(Event&)>& take) const {
     if (open_) end_block();
-    for (const std::string& block : blocks_) decode_block(block, take);
+    for (const auto& [size, frame] : blocks_) decode_block(decompressed(frame, size), take);
 }
 
 void Spool::end_block() const {
-    blocks_.emplace_back(open_->finish());
+    const std::string_view bytes = open_->finish();
+    blocks_.push_back({bytes.size(), compressed(bytes, 1)});
     open_.reset();
 }
 

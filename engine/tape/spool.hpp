@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
@@ -11,7 +12,7 @@ namespace testtape::tape {
 
 class BlockEncoder;
 
-/// Keeps events for later as a tape's blocks, which take a tenth of the memory that the events would.
+/// Keeps events for later as a tape's compressed blocks, in a small part of the memory that they would take.
 class Spool {
 public:
     Spool();
@@ -27,10 +28,15 @@ public:
     void replay(const std::function<void(Event&)>& take) const;
 
 private:
+    struct Block {
+        std::size_t size;
+        std::string frame;
+    };
+
     void end_block() const;
 
     mutable std::unique_ptr<BlockEncoder> open_;  ///< Null until an event comes.
-    mutable std::vector<std::string> blocks_;
+    mutable std::vector<Block> blocks_;
 };
 
 }  // namespace testtape::tape

@@ -59,8 +59,8 @@ Detail entry_point(const AdapterRun& run) {
 }
 
 TestCase to_test_case(const Case& test) {
-    TestCase neutral{.id = std::string(test.id),
-                     .name = std::string(test.name),
+    TestCase neutral{.id = test.id,
+                     .name = test.name,
                      .asked = test.asked,
                      .executed = test.executed,
                      .reported = test.reported,

@@ -95,8 +95,8 @@ struct Scenario {
 
 /// One test case, and everything that the files say about it. Each pointer may be null.
 struct Case {
-    std::string_view id;
-    std::string_view name;
+    SharedText id;
+    SharedText name;
     const Mention* request = nullptr;
     const Node* found = nullptr;
     const Mention* start = nullptr;

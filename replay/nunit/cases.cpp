@@ -43,7 +43,7 @@ public:
 private:
     using Names = std::unordered_set<std::string_view>;
 
-    Case& with_id(std::string_view id, std::string_view name) {
+    Case& with_id(const SharedText& id, const SharedText& name) {
         const auto [place, is_new] = by_id_.try_emplace(id, cases_.size());
         return is_new ? cases_.emplace_back(Case{.id = id, .name = name}) : cases_[place->second];
     }
@@ -94,7 +94,7 @@ private:
                 known != unmatched.end() && known->second > 0) {
                 --known->second;
             } else {
-                const std::string_view id = by_id_.contains(node.id) ? std::string_view() : node.id;
+                const SharedText id = by_id_.contains(node.id) ? SharedText() : node.id;
                 cases_.push_back({.id = id, .name = node.full_name, .is_explicit = node.is_explicit});
             }
         }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <deque>
+#include <list>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "analyzers/nunit/repro/goal.hpp"
@@ -35,14 +36,14 @@ Tree as_built(const Tree& tree, const Sample& sample) {
     Tree built;
     built.expect(tree.cases());
     for (const Node& node : tree.nodes()) {
-        Test test = tree.test_of(node);
-        test.id = std::to_string(tree.index_of(node));
-        test.parent_id = std::to_string(node.parent.value_or(0));
+        Node copy = node;
+        copy.id = std::to_string(tree.index_of(node));
+        copy.line = 0;
         if (built.empty()) {
-            test.name = sample.assembly + ".dll";
-            test.full_name = fmt::format("/{}/{}", sample.folder, test.name);
+            copy.name = sample.assembly + ".dll";
+            copy.full_name = fmt::format("/{}/{}", sample.folder, copy.name);
         }
-        built.add(test, 0);
+        built.add(std::move(copy), std::to_string(node.parent.value_or(0)));
     }
     return built;
 }
@@ -68,9 +69,9 @@ bool is_held_back(const Node& test, const Finish& finish, const Tree& tree) {
 }
 
 void take_conduct(const AdapterRun& run, Sample& sample) {
-    TextMap<std::deque<const Finish*>> results;
+    std::unordered_map<std::string_view, std::list<const Finish*>> results;
     for (const Case& test : run.cases) {
-        if (test.finish != nullptr) results[std::string(test.name)].push_back(test.finish);
+        if (test.finish != nullptr) results[test.name].push_back(test.finish);
     }
     for (const Node& node : sample.tree.nodes()) {
         const auto own = results.find(node.full_name);
