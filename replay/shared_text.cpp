@@ -13,6 +13,8 @@ struct TextPool::Texts {
 TextPool::TextPool() : texts_(std::make_unique<Texts>()) {}
 TextPool::~TextPool() = default;
 
+void TextPool::forget() { texts_ = std::make_unique<Texts>(); }
+
 SharedText TextPool::find_or_add(std::string_view text) {
     const auto known = texts_->all.find(text);
     return known != texts_->all.end() ? *known : *texts_->all.emplace(text).first;

@@ -93,6 +93,9 @@ public:
 
     SharedText operator()(std::string_view text) { return text.empty() ? SharedText() : find_or_add(text); }
 
+    /// Frees its index. Later texts share nothing with earlier ones.
+    void forget();
+
 private:
     struct Texts;
     SharedText find_or_add(std::string_view text);

@@ -24,6 +24,7 @@ public:
     }
 
     void add_to(Report& report) const override {
+        folds_->pool->forget();
         const auto bound = std::make_shared<const Bound>(folds_, report.notices);
         const auto diagnose_dump = [&](const Dossier& dossier) {
             Study study = study_as_recorded(dossier);

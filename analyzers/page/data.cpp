@@ -146,7 +146,7 @@ Json data_of_run(const Diagnosis& diagnosis, JsonWriter& writer) {
                   array_of(diagnosis.findings, [&](const Finding& f) { return data_of_finding(f, writer); })},
                  {"undetermined", array_of(diagnosis.undetermined, of_open)}};
     try {
-        json["graph"] = render(as_dot({&diagnosis, 1}), "svg");
+        json["graph"] = render(as_dot(std::span(&diagnosis, 1)), "svg");
     } catch (const Error& error) {
         json["noGraph"] = error.what();
     }

@@ -41,12 +41,17 @@ constexpr std::string_view below_data = R"(</script>
 
 }  // namespace
 
-std::string as_html(const Report& report, const Transcript& transcript) {
+void write_html(const Report& report, const Transcript& transcript, const Write& write) {
     using namespace embedded;
-    std::string html = fmt::format(above_data, page_css);
+    write(fmt::format(above_data, page_css));
     // In JSON a `<` can only be inside a string. Without one, nothing can end the script or open a comment.
-    write_data(report, transcript, [&](std::string_view part) { html += replaced(part, "<", "\\u003c"); });
-    html += fmt::format(below_data, dom_js, overview_js, tree_js, tests_js, timeline_js, app_js);
+    write_data(report, transcript, [&](std::string_view part) { write(replaced(part, "<", "\\u003c")); });
+    write(fmt::format(below_data, dom_js, overview_js, tree_js, tests_js, timeline_js, app_js));
+}
+
+std::string as_html(const Report& report, const Transcript& transcript) {
+    std::string html;
+    write_html(report, transcript, [&](std::string_view part) { html += part; });
     return html;
 }
 

@@ -3,10 +3,12 @@
 #include <string>
 
 #include "analyzers/page/transcript.hpp"
+#include "engine/support/draft.hpp"
 
 namespace testtape::page {
 
 /// One page that needs no other file. All that a source says is in it as JSON, and is shown only as text.
+void write_html(const Report& report, const Transcript& transcript, const Write& write);
 std::string as_html(const Report& report, const Transcript& transcript);
 
 }  // namespace testtape::page

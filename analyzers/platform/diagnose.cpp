@@ -1,6 +1,7 @@
 #include "analyzers/platform/diagnose.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "analyzers/platform/rules.hpp"
 #include "analyzers/platform/story.hpp"
@@ -66,7 +67,7 @@ Diagnosis diagnose(const Account& account, std::vector<TestCase> listed) {
 }
 
 void add_account(const Account& account, Diagnosis& diagnosis) {
-    const ObservedRun run = observe(account, diagnosis.run.tests);
+    const ObservedRun run = observe(account, std::exchange(diagnosis.run.tests, {}));
     complete(diagnosis.run, run);
     add_coverage(run, diagnosis);
     if (run.end.how == Ending::finished && diagnosis.find("run-complete") == nullptr)

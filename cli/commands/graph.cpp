@@ -42,7 +42,7 @@ public:
                 fmt::format("the inputs hold {} runs, and one graph shows at most {}. Name fewer dumps",
                             report.runs.size(), most_runs));
         }
-        const std::string dot = as_dot(report.runs);
+        const std::string dot = as_dot(report);
         use_bundled_fonts();
         write_atomically(output_, format == "dot" ? dot : render(dot, format));
         tell(fmt::format("wrote {}: {}", output_, counted(report.runs.size(), "run")));

@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/draft.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::cli {
@@ -32,7 +32,8 @@ public:
         Analysis analysis(std::move(all));
         const Report report = inputs_.report(analysis);
         use_bundled_fonts();
-        write_atomically(output_, page::as_html(report, transcript));
+        write_through_draft(output_,
+                            [&](const Write& write) { page::write_html(report, transcript, write); });
         tell(fmt::format("wrote {}: {}", output_, counted(report.runs.size(), "run")));
         return Exit::done;
     }

@@ -112,8 +112,9 @@ void complete(TestRun& recorded, const ObservedRun& run) {
     add_detail(recorded, "exit_code", account.fact(fact::exit_code));
 
     // Where the record is whole, a result that fits none of its tests is one of them under another name.
-    const bool closed = recorded.complete && !recorded.tests.empty();
+    const bool closed = recorded.complete && run.count(&Entry::given) > 0;
     recorded.tests.clear();
+    recorded.tests.reserve(run.roster.entries.size());
     for (const Entry& entry : run.roster.entries) {
         if (entry.given || !closed) recorded.tests.push_back(entry.test);
     }

@@ -43,7 +43,7 @@ ObservedRun observe(const Account& account, std::vector<TestCase> given);
 /// For a run of which the adapter left no record.
 TestRun to_test_run(const ObservedRun& run);
 
-/// Adds the files, details and tests to what the adapter's record shows.
+/// Adds the files, details and tests to what the adapter's record shows. Its tests were given to `observe`.
 void complete(TestRun& recorded, const ObservedRun& run);
 
 }  // namespace testtape::platform

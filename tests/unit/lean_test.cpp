@@ -21,6 +21,8 @@ TEST_CASE("A shared text acts as its string, and outlives its pool", "[lean]") {
         CHECK(pool(std::string("Shop.") + "Cart").data() == kept.data());
         CHECK(pool("Shop.Car").data() != kept.data());
         CHECK(pool("").empty());
+        pool.forget();
+        CHECK(pool("Shop.Cart").data() != kept.data());
     }
     CHECK(kept == "Shop.Cart");
     CHECK(kept < SharedText("Shop.D"));
