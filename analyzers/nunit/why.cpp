@@ -106,15 +106,19 @@ public:
 
     /// Equal names are paired by id, or else in the order in which they come.
     const Node* node_for(const Case& test, std::size_t twin) {
-        if (by_name_.empty()) {
-            for (const Node& node : derivation_->tree().nodes()) {
-                if (node.suite) continue;
-                by_name_[node.full_name].push_back(&node);
-                by_id_.emplace(node.id, &node);
+        const auto nodes = derivation_->tree().nodes();
+        if (by_id_.empty()) {
+            for (const Node& node : nodes) {
+                if (!node.suite) by_id_.emplace(node.id, &node);
             }
         }
         const auto same = by_id_.find(test.id);
         if (same != by_id_.end() && same->second->full_name == test.name) return same->second;
+        if (by_name_.empty()) {
+            for (const Node& node : nodes) {
+                if (!node.suite) by_name_[node.full_name].push_back(&node);
+            }
+        }
         const auto twins = by_name_.find(test.name);
         return twins != by_name_.end() && twin < twins->second.size() ? twins->second[twin] : nullptr;
     }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <memory>
-#include <unordered_map>
 #include <utility>
 
 #include "engine/support/namesakes.hpp"
@@ -80,16 +80,13 @@ struct Record {
 };
 
 /// Of one source.
-struct Records {
-    std::deque<Record> all;
-    std::unordered_map<NameKey, std::size_t> by_id;
-};
+using Records = std::deque<Record>;
+using PlacesById = boost::unordered_flat_map<NameKey, std::size_t>;
 
-void add_record(const Event& event, Records& records) {
+void add_record(const Event& event, Records& all, PlacesById& by_id) {
     const auto* finished = std::get_if<TestFinished>(&event.body);
     const auto* output = std::get_if<Output>(&event.body);
     if (finished == nullptr && output == nullptr) return;
-    auto& [all, by_id] = records;
     const std::string& id = finished != nullptr ? finished->test.id : output->test_id;
     auto [place, is_new] = by_id.try_emplace(key_of(id), all.size());
     // The rows of one test can share its id.
@@ -114,13 +111,20 @@ void add_record(const Event& event, Records& records) {
     if (known != Particulars()) texts().particulars = std::move(known);
 }
 
+Records records_in(const tape::Spool& events) {
+    Records records;
+    PlacesById by_id;
+    events.replay([&](const Event& event) { add_record(event, records, by_id); });
+    return records;
+}
+
 void add_source(const Records& records, const TestRun& run, std::vector<Particulars>& into) {
-    std::vector<bool> used(records.all.size());
+    std::vector<bool> used(records.size());
     std::vector<bool> served(run.tests.size());
     for (std::size_t by = 0; by < Record().keys.size() && std::ranges::count(used, false) > 0; ++by) {
         std::vector<NameKey> of_records(used.size());
         for (std::size_t i = 0; i < used.size(); ++i)
-            of_records[i] = used[i] ? no_key : records.all[i].keys.at(by);
+            of_records[i] = used[i] ? no_key : records[i].keys.at(by);
         std::vector<NameKey> of_tests(served.size());
         for (std::size_t i = 0; i < served.size(); ++i) {
             const TestCase& test = run.tests[i];
@@ -131,7 +135,7 @@ void add_source(const Records& records, const TestRun& run, std::vector<Particul
             // Only a key that one record and one test have is a match: another test's output is worse than
             // none.
             if (found.size() != 1 || tests.size() != 1) return;
-            const Record& record = records.all[found.front()];
+            const Record& record = records[found.front()];
             Particulars particulars = record.particulars();
             if (record.texts && !contains(particulars.output, record.texts->streamed))
                 particulars.output = particulars.output + record.texts->streamed;
@@ -153,11 +157,8 @@ void Transcript::take(const Event& event, const Catalog& /*catalog*/) {
 std::vector<Particulars> Transcript::of(const TestRun& run) const {
     std::vector<Particulars> all(run.tests.size());
     for (const RunId id : run.recorded_runs) {
-        const auto kept = runs_.find(id);
-        if (kept == runs_.end()) continue;
-        Records records;
-        kept->second.replay([&](const Event& event) { add_record(event, records); });
-        add_source(records, run, all);
+        if (const auto kept = runs_.find(id); kept != runs_.end())
+            add_source(records_in(kept->second), run, all);
     }
     return all;
 }

@@ -34,10 +34,12 @@ public:
         if (const std::size_t unknown = inputs_.read_into(original, output_); unknown > 0)
             tell(fmt::format("left out {} from a newer testtape", counted(unknown, "event")));
 
+        // Before the renaming, whose many small strings leave the heap in pieces.
+        const Report before = report_on(original);
         tape::TapeWriter tape;
         const redaction::Ledger ledger = original.redact_to(tape, redaction_rules(), names_);
         const std::string bytes = tape.close();
-        const auto survival = redaction::compare(report_on(original), report_on(bytes), ledger);
+        const auto survival = redaction::compare(before, report_on(bytes), ledger);
         write_atomically(output_, bytes);
         print(redaction::summary_of(ledger, survival));
         tell(fmt::format("wrote {}: {} from {}, {}", output_, counted(tape.events(), "event"),
