@@ -22,7 +22,6 @@ DumpText DumpText::of(const std::filesystem::path& file, std::size_t piece_size)
     if (!stream || error) throw Error(fmt::format("{}: cannot be opened as a file", file.string()));
     DumpText text;
     std::string& piece = text.last_;
-    piece.reserve(std::min<std::uintmax_t>(left, piece_size + step));
     for (std::string part; stream && left > 0; left -= part.size()) {
         if (piece.size() < piece_size) {
             part.resize(std::min<std::uintmax_t>({step, piece_size - piece.size(), left}));
@@ -35,9 +34,7 @@ DumpText DumpText::of(const std::filesystem::path& file, std::size_t piece_size)
         if (std::getline(stream, part, '>') && !stream.eof()) part += '>';
         part.resize(std::min<std::uintmax_t>(part.size(), left));
         piece += part;
-        if (!part.ends_with('>')) continue;
-        text.packed_.emplace_back(piece);
-        piece.clear();
+        if (part.ends_with('>')) text.packed_.emplace_back(std::exchange(piece, {}));
     }
     if (stream.bad()) throw Error(fmt::format("{}: cannot be read", file.string()));
     return text;
