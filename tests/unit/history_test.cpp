@@ -8,11 +8,11 @@ namespace {
 using Question = History::Question;
 using TestNames = std::vector<std::string>;
 
-TestCase passing(std::string name, int seconds = 1) {
-    return {.name = std::move(name), .outcome = Outcome::passed, .duration = std::chrono::seconds(seconds)};
+TestCase passing(const std::string& name, int seconds = 1) {
+    return {.name = name, .outcome = Outcome::passed, .duration = std::chrono::seconds(seconds)};
 }
 
-TestCase failing(std::string name) { return {.name = std::move(name), .outcome = Outcome::failed}; }
+TestCase failing(const std::string& name) { return {.name = name, .outcome = Outcome::failed}; }
 
 /// Runs of one suite, a second apart.
 struct PastRuns {
