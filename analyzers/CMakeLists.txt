@@ -1,122 +1,12 @@
-testtape_module(analyzers
-    diagnosis.cpp
-    filter_report.cpp
-    test_story.cpp
-    diff/common_names.cpp
-    diff/comparison.cpp
-    diff/differences.cpp
-    diff/json.cpp
-    diff/parting.cpp
-    diff/test_changes.cpp
-    diff/text.cpp
-    export/ctrf.cpp
-    export/github_annotations.cpp
-    export/github_summary.cpp
-    export/junit.cpp
-    export/locations.cpp
-    export/markup.cpp
-    export/otlp.cpp
-    export/perfetto.cpp
-    export/rows.cpp
-    export/vstest/trx.cpp
-    graph/flow_graph.cpp
-    graph/groups.cpp
-    graph/label.cpp
-    graph/render.cpp
-    history/digest.cpp
-    history/history.cpp
-    history/index.cpp
-    history/questions.cpp
-    nunit/analyzer.cpp
-    nunit/causes.cpp
-    nunit/changes.cpp
-    nunit/conditions.cpp
-    nunit/dump_rules.cpp
-    nunit/explicit_rules.cpp
-    nunit/filter_rules.cpp
-    nunit/filter_study.cpp
-    nunit/fixes.cpp
-    nunit/insight.cpp
-    nunit/messages.cpp
-    nunit/model_rules.cpp
-    nunit/mtp_rules.cpp
-    nunit/reading_rules.cpp
-    nunit/redaction/filters.cpp
-    nunit/redaction/rules.cpp
-    nunit/redaction/settings.cpp
-    nunit/regress/case_file.cpp
-    nunit/regress/verdict.cpp
-    nunit/repro/as_case.cpp
-    nunit/repro/goal.cpp
-    nunit/repro/minimize.cpp
-    nunit/repro/readme.cpp
-    nunit/repro/sampling.cpp
-    nunit/repro/versions.cpp
-    nunit/result_rules.cpp
-    nunit/run/batcher.cpp
-    nunit/selection_rules.cpp
-    nunit/staleness_rules.cpp
-    nunit/story.cpp
-    nunit/study.cpp
-    nunit/verdicts.cpp
-    nunit/why.cpp
-    page/data.cpp
-    page/page.cpp
-    page/stories.cpp
-    page/transcript.cpp
-    platform/diagnose.cpp
-    platform/end_rules.cpp
-    platform/file_rules.cpp
-    platform/identity_rules.cpp
-    platform/redaction/filter_string.cpp
-    platform/redaction/leads.cpp
-    platform/redaction/messages.cpp
-    platform/redaction/rules.cpp
-    platform/redaction/tests.cpp
-    platform/stack.cpp
-    platform/story.cpp
-    platform/test_rules.cpp
-    redaction/masks.cpp
-    redaction/names.cpp
-    redaction/patterns.cpp
-    redaction/pseudonyms.cpp
-    redaction/redaction.cpp
-    redaction/rules.cpp
-    redaction/secrets.cpp
-    redaction/summary.cpp
-    redaction/survival.cpp
-    redaction/vocabulary.cpp
-    redaction/words.cpp
-    reports/answers.cpp
-    reports/json.cpp
-    reports/json_writer.cpp
-    reports/text.cpp
-    reports/wording.cpp
-    reqnroll/analyzer.cpp
-    reqnroll/fold.cpp
-    reqnroll/listing.cpp
-    reqnroll/listing_json.cpp
-    reqnroll/matcher.cpp
-    reqnroll/outcomes.cpp
-    run/analyzer.cpp
-    run/early_end.cpp
-    run/insight.cpp
-    run/json_output.cpp
-    run/junit_output.cpp
-    run/redaction.cpp
-    run/rules.cpp
-    run/shard_rules.cpp
-    run/summary.cpp
-    run/text_output.cpp
-    sql/event_row.cpp
-    sql/rows.cpp
-    sql/tables.cpp)
+testtape_sources(sources EXCEPT fleet/)
+testtape_module(analyzers ${sources})
 testtape_embed(page/app.js page/dom.js page/overview.js page/page.css page/tests.js page/timeline.js page/tree.js)
 target_link_libraries(testtape_analyzers
     PUBLIC testtape::replay
     PRIVATE nlohmann_json::nlohmann_json PkgConfig::graphviz PkgConfig::toml PkgConfig::xxhash pugixml::pugixml)
 
 # It takes only the headers of libcurl, and loads the library when a server is first used.
-testtape_module(fleet fleet/answer.cpp fleet/http.cpp fleet/push.cpp fleet/questions.cpp fleet/server.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fleet/*.cpp)
+testtape_module(fleet ${sources})
 target_include_directories(testtape_fleet SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(testtape_fleet PUBLIC testtape::analyzers PRIVATE ${CMAKE_DL_LIBS})
