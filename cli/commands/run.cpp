@@ -61,7 +61,7 @@ public:
         arguments.repeated("--history", request_.history,
                            "Tapes or result files to plan by, and to balance shards by");
         arguments.option("--strategy", strategy_, "How tests are dealt out to hosts; smart unless given");
-        arguments.suggest("--strategy", {"smart", "full", "assembly"});
+        arguments.suggest("--strategy", {"native", "smart", "full", "assembly"});
         arguments.option("--timeout", timeout_, "Seconds for each test; 60 unless given, and 0 for no limit");
         arguments.option("--retries", retries_, "Run a test that fails up to this many times more");
         arguments.flag("--fail-fast", fail_fast_, "Stop at the first failure");
@@ -107,6 +107,7 @@ private:
         run::Options& options = request_.options;
         if (fail_fast_) options.continue_on_failure = false;
         if (no_capture_) options.capture_output = false;
+        if (jobs_ && !config_.run.strategy) options.strategy = run::Strategy::smart;
         if (jobs_) options.jobs = whole_number("--jobs", *jobs_, 1, 1024);
         if (retries_) options.retries = whole_number("--retries", *retries_, 0, 100);
         if (least_memory_)

@@ -43,6 +43,7 @@ void make_state_folder(const std::filesystem::path& state) {
 Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
     : request_(std::move(request)),
       order_{.filter = request_.choice.filter,
+             .native = request_.options.strategy == run::Strategy::native,
              .in_place = request_.in_place,
              .state = request_.state,
              .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },

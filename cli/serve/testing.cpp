@@ -221,7 +221,10 @@ private:
                            .state = state_folder(state_)};
         take_defaults(config, *providers_, request);
         run::Options& options = request.options;
-        options.jobs = parameters.number("jobs", 1, 1024).value_or(options.jobs);
+        if (const auto jobs = parameters.number("jobs", 1, 1024)) {
+            options.jobs = *jobs;
+            if (!config.run.strategy) options.strategy = run::Strategy::smart;
+        }
         options.retries = parameters.number("retries", 0, 100).value_or(options.retries);
         if (const auto seconds = parameters.number("timeout", 0, week))
             options.timeout = std::chrono::seconds(*seconds);

@@ -48,6 +48,17 @@ struct Ended {
 
 using Report = std::function<void(std::variant<Began, Resulted, Said>)>;
 
+/// The work of one host.
+struct Assignment {
+    std::span<const std::size_t> items;  ///< In the suite's order.
+    /// The framework runs them as its own command would: in its order, and side by side where the suite asks
+    /// for that. Otherwise they run one at a time.
+    bool native = false;
+    /// They run only to check an earlier result. The host must leave the run's reports, such as that of
+    /// coverage, as they are, and gives no verdict on the whole run.
+    bool repeat = false;
+};
+
 /// Runs the tests of one suite.
 class Driver {
 public:
@@ -58,9 +69,9 @@ public:
     Driver& operator=(Driver&&) = delete;
     virtual ~Driver() = default;
 
-    /// Runs these items and no others, one at a time, in a new host. No process of that host is left when it
-    /// returns, which it does soon after `stop`. Several threads call it at once. An Error counts as broken.
-    [[nodiscard]] virtual Ended run(std::span<const std::size_t> items, const Report& report,
+    /// Runs these items and no others in a new host. No process of that host is left when it returns, which
+    /// it does soon after `stop`. Several threads call it at once. An Error counts as broken.
+    [[nodiscard]] virtual Ended run(const Assignment& work, const Report& report,
                                     const std::stop_token& stop) const = 0;
 };
 
@@ -73,6 +84,7 @@ struct OpenSuite {
 struct Order {
     std::optional<std::string> filter;  ///< In the framework's language. The provider fills Item::left_out.
 
+    bool native = false;                             ///< Each suite is to run as its own command runs it.
     bool in_place = false;                           ///< Run the user's own files, and no copy.
     std::filesystem::path state;                     ///< A folder that stays between runs.
     std::function<void(std::string_view)> progress;  ///< Never empty,

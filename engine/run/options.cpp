@@ -11,17 +11,17 @@
 namespace testtape::run {
 namespace {
 
-constexpr std::array<std::string_view, 3> strategy_names = {"smart", "full", "assembly"};
+constexpr std::array<std::string_view, 4> strategy_names = {"native", "smart", "full", "assembly"};
 
 }  // namespace
 
 std::string_view name_of(Strategy strategy) { return strategy_names.at(static_cast<std::size_t>(strategy)); }
 
 Strategy strategy_named(std::string_view name) {
-    for (const Strategy strategy : {Strategy::smart, Strategy::full, Strategy::assembly}) {
+    for (const Strategy strategy : {Strategy::native, Strategy::smart, Strategy::full, Strategy::assembly}) {
         if (equal_ignoring_case(name, name_of(strategy))) return strategy;
     }
-    throw Error(fmt::format("the strategy is smart, full or assembly, and not {}", name));
+    throw Error(fmt::format("the strategy is native, smart, full or assembly, and not {}", name));
 }
 
 Ticks Options::silence_limit() const {

@@ -10,6 +10,7 @@
 namespace testtape::run {
 
 enum class Strategy : std::uint8_t {
+    native,    ///< Each suite has one host, and runs there as under its framework's own command.
     smart,     ///< Fixtures stay whole unless it pays to split them, and the authors' marks hold.
     full,      ///< Any test may run beside any other.
     assembly,  ///< Suites run side by side, and the tests of each one after another.
@@ -21,11 +22,11 @@ std::string_view name_of(Strategy strategy);
 Strategy strategy_named(std::string_view name);
 
 struct Options {
-    std::size_t jobs = 1;   ///< The most hosts at a time, and so the most tests.
+    std::size_t jobs = 1;   ///< The most hosts at a time.
     std::size_t cores = 1;  ///< That share the work of starting hosts.
-    Strategy strategy = Strategy::smart;
-    Ticks timeout = std::chrono::minutes(1);  ///< For each test; zero for none.
-    std::size_t retries = 0;                  ///< Of a test that fails.
+    Strategy strategy = Strategy::native;
+    Ticks timeout{};          ///< For each test; zero for none.
+    std::size_t retries = 0;  ///< Of a test that fails.
     bool continue_on_failure = true;
     bool capture_output = true;
 

@@ -61,6 +61,7 @@ public:
         }
         if (all == 0) return;
         has_history_ = timed * 10 >= all * 9;
+        if (options_->strategy == Strategy::native) return plan_natively(lanes);
         if (options_->strategy == Strategy::assembly) {
             reasons_->emplace_back("its tests run one after another");
         } else if (!has_history_) {
@@ -75,6 +76,26 @@ private:
         return std::ranges::any_of(unit.items, [&](std::size_t i) { return holds(suite_->items[i]); });
     }
 
+    void plan_natively(const std::map<std::string_view, Items>& lanes) {
+        const std::vector<Ticks> times = expected_times(*suite_);
+        for (const auto& [lane, items] : lanes) {
+            Unit whole{items};
+            for (const std::size_t i : items) whole.expected += times[i];
+            add({whole}, true, reason_for(lane));
+            Batch& batch = plan_->batches.back();
+            // A framework knows nothing of groups, and might run two tests of one side by side.
+            batch.native = batch.locks.empty();
+            reasons_->emplace_back(batch.native
+                                       ? "its tests run as under the framework's own command"
+                                       : "its tests run one after another, since some are in a group");
+            if (!suite_->queue.empty()) batch.locks.insert("queue " + suite_->queue);
+        }
+    }
+
+    static std::string reason_for(std::string_view lane) {
+        return lane.empty() ? "" : fmt::format("{} tests cannot share a host with others", lane);
+    }
+
     void plan_lane(std::string_view lane, const Items& items) {
         const std::set<std::string_view> split =
             smart_ ? fixtures_to_split(items) : std::set<std::string_view>();
@@ -83,8 +104,7 @@ private:
             if (smart_ && !split.contains(item.fixture)) words.push_back("fixture " + item.fixture);
             return words;
         });
-        const std::string reason =
-            lane.empty() ? "" : fmt::format("{} tests cannot share a host with others", lane);
+        const std::string reason = reason_for(lane);
         if (options_->strategy == Strategy::assembly) return add(units, true, reason);
         tell_ties(items);
 
@@ -226,6 +246,7 @@ Plan make_plan(std::span<const Suite> suites, const Options& options) {
     const Ticks fair = all / static_cast<std::int64_t>(options.jobs) + Ticks(1);
     Plan plan;
     for (std::size_t i = 0; i < suites.size(); ++i) SuitePlanner(suites[i], i, options, fair, plan).plan();
+    if (options.strategy == Strategy::native) return plan;
     // One that must run alone would keep the other jobs idle at the start.
     std::ranges::stable_sort(plan.batches, std::greater(), [&](const Batch& batch) {
         return std::tuple(batch.urgent, !batch.alone || options.strategy == Strategy::assembly,

@@ -19,6 +19,8 @@ struct Batch {
     bool alone = false;           ///< No other batch of its suite may run meanwhile,
     std::set<std::string> locks;  ///< nor any that has one of these.
     bool urgent = false;          ///< It has a test that failed lately.
+    bool native = false;          ///< As in Assignment,
+    bool repeat = false;          ///< and so is this.
     std::string reason;           ///< What sets it apart; empty for a plain share of the suite.
 };
 

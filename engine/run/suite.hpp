@@ -46,6 +46,7 @@ struct Suite {
     std::string framework;
     std::string platform;
     std::string generation;  ///< The hash of its files; empty if that is unknown.
+    std::string queue;       ///< The native command runs suites of one queue one after another.
     Ticks start_up{};        ///< About what a host costs before its first test.
     /// Each start and each result arrives before the host goes on, so that a crash loses none.
     bool prompt = true;

@@ -117,8 +117,9 @@ class HostDriver final : public run::Driver {
 public:
     explicit HostDriver(Setup setup) : setup_(std::move(setup)) {}
 
-    [[nodiscard]] run::Ended run(std::span<const std::size_t> items, const run::Report& report,
+    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
                                  const std::stop_token& stop) const override {
+        const std::span<const std::size_t> items = work.items;
         return items.empty() ? run::Ended() : Batch(setup_, items, report).run(stop);
     }
 

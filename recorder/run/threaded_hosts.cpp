@@ -18,13 +18,13 @@ ThreadedHosts::ThreadedHosts(std::vector<const Driver*> drivers, std::uint64_t l
 void ThreadedHosts::start(std::size_t worker, const Batch& batch) {
     starting_.insert(worker);
     const Driver* driver = drivers_.at(batch.suite);
-    threads_[worker] = std::jthread([this, worker, driver, items = batch.items](const std::stop_token& stop) {
+    threads_[worker] = std::jthread([this, worker, driver, batch](const std::stop_token& stop) {
         const Report report = [&](std::variant<Began, Resulted, Said> said) {
             std::visit([&](auto& what) { post({worker, std::move(what)}); }, said);
         };
         Ended ended;
         try {
-            ended = driver->run(items, report, stop);
+            ended = driver->run({batch.items, batch.native, batch.repeat}, report, stop);
         } catch (const Interrupted&) {
             ended.how = Ended::How::stopped;
         } catch (const std::exception& error) {

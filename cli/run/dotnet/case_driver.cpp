@@ -55,8 +55,9 @@ public:
     CaseDriver(std::shared_ptr<const StagedAssembly> assembly, std::vector<vstest::TestCase> cases)
         : assembly_(std::move(assembly)), cases_(std::move(cases)) {}
 
-    [[nodiscard]] run::Ended run(std::span<const std::size_t> items, const run::Report& report,
+    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
                                  const std::stop_token& stop) const override {
+        const std::span<const std::size_t> items = work.items;
         dotnet::Harness::Request request{.methods = whole_missed_methods(items)};
         const bool by_method = !request.methods.empty();
         const auto key_of = [&](const Test& test) -> const std::string& {

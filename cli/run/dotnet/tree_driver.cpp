@@ -113,8 +113,9 @@ public:
         }
     }
 
-    [[nodiscard]] run::Ended run(std::span<const std::size_t> items, const run::Report& report,
+    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
                                  const std::stop_token& stop) const override {
+        const std::span<const std::size_t> items = work.items;
         // No other host has this item meanwhile.
         const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
         std::filesystem::remove_all(folder);
