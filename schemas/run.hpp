@@ -33,7 +33,8 @@ inline constexpr std::string_view strategy = "strategy";
 inline constexpr std::string_view shard = "shard";  ///< `2/3`
 inline constexpr std::string_view command_line = "command-line";
 inline constexpr std::string_view exit_code = "exit-code";
-inline constexpr std::string_view request = "request";  ///< `discovery`, if nothing was to be run.
+/// `discovery` if nothing was to be run, and `failed` if only the tests that had failed were.
+inline constexpr std::string_view request = "request";
 }  // namespace fact
 
 /// Step::name. Each has Place::time, unless it was read from a file that tells no times.
@@ -54,6 +55,10 @@ inline constexpr std::string_view warning = "warning";
 inline constexpr std::string_view error = "error";  ///< It fails the run, as when a file cannot be collected.
 inline constexpr std::string_view crash = "crash";  ///< A host ended early, and no test was shown to be why.
 inline constexpr std::string_view throttled = "throttled";
+/// The text is the full name of a test that failed when spread over hosts, and passed in its suite's own
+/// order.
+inline constexpr std::string_view spread = "spread";
+inline constexpr std::string_view slow = "slow";  ///< A test has been running for long, and is left to go on.
 }  // namespace topic
 
 /// Test::type of an entry that stands for the tests of a file or a folder that was not loaded. Their full
@@ -86,6 +91,8 @@ inline constexpr std::string_view withheld = "withheld";  ///< Skipped, and neve
 inline constexpr std::string_view unasked = "unasked";    ///< A host ran it outside its batch.
 inline constexpr std::string_view unreached =
     "unreached";  ///< The framework stopped, or gave up its fixture.
+/// It passes in a host of its own, and fails each time where it stands in its suite.
+inline constexpr std::string_view order_dependent = "order-dependent";
 // These refine a framework's own result:
 inline constexpr std::string_view setup = "setup";               ///< It failed before its body.
 inline constexpr std::string_view passed_over = "passed-over";   ///< It was skipped before its body.

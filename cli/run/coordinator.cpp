@@ -124,6 +124,7 @@ bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
     journal.state(0, run::fact::jobs, std::to_string(request_.options.jobs));
     journal.state(0, run::fact::strategy, std::string(name_of(request_.options.strategy)));
     if (request_.shard) journal.state(0, run::fact::shard, request_.shard->text());
+    if (request_.choice.failed) journal.state(0, run::fact::request, "failed");
     journal.ask_for(request_.choice.text());
     std::vector<const run::Driver*> drivers;
     drivers.reserve(drivers_.size());
