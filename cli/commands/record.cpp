@@ -67,6 +67,15 @@ std::size_t tell_findings(const Report& report) {
     return errors;
 }
 
+void tell_of_no_tests(const CommandLine& command, bool is_python) {
+    if (is_python) {
+        tell("nothing was captured: no tests were loaded by a Python of 3.8 or later that heeds PYTHONPATH");
+    } else {
+        tell(fmt::format("nothing was captured: the command started no .NET test runner that wrote a log{}",
+                         command.program.filename() == "dotnet" ? "" : ". For Python's tests, add --python"));
+    }
+}
+
 class Record final : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -95,14 +104,8 @@ public:
                                                  .warning = tell,
                                                  .keep_companions = keep_features});
 
-        if (recorded.followed && !recorded.has_logs) {
-            tell(is_python
-                     ? "nothing was captured: no tests were loaded by a Python of 3.8 or later that heeds "
-                       "PYTHONPATH"
-                     : "nothing was captured: the command started no .NET test runner that wrote a log. For "
-                       "Python's tests, add --python");
-        }
-        const std::size_t errors = recorded.has_logs ? sum_up(recorded, tape) : 0;
+        if (recorded.followed && !recorded.has_logs) tell_of_no_tests(command, is_python);
+        const std::size_t errors = sum_up(recorded, tape);
         const Ending& ending = recorded.ending;
         if (ending.signal != 0) die_by(ending.signal);
         return check_ && errors > 0 && ending.exit_code == 0 ? Exit::found
