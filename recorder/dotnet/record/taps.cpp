@@ -253,6 +253,11 @@ VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
 Variables tap_applications(const Workspace& workspace) {
     Variables variables;
     if (variable(log_switch_variable) != "0") variables[log_switch_variable] = "1";
+    // Or a crash would take the last records with it. The platform has renamed the variable.
+    for (const char* name : {"TESTINGPLATFORM_DIAGNOSTIC_FILELOGGER_SYNCHRONOUSWRITE",
+                             "TESTINGPLATFORM_DIAGNOSTIC_SYNCHRONOUS_WRITE"}) {
+        if (variable(name).empty()) variables[name] = "1";
+    }
     if (const std::string folder = variable(log_folder_variable); folder.empty()) {
         variables[log_folder_variable] = workspace.mtp_logs().string();
     } else {
