@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/private_files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_writer.hpp"
 
@@ -30,7 +30,7 @@ public:
                                     counted(unknown, "event")));
         }
         const std::string bytes = tape.close();
-        write_atomically(output_, bytes);
+        write_privately(output_, bytes);
         tell(fmt::format("wrote {}: {} from {}, {}", output_, counted(tape.events(), "event"),
                          counted(tape.sources().size(), "file"), counted(bytes.size(), "byte")));
         return Exit::done;

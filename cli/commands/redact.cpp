@@ -9,7 +9,7 @@
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/private_files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"
@@ -40,7 +40,7 @@ public:
         const redaction::Ledger ledger = original.redact_to(tape, redaction_rules(), names_);
         const std::string bytes = tape.close();
         const auto survival = redaction::compare(before, report_on(bytes), ledger);
-        write_atomically(output_, bytes);
+        write_privately(output_, bytes);
         print(redaction::summary_of(ledger, survival));
         tell(fmt::format("wrote {}: {} from {}, {}", output_, counted(tape.events(), "event"),
                          counted(tape.sources().size(), "file"), counted(bytes.size(), "byte")));

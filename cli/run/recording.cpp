@@ -7,6 +7,7 @@
 #include "cli/history_store.hpp"
 #include "cli/providers.hpp"
 #include "cli/run/coordinator.hpp"
+#include "engine/support/private_files.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/process/child.hpp"
 
@@ -49,7 +50,7 @@ void RunRecording::tick() {
 
 void RunRecording::close() {
     or_warn([&] { tape_.close(); });
-    if (kept_ != path_) or_warn([&] { write_atomically(kept_, tape_.bytes()); });
+    if (kept_ != path_) or_warn([&] { write_privately(kept_, tape_.bytes()); });
 }
 
 }  // namespace testtape::cli

@@ -8,10 +8,12 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/draft.hpp"
+#include "engine/support/private_files.hpp"
 
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -32,9 +34,18 @@ bool reaches_disk(std::FILE* file) {
     throw Error(fmt::format("{}: cannot be written: {}", path.string(), error.message()));
 }
 
-}  // namespace
+/// Null if it cannot be made, or exists. On Windows a file has the rights of its folder.
+File new_file(const fs::path& path, [[maybe_unused]] bool is_private) {
+#ifdef _WIN32
+    return File(std::fopen(path.string().c_str(), "wbx"));
+#else
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
+    return File(file == -1 ? nullptr : fdopen(file, "wb"));
+#endif
+}
 
-void write_through_draft(const fs::path& path, const std::function<void(const Write&)>& produce) {
+void replace_by_draft(const fs::path& path, bool is_private,
+                      const std::function<void(const Write&)>& produce) {
     std::error_code error;
     if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
         throw Error(fmt::format("{}: cannot be written: it is not an ordinary file", path.string()));
@@ -43,7 +54,7 @@ void write_through_draft(const fs::path& path, const std::function<void(const Wr
         if (!done) fail_to_write(path, {errno, std::generic_category()});
     };
     const fs::path draft = path.parent_path() / fmt::format(".testtape-{:08x}", std::random_device()());
-    File file(std::fopen(draft.string().c_str(), "wbx"));
+    File file = new_file(draft, is_private);
     require(file != nullptr);
     try {
         produce([&](std::string_view bytes) {
@@ -58,6 +69,16 @@ void write_through_draft(const fs::path& path, const std::function<void(const Wr
         fs::remove(draft, error);
         throw;
     }
+}
+
+}  // namespace
+
+void write_through_draft(const fs::path& path, const std::function<void(const Write&)>& produce) {
+    replace_by_draft(path, false, produce);
+}
+
+void write_privately(const fs::path& path, std::string_view bytes) {
+    replace_by_draft(path, true, [&](const Write& write) { write(bytes); });
 }
 
 void write_atomically(const fs::path& path, std::string_view bytes) {

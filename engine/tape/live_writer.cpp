@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/private_files.hpp"
 
 namespace testtape::tape {
 namespace {
@@ -40,7 +41,7 @@ void LiveWriter::open() {
     std::error_code ignored;
     is_device_ = fs::is_other(path_, ignored);
     try {
-        if (!is_device_) write_atomically(path_, head);
+        if (!is_device_) write_privately(path_, head);
     } catch (const Error& error) {
         if (!fs::is_regular_file(path_, ignored)) throw;
         throw Error(fmt::format("{}. The file that is there is not of this run", error.what()));
@@ -83,7 +84,7 @@ void LiveWriter::commit_stopgap(std::string_view tape) {
 
 void LiveWriter::close() {
     bytes_ = whole_.close();
-    if (!is_device_) return write_atomically(path_, bytes_);
+    if (!is_device_) return write_privately(path_, bytes_);
     if (!file_) throw Error(fmt::format("{}: the tape is not whole", path_.string()));
     commit();
 }
