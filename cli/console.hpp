@@ -2,6 +2,10 @@
 
 #include <string_view>
 
+// All that we write to standard output and standard error goes through here, where it loses the secrets that
+// are known and the orders that a build server would obey. A stream whose reader has gone takes no more, and
+// the command goes on to its files and its exit code.
+
 namespace testtape::cli {
 
 /// A variable of our environment; empty if it is not set.
@@ -9,6 +13,12 @@ std::string_view environment(const char* name);
 
 /// To standard output. Throws Error if it cannot be written.
 void print(std::string_view result);
+
+/// From now on the lines that are printed are our own annotations for GitHub, which start with `::`.
+void allow_annotations();
+
+/// Whether something was printed that nobody was there to read.
+bool output_is_closed();
 
 /// One line to standard error, as `testtape: ...`. The text may come from any file.
 void tell(std::string_view message);

@@ -77,6 +77,7 @@ void append_summary(const exports::Results& results, const std::filesystem::path
 }  // namespace
 
 void write_for_github(const exports::Results& results, const Write& write) {
+    allow_annotations();
     write(exports::as_annotations(results, Checkout()));
     const std::filesystem::path summary = environment("GITHUB_STEP_SUMMARY");
     if (summary.empty()) return tell("no job summary was written, since GITHUB_STEP_SUMMARY is not set");
