@@ -5,6 +5,7 @@
 
 #include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
+#include "recorder/process/temporary_folder.hpp"
 #include "schemas/embedded.h"
 
 namespace testtape::cli {
@@ -108,6 +109,7 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
         throw Error(std::string(error.what()) + ". See testtape " +
                     (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help");
     }
+    remove_abandoned_folders();
     for (const auto& [name, summary, command] : commands) {
         if (app.got_subcommand(name)) return static_cast<int>(command->run());
     }

@@ -17,6 +17,7 @@
 #include <system_error>
 
 #include "recorder/process/interrupt.hpp"
+#include "recorder/process/temporary_folder.hpp"
 
 namespace testtape {
 namespace {
@@ -134,6 +135,8 @@ public:
         become(command);
     }
 
+    [[nodiscard]] pid_t child() const { return child_; }
+
     Ending run() {
         // A solution has several logs for each project. The command has its own limit by now.
         if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
@@ -198,8 +201,11 @@ void survive_failed_writes() {
     pthread_sigmask(SIG_BLOCK, &failures, inherited_mask ? nullptr : &inherited_mask.emplace());
 }
 
-Ending run_in_foreground(const CommandLine& command, TimeLimit period, const std::function<void()>& tick) {
-    return Supervisor(command, period, tick).run();
+Ending run_in_foreground(const CommandLine& command, TimeLimit period, const std::function<void()>& tick,
+                         const TemporaryFolder* folder) {
+    Supervisor supervisor(command, period, tick);
+    if (folder != nullptr) folder->lend_to(supervisor.child());
+    return supervisor.run();
 }
 
 void become(const CommandLine& command) {

@@ -9,6 +9,8 @@
 
 namespace testtape {
 
+class TemporaryFolder;
+
 struct Ending {
     int exit_code = 0;   ///< 128 + n for signal n.
     int signal = 0;      ///< That ended it; 0 if it exited.
@@ -21,8 +23,10 @@ void survive_failed_writes();
 
 /// Runs a command with our input, output, terminal and process group, and passes on the signals that were
 /// sent to us alone. A program without a folder is looked for on PATH. Calls `tick`, which must not throw,
-/// once in each `period`. No other thread may be running at the start.
-Ending run_in_foreground(const CommandLine& command, TimeLimit period, const std::function<void()>& tick);
+/// once in each `period`. No other thread may be running at the start. `folder` is lent to the command,
+/// which outlives us if we are killed.
+Ending run_in_foreground(const CommandLine& command, TimeLimit period, const std::function<void()>& tick,
+                         const TemporaryFolder* folder = nullptr);
 
 /// Replaces this process. If that fails, it says so and exits as a shell would, with 126 or 127.
 [[noreturn]] void become(const CommandLine& command);

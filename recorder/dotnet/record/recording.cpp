@@ -78,6 +78,7 @@ public:
             attempt(options_->warning, "a dump is left out", [&] { dump.read_into(*sink_); });
     }
 
+    [[nodiscard]] const TemporaryFolder& folder() const { return folder_; }
     [[nodiscard]] bool has_logs() const { return !logs_.empty(); }
 
     /// How to find the tests of each assembly as its first run would have, had it no filter. Someone who has
@@ -177,7 +178,9 @@ public:
         following_ = attempt(options_->warning, "the command runs unrecorded", [&] {
             tapped = follower.emplace(*options_, tape_, sink_, events).prepare(*command_);
         });
-        Recorded recorded{.ending = run_in_foreground(tapped, look_period, [&] { tick(follower); })};
+        Recorded recorded{
+            .ending = run_in_foreground(
+                tapped, look_period, [&] { tick(follower); }, follower ? &follower->folder() : nullptr)};
         const Instant end = now();
 
         follow([&] { follower->finish(); });
