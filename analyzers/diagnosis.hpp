@@ -77,6 +77,7 @@ struct Coverage {
     std::optional<std::size_t> reported_count;
     std::optional<std::size_t> passed_count;
     std::optional<std::size_t> failed_count;
+    std::size_t unnamed_failures = 0;  ///< Those that the platform counts, and that are not in the list.
 };
 
 /// What the names of a run's tests depend on.

@@ -88,10 +88,14 @@ inline constexpr std::string_view crashed = "crashed";    ///< The host did.
 inline constexpr std::string_view no_match = "no-match";  ///< No test matches the filter.
 inline constexpr std::string_view no_tests = "no-tests";  ///< The assembly offers none.
 inline constexpr std::string_view threw = "threw";        ///< An exception left the adapter.
+/// The first error of a build that failed, as the build wrote it. Its session has no run of that project.
+inline constexpr std::string_view build_failed = "build-failed";
 /// `true`: the filter string is only the start of a longer one.
 inline constexpr std::string_view filter_cut = "filter-cut";
 /// `true`: the source leaves out results on purpose, as a console does with those that passed.
 inline constexpr std::string_view some_results = "some-results";
+/// `true`: the log's writer waits until each record is in the file, so that a crash loses none.
+inline constexpr std::string_view written_at_once = "written-at-once";
 /// `true`: the session ran several assemblies, and names none of them.
 inline constexpr std::string_view several_assemblies = "several-assemblies";
 }  // namespace fact

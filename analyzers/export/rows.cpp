@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "analyzers/run/summary.hpp"
+#include "analyzers/verdict.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/run.hpp"
 
@@ -185,8 +186,8 @@ std::string_view Suite::name() const {
 std::vector<const Finding*> Suite::unshown_errors() const {
     std::vector<const Finding*> errors;
     for (const Finding& finding : diagnosis().findings) {
-        const bool hides_tests = finding.code == "run-complete" || finding.code == "suite-loads";
-        if (finding.severity == Severity::error && (hides_tests || tally_[Status::failed] == 0))
+        if (fails_beyond_tests(finding) ||
+            (finding.severity == Severity::error && tally_[Status::failed] == 0))
             errors.push_back(&finding);
     }
     return errors;

@@ -113,8 +113,9 @@ public:
     /// The results that a source counts and does not name, as a console does with those that passed.
     [[nodiscard]] std::size_t unnamed() const { return unnamed_; }
 
-    /// An early end or a suite that did not load, and if no test failed, all errors. A format that knows only
-    /// tests makes a failed one of each, since a build server must not show a run as green that broke off.
+    /// The errors that fail a run beyond its tests, and if no test failed, all errors. A format that knows
+    /// only tests makes a failed one of each, since a build server must not show a run as green that broke
+    /// off.
     [[nodiscard]] std::vector<const Finding*> unshown_errors() const;
 
     /// Rows are made as they are asked for.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "analyzers/run/early_end.hpp"
@@ -120,6 +121,20 @@ Diagnosis diagnosis_of(const SuiteLedger& suite, const std::shared_ptr<const Led
     return diagnosis;
 }
 
+/// Of a session that came to no suite.
+Diagnosis diagnosis_of(const SessionLedger& session) {
+    Diagnosis diagnosis{.run = {.provider = std::string(provider_id), .files = {session.source.name}},
+                        .headline = {"no tests were listed"}};
+    for (const std::string_view name : {fact::command_line, fact::exit_code}) {
+        if (const Stated* stated = session.facts.find(name))
+            diagnosis.run.details.push_back({replaced(name, "-", "_"), stated->text});
+    }
+    diagnosis.run.steps = {{.name = "RunTests", .finished = false, .time = session.begin}};
+    tell_session(session, diagnosis);
+    check_empty_session(session, diagnosis);
+    return diagnosis;
+}
+
 }  // namespace
 
 std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<RunAnalyzer>(); }
@@ -141,11 +156,12 @@ void add_runs(const std::shared_ptr<const LedgerFold>& fold, testtape::Report& r
         check_suite(suite, busy.contains(suite.session), diagnosis);
     }
     check_shards(fold->suites(), std::span(report.runs).subspan(first));
+    std::map<const SessionLedger*, std::vector<Diagnosis*>> by_session;
+    for (std::size_t i = 0; i < fold->suites().size(); ++i)
+        by_session[fold->suites()[i].session].push_back(&report.runs[first + i]);
+    for (const auto& [session, diagnoses] : by_session) check_exit_code(*session, diagnoses);
     for (const auto& [id, session] : fold->sessions()) {
-        if (told.contains(&session)) continue;
-        tell_session(session, report.runs.emplace_back(Diagnosis{.run = {.provider = std::string(provider_id),
-                                                                         .files = {session.source.name}},
-                                                                 .headline = {"no tests were listed"}}));
+        if (!told.contains(&session)) report.runs.push_back(diagnosis_of(session));
     }
     for (Diagnosis& diagnosis : std::span(report.runs).subspan(first))
         std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analyzers/run/early_end.hpp"
+#include "analyzers/verdict.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
@@ -100,7 +102,67 @@ void check_accounting(const SuiteLedger& suite, Diagnosis& diagnosis) {
     }
 }
 
+void check_spread(const SuiteLedger& suite, Diagnosis& diagnosis) {
+    std::set<std::string> tests;
+    for (const auto& [about, text] : suite.logs) {
+        if (about == topic::spread) tests.insert(text);
+    }
+    if (tests.empty()) return;
+    diagnosis.findings.push_back(
+        {.code = "spreads-safely",
+         .severity = Severity::warning,
+         .message = counted(tests.size(), "test") +
+                    " failed when spread over hosts, and passed in the suite's own order",
+         .cause = "such a test shares something with others, or needs one that runs before it. Tie them in a "
+                  "group of testtape.toml, or mark them as not parallel",
+         .tests = {tests.begin(), tests.end()},
+         .step = "EngineRun"});
+}
+
+bool reruns_failures(const Records& records) {
+    const Stated* request = records.facts.find(fact::request);
+    return request != nullptr && request->text == "failed";
+}
+
+void check_tests_ran(const SuiteLedger& suite, bool others_ran, Diagnosis& diagnosis) {
+    if (!suite.strangers.empty() || std::ranges::any_of(suite.entries, &Entry::is_asked)) return;
+    const bool excused =
+        others_ran || std::ranges::any_of(suite.entries, &Entry::shard) || reruns_failures(*suite.session);
+    Finding finding{.code = "tests-ran",
+                    .severity = excused ? Severity::note : Severity::error,
+                    .message = excused ? "no test of this suite ran here" : "no test ran",
+                    .cause = suite.entries.empty() ? "it has none"
+                                                   : "for its first test, " + suite.entries.front().left_out,
+                    .step = "Explore"};
+    if (const auto reason = std::ranges::find_if(diagnosis.findings, fails_beyond_tests);
+        reason != diagnosis.findings.end())
+        finding.follows = reason->code;
+    diagnosis.findings.push_back(std::move(finding));
+}
+
+std::optional<std::string_view> exit_code_of(const SessionLedger& session) {
+    const Stated* code = session.facts.find(fact::exit_code);
+    return code != nullptr ? std::optional<std::string_view>(code->text) : std::nullopt;
+}
+
 }  // namespace
+
+void check_empty_session(const SessionLedger& session, Diagnosis& diagnosis) {
+    const auto code = exit_code_of(session);
+    const bool wanted_none = session.facts.find(fact::request) != nullptr || !session.tasks.empty();
+    if (std::ranges::none_of(diagnosis.findings, fails_beyond_tests) &&
+        (!wanted_none || code.value_or("0") != "0"))
+        diagnosis.findings.push_back(no_run_in_command(code));
+}
+
+void check_exit_code(const SessionLedger& session, std::span<Diagnosis* const> diagnoses) {
+    const auto code = exit_code_of(session);
+    if (code.value_or("0") == "0") return;
+    account_for(
+        {.claim = fmt::format("the command exited with code {}", *code),
+         .cause = "a plugin, a threshold or a later part of the command failed it. Its output says which"},
+        diagnoses);
+}
 
 void check_session(const SessionLedger& session, Diagnosis& diagnosis) {
     if (session.cancellation || !session.end) {
@@ -132,20 +194,14 @@ void check_suite(const SuiteLedger& suite, bool others_ran, Diagnosis& diagnosis
              "tests did not end in time", labelled(label::timeout), diagnosis);
     add_rows(suite, {"framework-answers", Severity::error}, "test got no result from its framework",
              "tests got no result from their framework", labelled(label::framework_error), diagnosis);
+    add_rows(suite, {"order-independent", Severity::error}, "test depends on the order of the tests",
+             "tests depend on the order of the tests", labelled(label::order_dependent), diagnosis);
+    check_spread(suite, diagnosis);
     add_rows(
         suite, {"flaky", Severity::warning}, "test failed, and passed on a retry",
         "tests failed, and passed on a retry", [](const Row& row) { return row.is_flaky(); }, diagnosis);
     check_accounting(suite, diagnosis);
-    if (std::ranges::none_of(suite.entries, &Entry::is_asked)) {
-        const bool elsewhere = others_ran || std::ranges::any_of(suite.entries, &Entry::shard);
-        diagnosis.findings.push_back({.code = "tests-ran",
-                                      .severity = elsewhere ? Severity::note : Severity::warning,
-                                      .message = elsewhere ? "no test of this suite ran here" : "no test ran",
-                                      .cause = suite.entries.empty()
-                                                   ? "it has none"
-                                                   : "for its first test, " + suite.entries.front().left_out,
-                                      .step = "Explore"});
-    }
+    check_tests_ran(suite, others_ran, diagnosis);
 }
 
 }  // namespace testtape::run

@@ -81,6 +81,8 @@ void LedgerFold::take_of_suite(const Event& event, Index& index) {
             suite.entries[entry->second].started = true;
     } else if (const auto* finished = std::get_if<TestFinished>(&event.body)) {
         take_result(*finished, index);
+    } else if (const auto* log = std::get_if<Log>(&event.body)) {
+        if (log->topic == topic::spread) mark_spread(log->text, index);
     } else if (const auto* mark = std::get_if<Step>(&event.body)) {
         suite.hosts += mark->name == step::batch && mark->edge == Edge::begin ? 1U : 0U;
         if (mark->name != step::batch) return;
@@ -106,6 +108,22 @@ void LedgerFold::drop_outdated_rows(std::size_t entry, const std::string& attemp
     for (std::size_t i = 0; i < rows.size(); ++i) index.rows[{entry, rows[i].name}].rows.push_back(i);
 }
 
+void LedgerFold::mark_spread(const std::string& name, Index& index) {
+    std::vector<Entry>& entries = index.suite->entries;
+    if (!index.by_name.contains(name)) {
+        index.by_name.clear();
+        for (std::size_t i = 0; i < entries.size(); ++i) {
+            index.by_name.emplace(entries[i].test.full_name, i);
+            for (const Row& row : entries[i].rows) index.by_name.emplace(row.name, i);
+        }
+    }
+    for (auto [named, end] = index.by_name.equal_range(name); named != end; ++named) {
+        Entry& entry = entries[named->second];
+        if (std::exchange(entry.spread, true)) continue;
+        for (Row& row : entry.rows) row.spread = true;
+    }
+}
+
 void LedgerFold::take_result(const TestFinished& finished, Index& index) {
     const auto& [test, result] = finished;
     const auto entry = index.entries.find(test.id);
@@ -118,8 +136,11 @@ void LedgerFold::take_result(const TestFinished& finished, Index& index) {
     if (std::exchange(namesakes.attempt, attempt) != attempt) namesakes.next = 0;
     if (namesakes.next++ == namesakes.rows.size()) {
         namesakes.rows.push_back(rows.size());
-        return rows.push_back(
-            {.name = test.full_name, .result = result, .attempt = attempt, .worker = worker});
+        return rows.push_back({.name = test.full_name,
+                               .result = result,
+                               .attempt = attempt,
+                               .worker = worker,
+                               .spread = index.suite->entries[entry->second].spread});
     }
     Row& row = rows[namesakes.rows[namesakes.next - 1]];
     if (row.result.outcome == Outcome::failed && !row.earlier_failure) row.earlier_failure = row.result;

@@ -22,8 +22,11 @@ struct Row {
     std::optional<Result> earlier_failure;
     std::string attempt;  ///< The last,
     std::string worker;   ///< and the host that made it.
+    bool spread = false;  ///< Its earlier failure came from spreading the suite over hosts.
 
-    [[nodiscard]] bool is_flaky() const { return earlier_failure && result.outcome == Outcome::passed; }
+    [[nodiscard]] bool is_flaky() const {
+        return earlier_failure && result.outcome == Outcome::passed && !spread;
+    }
 };
 
 struct Entry {
@@ -31,6 +34,7 @@ struct Entry {
     std::string left_out;
     std::size_t shard = 0;
     bool started = false;
+    bool spread = false;  ///< As for its rows.
     std::vector<Row> rows;
 
     [[nodiscard]] bool is_asked() const { return left_out.empty(); }
@@ -83,6 +87,7 @@ private:
     struct Index {
         SuiteLedger* suite = nullptr;
         TextMap<std::size_t> entries;
+        std::multimap<std::string, std::size_t> by_name;  ///< Of entries and rows. It is filled on demand.
         std::map<std::pair<std::size_t, std::string>, Namesakes> rows;
         TextMap<std::map<std::size_t, std::string>>
             repeated;  ///< By worker: the entries that it runs again, and in which attempt.
@@ -90,6 +95,7 @@ private:
 
     static void take_of_suite(const Event& event, Index& index);
     static void drop_outdated_rows(std::size_t entry, const std::string& attempt, Index& index);
+    static void mark_spread(const std::string& name, Index& index);
     static void take_result(const TestFinished& finished, Index& index);
 
     std::map<SessionId, SessionLedger> sessions_;
