@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/interprocess/sync/file_lock.hpp>
 #include <fstream>
+#include <ranges>
 #include <set>
+#include <span>
 
 #include "analyzers/history/index.hpp"
 #include "cli/console.hpp"
@@ -16,6 +19,27 @@ namespace testtape::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t newest_kept = History::runs_compared;
+constexpr std::size_t most_kept = 1000;
+
+void remove_database(const fs::path& file) {
+    for (const char* suffix : {"-journal", "-wal", "-shm", ""}) fs::remove(file.string() + suffix);
+}
+
+/// Those that `run` has named, the oldest first.
+std::vector<std::string> own_tapes(const fs::path& state) {
+    std::vector<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(tapes_folder(state))) {
+        std::string name = entry.path().filename().string();
+        // As in run-20260101-120000-4711.tape. One of `record` has no process id.
+        if (name.starts_with("run-") && name.ends_with(".tape") && std::ranges::count(name, '-') >= 3 &&
+            name.find_first_not_of("-0123456789", 3) == name.rfind('.'))
+            names.push_back(std::move(name));
+    }
+    std::ranges::sort(names);
+    return names;
+}
 
 class TapeShelf {
 public:
@@ -36,6 +60,9 @@ public:
         }
     }
 
+    /// The next use of the index removes those of these tapes that it has no use for.
+    void offer(std::span<const std::string> tapes) { offered_ = tapes; }
+
     History updated(HistoryIndex index) {
         // Stamps are taken before the bytes, so that a tape which grows meanwhile is read again next time.
         auto unread = stamps_below(tapes_folder(state_));
@@ -55,20 +82,31 @@ public:
                 skipped_.insert(name);
             }
         }
+        if (!offered_.empty()) remove_outdated(index);
         return std::move(index).snapshot(scope_);
     }
 
     [[nodiscard]] fs::path index_file() const { return state_ / "history.sqlite"; }
 
 private:
+    void remove_outdated(HistoryIndex& index) {
+        const std::set<std::string> outdated = index.outdated_files();
+        std::size_t kept = newest_kept;
+        for (const std::string& name : offered_ | std::views::reverse) {
+            if (!outdated.contains(name) && kept++ < most_kept) continue;
+            remove_database(tapes_folder(state_) / name);
+            index.remove(name);
+        }
+    }
+
     History rebuilt() {
-        for (const char* suffix : {"-journal", "-wal", "-shm", ""})
-            fs::remove(index_file().string() + suffix);
+        remove_database(index_file());
         return updated(HistoryIndex(index_file()));
     }
 
     fs::path state_;
     History::Scope scope_;
+    std::span<const std::string> offered_;
     std::set<std::string> skipped_;  ///< So that each is named once.
 };
 
@@ -94,6 +132,19 @@ History open_history(const fs::path& state, const History::Scope& scope, bool re
                          error.what()));
     }
     return shelf.updated(HistoryIndex());
+}
+
+void retire_tapes(const fs::path& state) try {
+    constexpr std::size_t period = 10;  // Finding them takes a pass over the whole index.
+    const std::vector<std::string> tapes = own_tapes(state);
+    if (tapes.size() <= newest_kept || (tapes.size() % period != 0 && tapes.size() < most_kept + period))
+        return;
+    TapeShelf shelf(state, {.depth = 0});
+    shelf.offer(std::span(tapes).first(tapes.size() - newest_kept));
+    static_cast<void>(shelf.indexed(false));
+} catch (const std::exception& error) {
+    tell(fmt::format("warning: old tapes in {} cannot be removed: {}", tapes_folder(state).string(),
+                     error.what()));
 }
 
 void tell_of_empty(const fs::path& state) {

@@ -20,6 +20,10 @@ inline std::filesystem::path tapes_folder(const std::filesystem::path& state) { 
 History open_history(const std::filesystem::path& state, const History::Scope& scope = {},
                      bool rebuild = false);
 
+/// Removes the tapes of `run` that history no longer needs, by the rule in docs/history.md. It warns of what
+/// it cannot do.
+void retire_tapes(const std::filesystem::path& state);
+
 /// Says on standard error how a state folder gets its first run.
 void tell_of_empty(const std::filesystem::path& state);
 

@@ -13,7 +13,7 @@ namespace testtape {
 namespace {
 
 /// Raise it when the tables change, or what the same tape puts into them.
-constexpr std::int64_t index_version = 2;
+constexpr std::int64_t index_version = 3;
 
 /// Saving touches a page for each test, so it is done in large batches.
 constexpr std::size_t results_in_a_batch = 500'000;
@@ -64,6 +64,11 @@ INSERT INTO results
 SELECT run, ?2, row_number() OVER (ORDER BY started DESC, run DESC), cases, failures, ticks
 FROM (SELECT * FROM verdicts WHERE test = ?1 ORDER BY started DESC, run DESC LIMIT ?3))";
 
+constexpr std::string_view outdated_in_index = R"(
+SELECT file FROM files EXCEPT SELECT file FROM holdings WHERE run IN (
+    SELECT run FROM (SELECT run, row_number() OVER (PARTITION BY test ORDER BY started DESC, run DESC) AS age FROM verdicts)
+    WHERE age <= {}))";
+
 std::int64_t stored_version(Database& database) {
     Statement version = database.prepare("PRAGMA kept.user_version");
     return version.next() ? version.integer(0) : 0;
@@ -108,9 +113,21 @@ void HistoryIndex::remove(const std::string& file) {
     database_.prepare("DELETE FROM holdings WHERE file = ?").run(file);
 }
 
-History HistoryIndex::snapshot(const History::Scope& scope) && {
+void HistoryIndex::sweep() {
     if (database_.prepare("SELECT 1 FROM known_runs WHERE run NOT IN (SELECT run FROM holdings)").next())
         database_.execute(index_sweep);
+}
+
+std::set<std::string> HistoryIndex::outdated_files() {
+    sweep();
+    std::set<std::string> files;
+    const std::string query = fmt::format(outdated_in_index, History::runs_compared);
+    for (Statement rows = database_.prepare(query); rows.next();) files.emplace(rows.bytes(0));
+    return files;
+}
+
+History HistoryIndex::snapshot(const History::Scope& scope) && {
+    sweep();
     database_.execute(snapshot_tables);
     const auto depth = std::min<std::size_t>(scope.depth, std::numeric_limits<std::int32_t>::max());
     Statement copy = database_.prepare(snapshot_of_test);

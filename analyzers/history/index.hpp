@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -29,11 +30,16 @@ public:
     void add(const std::string& file, const std::string& stamp, const Report& report);
     void remove(const std::string& file);
 
+    /// The files from which History takes nothing: none of their results is among a test's latest
+    /// History::runs_compared.
+    [[nodiscard]] std::set<std::string> outdated_files();
+
     /// Saves the changes, and lets go of the file.
     [[nodiscard]] History snapshot(const History::Scope& scope) &&;
 
 private:
     void load_ids();
+    void sweep();
     std::int64_t store(const RunDigest& run);
 
     Database database_;

@@ -47,7 +47,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.several("TARGET", request_.targets,
                           "Projects, solutions or test assemblies; else those of this folder");
-        arguments.option("-j,--jobs", jobs_, "The most tests at a time; the number of cores unless given");
+        arguments.option("-j,--jobs", jobs_, "Spread fixtures over up to this many hosts");
         arguments.option("-o,--output", output_, "Write the tape to this file too");
         arguments.flag("--force", force_, "Replace that file if it exists");
         arguments.option("--filter", request_.choice.filter, "Run the tests that this filter matches");
@@ -60,9 +60,10 @@ public:
         arguments.option("--shard", shard_, "Run the Kth of N parts, as K/N");
         arguments.repeated("--history", request_.history,
                            "Tapes or result files to plan by, and to balance shards by");
-        arguments.option("--strategy", strategy_, "How tests are dealt out to hosts; smart unless given");
+        arguments.option("--strategy", strategy_,
+                         "How tests are dealt out to hosts; native unless given, or smart with -j");
         arguments.suggest("--strategy", {"native", "smart", "full", "assembly"});
-        arguments.option("--timeout", timeout_, "Seconds for each test; 60 unless given, and 0 for no limit");
+        arguments.option("--timeout", timeout_, "End a test after this many seconds; no limit unless given");
         arguments.option("--retries", retries_, "Run a test that fails up to this many times more");
         arguments.flag("--fail-fast", fail_fast_, "Stop at the first failure");
         arguments.flag("--no-capture", no_capture_, "Do not keep what tests write");

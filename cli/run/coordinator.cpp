@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 #include <thread>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/time.hpp"
 #include "recorder/run/threaded_hosts.hpp"
 #include "schemas/run.hpp"
 
@@ -117,6 +120,24 @@ void Coordinator::select() {
     if (request_.shard && !given) run::keep_shard(suites_, *request_.shard);
     for (run::Suite& suite : suites_) history.annotate(suite);
     if (request_.shard && given) run::keep_shard(suites_, *request_.shard);
+}
+
+void Coordinator::suggest_spreading(Ticks taken) const {
+    constexpr Ticks least_saving = std::chrono::seconds(3);
+    const std::filesystem::path told = request_.state / "spreading-suggested";
+    run::Options spread = request_.options;
+    std::error_code ignored;
+    if (std::exchange(spread.strategy, run::Strategy::smart) != run::Strategy::native ||
+        taken < least_saving || std::filesystem::exists(told, ignored))
+        return;
+    const auto expected = run::expected_time(run::make_plan(suites_, spread), suites_, spread);
+    if (!expected || taken - *expected < std::max(least_saving, taken / 4)) return;
+    tell(
+        fmt::format("these tests took {0:.0f} s, and would take about {1:.0f} s with -j {2}, to judge by "
+                    "their earlier runs. If your fixtures share no file, port or database, add -j {2}, or "
+                    "put jobs = {2} under [run] in testtape.toml",
+                    to_seconds(taken), to_seconds(*expected), spread.jobs));
+    std::ofstream(told).close();
 }
 
 bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,

@@ -43,6 +43,10 @@ public:
     bool execute(run::Journal& journal, const std::stop_token& cancel,
                  const std::function<void(const run::Progress&)>& tick) const;
 
+    /// After a run under the native strategy that took this long: says what spreading the tests would save,
+    /// if that is much. It does so once for each state folder.
+    void suggest_spreading(Ticks taken) const;
+
 private:
     void open(const RunProviders& providers);
     void select();

@@ -2,16 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "cli/console.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::cli {
 
-ProgressLine::~ProgressLine() {
-    if (shown_) advise("\r\x1b[K");
+ProgressLine::~ProgressLine() { wipe(); }
+
+void ProgressLine::wipe() {
+    if (std::exchange(shown_, false)) advise("\r\x1b[K");
 }
 
 void ProgressLine::show(const run::Progress& progress) {
+    for (const std::string& notice : progress.notices) {
+        wipe();
+        tell(notice);
+    }
     if (!next_.passed()) return;
     next_ = Deadline(TimeLimit(80));
     if (!tells_to_terminal()) return;

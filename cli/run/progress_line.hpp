@@ -17,6 +17,8 @@ public:
 
     void show(const run::Progress& progress);
 
+    void wipe();
+
 private:
     bool shown_ = false;
     Deadline next_{TimeLimit::zero()};

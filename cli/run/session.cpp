@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/history_store.hpp"
 #include "cli/run/progress_line.hpp"
 #include "engine/support/time.hpp"
 #include "recorder/input/followed_file.hpp"
@@ -30,9 +31,11 @@ public:
         std::stop_source overdue;
         const Instant start = now();
         std::size_t failed = 0;
+        bool was_rechecked = false;
         const bool whole =
             coordinator.execute(journal(), overdue.get_token(), [&](const run::Progress& progress) {
                 failed = progress.failed + progress.faults;
+                was_rechecked |= progress.failed > 0;
                 line.show(progress);
                 tick();
                 if (limit && now() - start > *limit && overdue.request_stop())
@@ -43,7 +46,11 @@ public:
             for (const run::Suite& suite : coordinator.suites())
                 recording_->keep(provider->companions_of(suite));
         }
-        return whole && failed == 0 ? Verdict::passed : Verdict::failed;
+        if (!whole || failed > 0) return Verdict::failed;
+        line.wipe();
+        // Retries would count for the time of the run.
+        if (!was_rechecked) coordinator.suggest_spreading(now() - start);
+        return Verdict::passed;
     }
 
     void run_steps(const RunRequest& request, const Config& config, const std::vector<run::Task>& steps) {
@@ -173,6 +180,7 @@ int perform(const RunProviders& providers, const RunRequest& request, const Conf
     }
     const int signal = session.note_interrupt();
     session.end(nullptr);
+    retire_tapes(request.state);
     return signal;
 }
 

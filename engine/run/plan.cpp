@@ -15,6 +15,8 @@ namespace {
 
 using Items = std::vector<std::size_t>;
 
+bool is_most(std::size_t part, std::size_t all) { return part * 10 >= all * 9; }
+
 Ticks time_to_run(const Suite& suite) {
     const std::vector<Ticks> times = expected_times(suite);
     Ticks sum{};
@@ -60,7 +62,7 @@ public:
             ++all;
         }
         if (all == 0) return;
-        has_history_ = timed * 10 >= all * 9;
+        has_history_ = is_most(timed, all);
         if (options_->strategy == Strategy::native) return plan_natively(lanes);
         if (options_->strategy == Strategy::assembly) {
             reasons_->emplace_back("its tests run one after another");
@@ -88,7 +90,7 @@ private:
             reasons_->emplace_back(batch.native
                                        ? "its tests run as under the framework's own command"
                                        : "its tests run one after another, since some are in a group");
-            if (!suite_->queue.empty()) batch.locks.insert("queue " + suite_->queue);
+            batch.in_turn = true;
         }
     }
 
@@ -238,21 +240,62 @@ private:
     std::vector<std::string>* reasons_;
 };
 
-}  // namespace
+void mark_spread(std::span<const Suite> suites, const Options& options, Plan& plan) {
+    std::map<std::pair<std::size_t, std::string_view>, std::size_t> in_lane;
+    std::map<std::string_view, std::set<std::size_t>> in_queue;
+    const auto lane_of = [&](const Batch& batch) {
+        return std::pair(batch.suite, std::string_view(suites[batch.suite].items[batch.items.front()].lane));
+    };
+    for (const Batch& batch : plan.batches) {
+        ++in_lane[lane_of(batch)];
+        if (!suites[batch.suite].queue.empty()) in_queue[suites[batch.suite].queue].insert(batch.suite);
+    }
+    for (Batch& batch : plan.batches) {
+        batch.spread = in_lane[lane_of(batch)] > 1 ||
+                       (options.jobs > 1 && in_queue[suites[batch.suite].queue].size() > 1);
+    }
+}
 
-Plan make_plan(std::span<const Suite> suites, const Options& options) {
+Plan plan_suites(std::span<const Suite> suites, const Options& options) {
     Ticks all{};
     for (const Suite& suite : suites) all += time_to_run(suite);
     const Ticks fair = all / static_cast<std::int64_t>(options.jobs) + Ticks(1);
     Plan plan;
     for (std::size_t i = 0; i < suites.size(); ++i) SuitePlanner(suites[i], i, options, fair, plan).plan();
-    if (options.strategy == Strategy::native) return plan;
+    return plan;
+}
+
+}  // namespace
+
+Plan make_plan(std::span<const Suite> suites, const Options& options) {
+    Plan plan = plan_suites(suites, options);
+    if (options.strategy == Strategy::native) {
+        plan.own_order = plan.batches;
+        return plan;
+    }
+    plan.own_order = plan_suites(suites, {.strategy = Strategy::native}).batches;
+    mark_spread(suites, options, plan);
     // One that must run alone would keep the other jobs idle at the start.
     std::ranges::stable_sort(plan.batches, std::greater(), [&](const Batch& batch) {
         return std::tuple(batch.urgent, !batch.alone || options.strategy == Strategy::assembly,
                           batch.expected);
     });
     return plan;
+}
+
+std::optional<Ticks> expected_time(const Plan& plan, std::span<const Suite> suites, const Options& options) {
+    std::size_t all = 0;
+    std::size_t timed = 0;
+    Ticks alone{};
+    std::vector<Ticks> side_by_side;
+    for (const Batch& batch : plan.batches) {
+        const Suite& suite = suites[batch.suite];
+        all += batch.items.size();
+        for (const std::size_t item : batch.items) timed += suite.items[item].expected ? 1U : 0U;
+        (batch.alone ? alone : side_by_side.emplace_back()) += suite.start_up + batch.expected;
+    }
+    if (!is_most(timed, all)) return std::nullopt;
+    return alone + longest_heap(side_by_side, options.jobs);
 }
 
 }  // namespace testtape::run

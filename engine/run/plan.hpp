@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -19,17 +20,23 @@ struct Batch {
     bool alone = false;           ///< No other batch of its suite may run meanwhile,
     std::set<std::string> locks;  ///< nor any that has one of these.
     bool urgent = false;          ///< It has a test that failed lately.
+    bool in_turn = false;         ///< It waits for the other suites of its Suite::queue, and they for it.
     bool native = false;          ///< As in Assignment,
     bool repeat = false;          ///< and so is this.
+    bool spread = false;          ///< It has only a part of its suite, or runs out of turn.
     std::string reason;           ///< What sets it apart; empty for a plain share of the suite.
 };
 
 struct Plan {
     std::vector<Batch> batches;                     ///< In the order in which they start.
     std::vector<std::vector<std::string>> reasons;  ///< For each suite.
+    std::vector<Batch> own_order;                   ///< Those of the native strategy.
 };
 
 /// Each item that is to run is in exactly one batch.
 Plan make_plan(std::span<const Suite> suites, const Options& options);
+
+/// About how long it takes. Nothing unless history has times for most of its tests.
+std::optional<Ticks> expected_time(const Plan& plan, std::span<const Suite> suites, const Options& options);
 
 }  // namespace testtape::run

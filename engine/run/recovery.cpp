@@ -105,4 +105,15 @@ Recovery recover(const Suite& suite, const Leftovers& left, const Ended& ended, 
     return recovery;
 }
 
+Recovery fail_unchecked(const Leftovers& left, const std::set<std::size_t>& subjects, const Ended& ended) {
+    ItemList unchecked;
+    std::ranges::set_intersection(left.unfinished, subjects, std::back_inserter(unchecked));
+    Recovery recovery;
+    fail_all(
+        unchecked, label::framework_error,
+        with_reason("it failed, passed on a retry, and then got no result in its place in the suite", ended),
+        recovery);
+    return recovery;
+}
+
 }  // namespace testtape::run

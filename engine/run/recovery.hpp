@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,5 +41,8 @@ struct Recovery {
 
 /// Each unfinished test is in one repeat, or is a failure.
 Recovery recover(const Suite& suite, const Leftovers& left, const Ended& ended, Ticks timeout);
+
+/// For a host that was to show `subjects` passing where they stand. Those that it has left unfinished fail.
+Recovery fail_unchecked(const Leftovers& left, const std::set<std::size_t>& subjects, const Ended& ended);
 
 }  // namespace testtape::run

@@ -6,10 +6,11 @@
 #include <array>
 #include <bit>
 #include <list>
-#include <map>
+#include <ranges>
 #include <utility>
 
-#include "engine/run/recovery.hpp"
+#include "engine/run/shift.hpp"
+#include "engine/run/standings.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
 #include "schemas/run.hpp"
@@ -19,36 +20,12 @@ namespace {
 
 constexpr Ticks tick_period = std::chrono::milliseconds(100);
 
-struct Job {
-    Batch batch;
-    bool second_try = false;
-    std::vector<std::size_t> crashes;  ///< Those that it may explain.
-};
-
-/// A job in a host.
-struct Shift {
-    Job job;
-    Instant heard;
-    std::map<std::size_t, Instant> running;
-    std::map<std::size_t, bool> failed;  ///< Of each item that has a result.
-    std::optional<std::size_t> in_rows;  ///< An item that has given rows, and may have more.
-    std::vector<std::size_t> overdue;
-    bool stopping = false;
-    bool fell_silent = false;
-    std::string last_error;
-    std::vector<std::string> faults;
-};
-
-struct Standing {
-    std::size_t attempt = 1;
-    std::size_t retries = 0;
-    std::optional<Outcome> outcome;
-};
-
 struct SuiteState {
     RunId run = 0;
-    std::vector<Standing> items;
+    Standings standings;
+    std::size_t jobs = 0;            ///< That wait or run.
     std::size_t barren_crashes = 0;  ///< Since a test last began.
+    std::set<std::string> faults;    ///< Each is told once, however many hosts meet it.
 };
 
 struct Crash {
@@ -62,10 +39,14 @@ public:
     Scheduler(std::span<const Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
               Journal& journal)
         : suites_(suites), options_(&options), hosts_(&hosts), journal_(&journal), shifts_(options.jobs) {
-        for (const Suite& suite : suites)
-            states_.push_back({journal.add(suite, hosts.now()), std::vector<Standing>(suite.items.size())});
-        for (const Batch& batch : plan.batches) {
-            waiting_.push_back({batch});
+        std::vector<std::vector<Batch>> own_order(suites.size());
+        for (const Batch& batch : plan.own_order) own_order[batch.suite].push_back(batch);
+        for (std::size_t i = 0; i < suites.size(); ++i) {
+            states_.push_back({journal.add(suites[i], hosts.now()),
+                               Standings(suites[i].items.size(), std::move(own_order[i]), options.retries)});
+        }
+        for (const Batch& batch : plan.batches | std::views::reverse) {
+            queue({batch});
             progress_.total += batch.items.size();
         }
     }
@@ -76,8 +57,9 @@ public:
                 shifts_[news->worker]->heard = hosts_->now();
                 std::visit([&](auto& what) { take(news->worker, what); }, news->what);
             }
-            stop_overdue();
+            watch_the_time();
             tick(progress_);
+            progress_.notices.clear();
         }
         for (const auto& [run, reason, explained] : crashes_)
             journal_->log(run, explained ? topic::information : topic::crash, reason, hosts_->now());
@@ -92,7 +74,10 @@ private:
         return std::ranges::any_of(shifts_, [&](const std::optional<Shift>& shift) {
             if (!shift) return false;
             const Batch& other = shift->job.batch;
+            const std::string& line = suites_[batch.suite].queue;
             return (other.suite == batch.suite && (other.alone || batch.alone)) ||
+                   ((other.in_turn || batch.in_turn) && !line.empty() &&
+                    line == suites_[other.suite].queue) ||
                    std::ranges::any_of(batch.locks,
                                        [&](const auto& lock) { return other.locks.contains(lock); });
         });
@@ -123,7 +108,7 @@ private:
     void start(Job job) {
         const auto idle = std::ranges::find_if(shifts_, [](const auto& shift) { return !shift; });
         const auto worker = static_cast<std::size_t>(idle - shifts_.begin());
-        const Batch& batch = idle->emplace(Shift{std::move(job), hosts_->now()}).job.batch;
+        const Batch& batch = idle->emplace(Shift{.job = std::move(job), .heard = hosts_->now()}).job.batch;
         journal_->step(
             states_[batch.suite].run, step::batch, Edge::begin, std::to_string(worker + 1),
             counted(batch.items.size(), "test") + (batch.reason.empty() ? "" : ": " + batch.reason),
@@ -144,40 +129,35 @@ private:
         }
     }
 
-    [[nodiscard]] Ticks limit_for(bool with_set_up) const {
-        return with_set_up ? options_->silence_limit() : options_->timeout;
+    [[nodiscard]] Ticks limit_for(const Shift& shift) const {
+        const bool sets_up = suites_[shift.job.batch.suite].sets_up_in_first_test && shift.failed.empty();
+        return sets_up ? options_->silence_limit() : options_->timeout;
     }
 
-    void stop_overdue() {
-        if (options_->timeout == Ticks::zero()) return;
+    void watch_the_time() {
         const Instant now = hosts_->now();
         for (std::size_t worker = 0; worker < shifts_.size(); ++worker) {
             auto& shift = shifts_[worker];
             if (!shift || shift->stopping) continue;
-            const bool sets_up =
-                suites_[shift->job.batch.suite].sets_up_in_first_test && shift->failed.empty();
-            for (const auto& [item, since] : shift->running) {
-                if (now - since >= limit_for(sets_up)) shift->overdue.push_back(item);
+            const std::size_t suite = shift->job.batch.suite;
+            if (options_->timeout != Ticks::zero() &&
+                shift->is_overdue(limit_for(*shift), options_->silence_limit(), now)) {
+                stop(worker);
+            } else if (auto sentence = shift->slowness(suites_[suite], now)) {
+                journal_->log(states_[suite].run, topic::slow, *sentence, now);
+                progress_.notices.push_back(std::move(*sentence));
             }
-            shift->fell_silent = shift->running.empty() && now - shift->heard >= options_->silence_limit();
-            if (shift->fell_silent || !shift->overdue.empty()) stop(worker);
         }
-    }
-
-    static void close_rows(Shift& shift) {
-        if (const auto item = std::exchange(shift.in_rows, std::nullopt)) shift.running.erase(*item);
     }
 
     void take(std::size_t worker, const Began& began) {
         Shift& shift = *shifts_[worker];
         const std::size_t suite = shift.job.batch.suite;
-        const bool again = shift.in_rows == began.item || shift.running.contains(began.item);
-        if (!again) close_rows(shift);
-        shift.running[began.item] = hosts_->now();
+        const bool is_new = shift.begin(began.item, hosts_->now());
         states_[suite].barren_crashes = 0;
         const Test& test = suites_[suite].items[began.item].test;
         progress_.current = test.full_name;
-        if (!again) journal_->start(states_[suite].run, test, hosts_->now());
+        if (is_new && shift.job.records(began.item)) journal_->start(states_[suite].run, test, hosts_->now());
     }
 
     void take(std::size_t worker, Resulted& resulted) {
@@ -193,15 +173,9 @@ private:
                                     hosts_->now());
         }
         const std::size_t item = *resulted.item;
-        if (shift.in_rows != item) close_rows(shift);
+        shift.finish(item, !resulted.row.empty(), hosts_->now());
         if (!result.end) result.end = hosts_->now();
         if (!result.start && result.duration) result.start = *result.end - *result.duration;
-        if (resulted.row.empty()) {
-            shift.running.erase(item);
-        } else {
-            shift.running[item] = hosts_->now();
-            shift.in_rows = item;
-        }
         record(worker, item, resulted.row, std::move(result));
     }
 
@@ -220,35 +194,61 @@ private:
         if (shift.fell_silent && ended.how == stopped)
             ended = {crashed, fmt::format("it was silent for {:g} s outside any test",
                                           to_seconds(options_->silence_limit()))};
-        if (ended.how == completed) close_rows(shift);
+        if (ended.how == completed) shift.close_rows();
         if (ended.reason.empty()) ended.reason = shift.last_error;
         constexpr std::array<std::string_view, 4> words = {"completed", "crashed", "stopped", "broken"};
-        journal_->step(states_[shift.job.batch.suite].run, step::batch, Edge::end, std::to_string(worker + 1),
+        const std::size_t suite = shift.job.batch.suite;
+        journal_->step(states_[suite].run, step::batch, Edge::end, std::to_string(worker + 1),
                        std::string(words.at(static_cast<std::size_t>(ended.how))), hosts_->now());
         // An error that has cost results is judged by the second try.
-        const bool repeated = ended.how == completed && !leftovers_of(shift).unfinished.empty();
-        for (std::string& fault : shift.faults)
-            journal_->log(states_[shift.job.batch.suite].run, repeated ? topic::warning : topic::error,
-                          std::move(fault), hosts_->now());
-        if (!repeated) progress_.faults += shift.faults.size();
+        tell_faults(shift, ended.how == completed && !shift.leftovers().unfinished.empty());
         if (hosts_->cancelled()) halt("it was interrupted", false);
-        if (!halted_) follow_up(worker, ended);
+        if (!halted_ && !shift.given_up) follow_up(worker, ended);
+        if (!halted_) settle(shift);
         shifts_[worker].reset();
         --busy_;
+        if (--states_[suite].jobs == 0 && !halted_) queue_rechecks(suite);
+    }
+
+    void tell_faults(Shift& shift, bool is_repeated) {
+        SuiteState& state = states_[shift.job.batch.suite];
+        for (std::string& fault : shift.faults) {
+            if (!is_repeated && !state.faults.insert(fault).second) continue;
+            if (!is_repeated) ++progress_.faults;
+            journal_->log(state.run, is_repeated ? topic::warning : topic::error, std::move(fault),
+                          hosts_->now());
+        }
     }
 
     void record(std::size_t worker, std::size_t item, const std::string& row, Result result) {
         Shift& shift = *shifts_[worker];
-        const std::size_t suite = shift.job.batch.suite;
-        Standing& standing = states_[suite].items[item];
+        const Batch& batch = shift.job.batch;
+        Standings& standings = states_[batch.suite].standings;
         const bool failed = shift.failed[item] |= result.outcome == Outcome::failed;
-        count(standing.outcome, false);
-        count(standing.outcome = failed ? Outcome::failed : result.outcome, true);
-        const Test& test = suites_[suite].items[item].test;
-        journal_->finish(states_[suite].run, test, row, std::move(result), worker + 1, standing.attempt,
-                         hosts_->now());
-        if (failed && !options_->continue_on_failure && standing.retries >= options_->retries)
-            halt(fmt::format("it stopped at the first failure, that of {}", test.full_name), true);
+        if (!shift.job.records(item)) return;
+        const bool is_final = failed && standings.is_last_chance(item, batch);
+        if (is_final && result.outcome == Outcome::failed && standings.is_on_probation(item))
+            result.label = label::order_dependent;
+        const Outcome outcome = failed ? Outcome::failed : result.outcome;
+        count(standings.set_outcome(item, outcome), false);
+        count(outcome, true);
+        const Test& test = suites_[batch.suite].items[item].test;
+        journal_->finish(states_[batch.suite].run, test, row, std::move(result), worker + 1,
+                         standings.attempt_of(item), hosts_->now());
+        if (!failed || options_->continue_on_failure) return;
+        if (is_final)
+            return halt(fmt::format("it stopped at the first failure, that of {}", test.full_name), true);
+        if (batch.spread) give_up_spreading(batch.suite);
+    }
+
+    /// So that the suite's own order can confirm a failure at once.
+    void give_up_spreading(std::size_t suite) {
+        states_[suite].jobs -= waiting_.remove_if([&](const Job& job) { return job.batch.suite == suite; });
+        for (std::size_t worker = 0; worker < shifts_.size(); ++worker) {
+            if (!shifts_[worker] || shifts_[worker]->job.batch.suite != suite) continue;
+            shifts_[worker]->given_up = true;
+            stop(worker);
+        }
     }
 
     void count(std::optional<Outcome> outcome, bool in) {
@@ -258,36 +258,23 @@ private:
         if (outcome == Outcome::failed) move(progress_.failed);
     }
 
-    [[nodiscard]] Leftovers leftovers_of(const Shift& shift) const {
-        const Batch& batch = shift.job.batch;
-        const auto patience =
-            10 + 2 * static_cast<std::size_t>(std::bit_width(suites_[batch.suite].items.size()));
-        Leftovers left{.second_try = shift.job.second_try,
-                       .hopeless = states_[batch.suite].barren_crashes > patience};
-        for (const std::size_t item : batch.items) {
-            const bool running = shift.running.contains(item);
-            if (!running && shift.failed.contains(item)) continue;
-            left.unfinished.push_back(item);
-            if (running) left.running.push_back(item);
-            if (running && std::ranges::binary_search(shift.overdue, item)) left.overdue.push_back(item);
-        }
-        left.progressed = left.unfinished.size() < batch.items.size();
-        return left;
-    }
-
+    /// Deals with the tests that the host has left without a result.
     void follow_up(std::size_t worker, const Ended& ended) {
         Shift& shift = *shifts_[worker];
-        const std::size_t suite = shift.job.batch.suite;
-        SuiteState& state = states_[suite];
+        const Suite& suite = suites_[shift.job.batch.suite];
+        SuiteState& state = states_[shift.job.batch.suite];
         std::vector<std::size_t> crashes = shift.job.crashes;
         if (ended.how == Ended::How::crashed) {
             ++state.barren_crashes;
             crashes.push_back(crashes_.size());
             crashes_.push_back({state.run, ended.reason});
         }
-        const Recovery recovery =
-            recover(suites_[suite], leftovers_of(shift), ended,
-                    limit_for(suites_[suite].sets_up_in_first_test && shift.failed.empty()));
+        Leftovers left = shift.leftovers();
+        left.hopeless =
+            state.barren_crashes > 10 + 2 * static_cast<std::size_t>(std::bit_width(suite.items.size()));
+        const Recovery recovery = shift.job.subjects.empty()
+                                      ? recover(suite, left, ended, limit_for(shift))
+                                      : fail_unchecked(left, shift.job.subjects, ended);
         for (const auto& [item, label, message] : recovery.failures) {
             Result result{.outcome = Outcome::failed,
                           .label = std::string(label),
@@ -297,34 +284,64 @@ private:
                 result.start = since->second;
                 result.duration = *result.end - since->second;
             }
-            if (label != label::timeout) {
-                state.items[item].retries = options_->retries;
-                for (const std::size_t crash : crashes) crashes_[crash].explained = true;
-            }
+            state.standings.set_apart(item, label != label::timeout);
+            for (const std::size_t crash : crashes) crashes_[crash].explained |= label != label::timeout;
             record(worker, item, "", std::move(result));
         }
+        if (shift.given_up) return;
         for (const Recovery::Repeat& repeat : recovery.repeats) {
             Job& job = requeue(shift, repeat.items, repeat.reason);
             job.second_try = repeat.second_try;
+            job.batch.native &= !repeat.second_try;  // A suspect is seen best with no other test beside it.
             if (repeat.suspect) job.crashes = crashes;
         }
-        std::vector<std::size_t> again;
-        for (const auto& [item, failed] : shift.failed) {
-            if (failed && state.items[item].retries++ < options_->retries) again.push_back(item);
-        }
-        if (!again.empty()) requeue(shift, std::move(again), "again, after they failed");
     }
 
-    /// Takes the items from the shift, and puts them before all that waits.
+    /// Deals with those that have one.
+    void settle(Shift& shift) {
+        const Batch& batch = shift.job.batch;
+        SuiteState& state = states_[batch.suite];
+        std::vector<std::size_t> again;
+        for (const auto& [item, failed] : shift.failed) {
+            if (!shift.job.records(item)) continue;
+            if (!failed && state.standings.is_unconfirmed(item))
+                journal_->log(state.run, topic::spread, suites_[batch.suite].items[item].test.full_name,
+                              hosts_->now());
+            if (state.standings.settle(item, batch)) again.push_back(item);
+        }
+        if (!again.empty()) requeue(shift, std::move(again), "again, after they failed").batch.repeat = true;
+    }
+
+    void queue_rechecks(std::size_t suite) {
+        for (auto& [batch, subjects] : states_[suite].standings.take_rechecks()) {
+            progress_.notices.push_back(fmt::format("running the {} of {} {}",
+                                                    counted(batch.items.size(), "test"),
+                                                    file_name(suites_[suite].path), batch.reason));
+            queue({std::move(batch), std::move(subjects)});
+        }
+    }
+
+    /// Takes the items from the shift.
     Job& requeue(Shift& shift, std::vector<std::size_t> items, std::string reason) {
         const Batch& batch = shift.job.batch;
-        for (const std::size_t item : items)
-            states_[batch.suite].items[item].attempt += shift.failed.erase(item);
-        return waiting_.emplace_front(Job{{.suite = batch.suite,
-                                           .items = std::move(items),
-                                           .alone = batch.alone,
-                                           .locks = batch.locks,
-                                           .reason = std::move(reason)}});
+        for (const std::size_t item : items) {
+            if (shift.failed.erase(item) > 0) states_[batch.suite].standings.begin_attempt(item);
+        }
+        return queue({{.suite = batch.suite,
+                       .items = std::move(items),
+                       .alone = batch.alone,
+                       .locks = batch.locks,
+                       .in_turn = batch.in_turn,
+                       .native = batch.native,
+                       .repeat = batch.repeat,
+                       .spread = batch.spread,
+                       .reason = std::move(reason)}});
+    }
+
+    /// Puts it before all that waits.
+    Job& queue(Job job) {
+        ++states_[job.batch.suite].jobs;
+        return waiting_.emplace_front(std::move(job));
     }
 
     std::span<const Suite> suites_;

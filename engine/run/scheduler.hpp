@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/run/hosts.hpp"
 #include "engine/run/journal.hpp"
@@ -16,8 +18,9 @@ struct Progress {
     std::size_t completed = 0;
     std::size_t passed = 0;
     std::size_t failed = 0;
-    std::size_t faults = 0;    ///< Whatever else fails the run. It is whole only in the last tick.
-    std::string_view current;  ///< The test that began last.
+    std::size_t faults = 0;            ///< Whatever else fails the run. It is whole only in the last tick.
+    std::string_view current;          ///< The test that began last.
+    std::vector<std::string> notices;  ///< For whoever waits. Each is in one tick.
 };
 
 /// Carries out a plan, on the caller's thread, and adds the suites and all that happens to the journal. No

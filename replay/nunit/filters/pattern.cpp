@@ -31,6 +31,13 @@ Unpredictable unsure(std::string_view pattern, std::string_view why) {
 
 bool is_one_of(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
 
+/// Such as `{1, 2}`, which is text to .NET and to PCRE2 before 10.43, and a quantifier to later ones.
+bool is_spaced_quantifier(std::string_view rest) {
+    if (!rest.starts_with('{')) return false;
+    const std::size_t end = rest.find_first_not_of("0123456789, \t", 1);
+    return end != npos && rest[end] == '}' && rest.substr(0, end).find_first_of(" \t") != npos;
+}
+
 /// The construct at the start of `rest` if the two dialects differ on it, or may; otherwise empty.
 std::string_view foreign_construct(std::string_view rest, bool in_class) {
     const char second = rest.size() > 1 ? rest[1] : '\0';
@@ -45,7 +52,7 @@ std::string_view foreign_construct(std::string_view rest, bool in_class) {
     if (in_class) return rest.front() == '[' ? rest.substr(0, 1) : "";
     const auto starts = [&](std::string_view group) { return rest.starts_with(group); };
     const bool foreign = (starts("(?") && std::ranges::none_of(shared_groups, starts)) || starts("(*") ||
-                         starts("{,") || starts("[]") || starts("[^]") ||
+                         starts("{,") || is_spaced_quantifier(rest) || starts("[]") || starts("[^]") ||
                          (is_one_of(rest.front(), "*+?}") && is_one_of(second, "+*{"));
     return foreign ? rest.substr(0, 3) : "";
 }
