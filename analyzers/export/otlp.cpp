@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
 #include "analyzers/export/json_items.hpp"
+#include "analyzers/export/otlp_requests.hpp"
 #include "analyzers/export/writers.hpp"
-#include "schemas/embedded.h"
 
-// An ExportTraceServiceRequest in the JSON of OTLP: ids are hexadecimal, enums are numbers, and integers of
-// 64 bits are strings. It is one line, which the collector's reader of files needs.
+// Spans in the JSON of OTLP: ids are hexadecimal, enums are numbers, and integers of 64 bits are strings.
 
 namespace testtape::exports {
 namespace {
@@ -36,7 +35,7 @@ Json otlp_attributes(const Json& plain) {
 /// A run is a trace, whose root has the steps and the tests below it.
 class TraceWriter {
 public:
-    TraceWriter(const Suite& suite, const Write& write) : suite_(&suite), spans_(write, ",") {}
+    TraceWriter(const Suite& suite, OtlpRequests& requests) : suite_(&suite), spans_(&requests) {}
 
     void write() {
         const std::string root = write_root();
@@ -89,7 +88,7 @@ private:
                        {"testtape.details", details_of(finding)}});
         }
         if (failed || passed) set_status(root, failed ? SpanStatus::error : SpanStatus::ok);
-        spans_.add(root);
+        spans_->add(root);
         return root["spanId"];
     }
 
@@ -101,7 +100,7 @@ private:
                 continue;
             }
             const Json json = span(step.name, parent, timing, {{"testtape.step", step.name}});
-            spans_.add(json);
+            spans_->add(json);
             write_steps(step.steps, json["spanId"]);
         }
     }
@@ -142,27 +141,23 @@ private:
             if (!exception.empty()) add_event(json, "exception", exception);
             set_status(json, SpanStatus::error, attempt.message);
         }
-        spans_.add(json);
+        spans_->add(json);
     }
 
     const Suite* suite_;
-    JsonItems spans_;
+    OtlpRequests* spans_;
     std::size_t count_ = 0;
 };
 
 }  // namespace
 
 void write_otlp(const Results& results, const Write& write) {
-    const std::string scope = text_of({{"name", "testtape"}, {"version", schema::product_version}});
-    write(R"({"resourceSpans":[)");
+    OtlpRequests requests(write);
     for (const Suite& suite : results.suites) {
-        write(fmt::format(R"({}{{"resource":{{"attributes":{}}},"scopeSpans":[{{"scope":{},"spans":[)",
-                          &suite == results.suites.data() ? "" : ",",
-                          text_of(otlp_attributes({{"service.name", suite.name()}})), scope));
-        TraceWriter(suite, write).write();
-        write("]}]}");
+        requests.begin_service(suite.name());
+        TraceWriter(suite, requests).write();
     }
-    write("]}\n");
+    requests.end();
 }
 
 }  // namespace testtape::exports

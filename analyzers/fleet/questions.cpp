@@ -13,23 +13,28 @@
 namespace testtape::fleet {
 namespace {
 
+// Rows may repeat, and FINAL merges them only within one shard of a ReplacingMergeTree. So the questions take
+// one row for each key themselves, which holds on tables of any kind.
+constexpr std::string_view distinct_runs = "(SELECT * FROM `$db`.runs ORDER BY pushed LIMIT 1 BY run)";
+
 // A tape that was pushed while it was being written gives way to its later state, as in the index.
 constexpr std::string_view counted_runs = R"(
-SELECT run, suite, variant, generation, time, file, pushed FROM `$db`.runs FINAL
+SELECT run, suite, variant, generation, time, file, pushed FROM {0}
 WHERE complete = 1 OR started = 0 OR run IN (
-    SELECT argMax(run, (complete, tests, pushed)) FROM `$db`.runs FINAL
+    SELECT argMax(run, (complete, tests, pushed)) FROM {0}
     GROUP BY file, suite, variant, generation, started))";
 
 // The join leaves out the results of a run whose push has not ended.
 constexpr std::string_view counted_results = R"(
-(SELECT started, run, test, cases, failures, ticks, retried FROM `$db`.results FINAL WHERE {tests}) AS r
+(SELECT started, run, test, cases, failures, ticks, retried FROM `$db`.results WHERE {tests}
+ LIMIT 1 BY run, test) AS r
 ALL INNER JOIN ({runs}) AS u USING (run))";
 
 constexpr std::string_view latest_of_each = "ORDER BY started DESC, pushed DESC, run DESC LIMIT";
 
 // It changes no answer, and spares the sorting of all that never failed.
 constexpr std::string_view ever_failed =
-    " AND test IN (SELECT test FROM `$db`.results WHERE failures > 0 OR retried = 1)";
+    " AND test GLOBAL IN (SELECT test FROM `$db`.results WHERE failures > 0 OR retried = 1)";
 
 constexpr std::string_view slowest_on_server = R"(
 SELECT intDiv(intDiv(total, runs) + 500, 1000) / 1e4 AS average_seconds,
@@ -69,6 +74,8 @@ FROM (SELECT time AS stated,
       FROM {results})
 ORDER BY started DESC, suite, variant, test, pushed DESC)";
 
+std::string runs_that_count() { return fmt::format(counted_runs, distinct_runs); }
+
 std::string_view pattern_on_server(History::Question question) {
     switch (question) {
         case History::Question::slowest: return slowest_on_server;
@@ -90,7 +97,7 @@ std::string name_condition(std::string_view name_part) {
 }  // namespace
 
 std::size_t count_runs(Server& server) {
-    Answer count = server.select(fmt::format("SELECT count() FROM ({})", counted_runs));
+    Answer count = server.select(fmt::format("SELECT count() FROM ({})", runs_that_count()));
     return count.next() ? static_cast<std::size_t>(count.integer(0)) : 0;
 }
 
@@ -98,8 +105,8 @@ Answer ask(Server& server, History::Question question, std::string_view name_par
     using enum History::Question;
     std::string tests = name_condition(name_part);
     if (question == flaky || question == newly_failing) tests += ever_failed;
-    const std::string source =
-        fmt::format(fmt::runtime(counted_results), fmt::arg("tests", tests), fmt::arg("runs", counted_runs));
+    const std::string source = fmt::format(fmt::runtime(counted_results), fmt::arg("tests", tests),
+                                           fmt::arg("runs", runs_that_count()));
     return server.select(
         fmt::format(fmt::runtime(pattern_on_server(question)), fmt::arg("results", source),
                     fmt::arg("latest", latest_of_each), fmt::arg("averaged", History::runs_averaged),

@@ -32,6 +32,7 @@ CONFIG = """\
   </profiles>
   <quotas><default/></quotas>
   <users>{users}</users>
+  {more}
 </yandex>
 """
 
@@ -84,23 +85,49 @@ class Server:
 
 
 @contextmanager
-def started(folder):
+def running(command, log, is_up):
+    with log.open("wb") as output:
+        process = subprocess.Popen(command, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=output,
+                                   stderr=output)
+    try:
+        deadline = time.monotonic() + 120
+        while not is_up():
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.05)
+        yield
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def started(folder, more=""):
     places = [os.environ["PATH"], "/usr/sbin", str(ROOT / "build/unpacked/usr/sbin")]
     program = shutil.which("clickhouse-server", path=os.pathsep.join(places))
     assert program, "there is no clickhouse-server. scripts/test unpacks Debian's"
     server = Server(free_port())
-    config, log = folder / "config.xml", folder / "server.log"
-    config.write_text(CONFIG.format(port=server.port, folder=folder,
+    config = folder / "config.xml"
+    config.write_text(CONFIG.format(port=server.port, folder=folder, more=more,
                                     users=user("writer", "default") + user("reader", "reading")))
-    with log.open("wb") as output:
-        process = subprocess.Popen([program, f"--config-file={config}"], cwd=folder, stdin=subprocess.DEVNULL,
-                                   stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + 120
-        while not server.is_up():
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.05)
+    with running([program, f"--config-file={config}"], folder / "server.log", server.is_up):
         yield server
-    finally:
-        process.kill()
-        process.wait()
+
+
+@contextmanager
+def started_with_zookeeper(folder):
+    """A server that can hold replicated tables."""
+    port = free_port()
+    (folder / "zoo.cfg").write_text(f"clientPortAddress=127.0.0.1\nclientPort={port}\ndataDir={folder}/zoo\n"
+                                    "admin.enableServer=false\n")
+
+    def is_up():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    command = ["java", "-cp", "/usr/share/java/zookeeper.jar",
+               "org.apache.zookeeper.server.ZooKeeperServerMain", folder / "zoo.cfg"]
+    more = (f"<zookeeper><node><host>127.0.0.1</host><port>{port}</port></node></zookeeper>"
+            "<interserver_http_host>127.0.0.1</interserver_http_host>"
+            f"<interserver_http_port>{free_port()}</interserver_http_port>")
+    with running(command, folder / "zoo.log", is_up), started(folder, more) as server:
+        yield server

@@ -42,7 +42,8 @@ def ctrf_tests(text):
 
 def spans_of(text):
     """With their attributes as a dictionary."""
-    spans = [span for resource in json.loads(text)["resourceSpans"]
+    spans = [span for line in text.rstrip("\n").split("\n")
+             for resource in json.loads(line)["resourceSpans"]
              for span in resource["scopeSpans"][0]["spans"]]
     for span in spans:
         span["attributes"] = {each["key"]: next(iter(each["value"].values())) for each in span["attributes"]}

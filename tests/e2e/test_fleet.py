@@ -105,6 +105,45 @@ def test_a_push_sends_runs_results_and_findings_once(fleet, state):
     fleet.agrees_with("--state", state)
 
 
+def copy_tables(source, target, engine):
+    """Makes empty tables of another engine, as an administrator would."""
+    server = target.server
+    server.execute(f"CREATE DATABASE `{target.name}`")
+    for table in "runs", "results", "findings":
+        server.execute(f"CREATE TABLE `{target.name}`.{table} AS `{source.name}`.{table} "
+                       f"ENGINE = {engine.format(table=table)} ORDER BY (started, run)")
+
+
+def test_rows_that_repeat_count_once_on_tables_that_never_merge_them(server, fleet, state):
+    fleet.push("--state", state)
+    plain = Fleet(server)
+    copy_tables(fleet, plain, "MergeTree()")
+    for table in ["runs", "results", "findings"] * 2:
+        server.execute(f"INSERT INTO `{plain.name}`.{table} SELECT * FROM `{fleet.name}`.{table}")
+    assert (plain.count("runs"), plain.count("results")) == (4, 10)
+    plain.agrees_with("--state", state)
+
+
+@pytest.mark.full
+def test_a_push_that_is_repeated_on_a_replica_that_lags_counts_once(tmp_path, state):
+    with clickhouse.started_with_zookeeper(tmp_path) as server:
+        model, first, second = Fleet(server), Fleet(server), Fleet(server)
+        model.push("--state", state)
+        for replica in first, second:
+            copy_tables(model, replica, f"ReplicatedMergeTree('/tables/{{table}}', '{replica.name}')")
+        server.execute("SYSTEM STOP FETCHES")
+        first.push(state / "tapes/a.tape")
+        second.push("--state", state)
+        first.push("--state", state)
+        server.execute("SYSTEM START FETCHES")
+        for replica in first, second:
+            for table in "runs", "results":
+                server.execute(f"SYSTEM SYNC REPLICA `{replica.name}`.{table}")
+            assert replica.count("runs") == 4
+            assert replica.push("--state", state)["known_runs"] == 2
+            replica.agrees_with("--state", state)
+
+
 def test_the_id_of_a_run_never_changes(fleet, state):
     """Or else the next version would push every run a second time."""
     fleet.push(state / "tapes/a.tape")

@@ -183,8 +183,8 @@ TEST_CASE("A pattern is searched for only where .NET and PCRE2 agree", "[filters
     CHECK(nunit::Pattern(R"(^Ca(rt|t)\w+\d{2}$)").found_in("Cartwheel42"));
     CHECK_FALSE(nunit::Pattern("^[^C].*").found_in("Cart"));
     CHECK_THROWS_AS(nunit::Pattern("(open"), nunit::FrameworkException);
-    for (const char* foreign :
-         {"[a-z-[aeiou]]", R"(\p{IsGreek})", "(?<n>a)", "a*+", R"(\Qa\E)", "[[:alpha:]]", "a{,2}"}) {
+    for (const char* foreign : {"[a-z-[aeiou]]", R"(\p{IsGreek})", "(?<n>a)", "a*+", R"(\Qa\E)",
+                                "[[:alpha:]]", "a{,2}", "x{1, 2}", "x{ 1}", "x{ ,2}", "x{1,\t}"}) {
         CHECK_THROWS_AS(nunit::Pattern(foreign), Unpredictable);
     }
     CHECK_THROWS_AS(nunit::Pattern("^.$").found_in("😀"), Unpredictable);

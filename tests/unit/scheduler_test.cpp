@@ -3,31 +3,11 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "analyzers/run/analyzer.hpp"
-#include "analyzers/run/summary.hpp"
 #include "engine/run/shards.hpp"
-#include "tests/unit/fake_hosts.hpp"
+#include "tests/unit/rehearsal.hpp"
 
 namespace testtape::test {
 namespace {
-
-using namespace std::chrono_literals;
-using Does = Behaviour::Kind;
-
-/// Its tests are named F0.t0 and so on, after the prefix.
-run::Suite suite_of(int fixtures, int tests, std::optional<Ticks> expected = {},
-                    const std::string& prefix = "") {
-    run::Suite suite{.path = prefix + "suite", .start_up = 1s};
-    for (int f = 0; f < fixtures; ++f) {
-        for (int t = 0; t < tests; ++t) {
-            const std::string fixture = prefix + "F" + std::to_string(f);
-            const std::string name = fixture + ".t" + std::to_string(t);
-            suite.items.push_back(
-                {.test = {.id = name, .full_name = name}, .fixture = fixture, .expected = expected});
-        }
-    }
-    return suite;
-}
 
 std::vector<std::size_t> sizes_in(const run::Plan& plan) {
     std::vector<std::size_t> sizes;
@@ -43,61 +23,19 @@ Sizes planned(const std::vector<run::Suite>& suites, std::size_t jobs,
     return sizes_in(run::make_plan(suites, {.jobs = jobs, .cores = 2, .strategy = strategy}));
 }
 
-FakeHosts::Script only(const std::string& odd, Behaviour behaviour, int times = 1000) {
-    return [=](const std::string& name, int before) {
-        return name == odd && before < times ? behaviour : Behaviour();
-    };
-}
-
-/// A whole run on fake hosts.
-struct Rehearsal : Catalog {
-    Rehearsal(std::vector<run::Suite> given, FakeHosts::Script script)
-        : suites(std::move(given)), hosts(suites, std::move(script)) {}
-
-    void append(const Event& event) override { ledger->take(event, *this); }
-
-    void run(const run::Options& options) {
-        run::Journal journal(*this, "tape", hosts.now());
-        whole = run::execute(suites, run::make_plan(suites, options), options, hosts, journal,
-                             [&](const run::Progress& now) { progress = now; });
-        journal.end(hosts.now());
-        summary = run::summarize(*ledger);
-        Report report;
-        run::add_runs(ledger, report);
-        for (const Diagnosis& diagnosis : report.runs) {
-            for (const Finding& finding : diagnosis.findings) findings[finding.code] = finding.tests;
-        }
-        REQUIRE(hosts.alive() == 0);
-        REQUIRE(hosts.most_at_once <= options.jobs);
-    }
-
-    std::vector<run::Suite> suites;
-    FakeHosts hosts;
-    std::shared_ptr<run::LedgerFold> ledger = std::make_shared<run::LedgerFold>();
-    run::Summary summary;
-    run::Progress progress;
-    std::map<std::string, std::vector<std::string>> findings;
-    bool whole = false;
-};
-
-using Findings = decltype(Rehearsal::findings);
-
-bool overlap(const FakeHosts::Stay& a, const FakeHosts::Stay& b) {
-    return &a != &b && a.from < b.to && b.from < a.to;
-}
-
 }  // namespace
 
-TEST_CASE("the defaults are a minute for each test, smart, and going on with output", "[scheduler]") {
+TEST_CASE("the defaults are no time limit, the native strategy, and going on with output", "[scheduler]") {
     const run::Options options;
-    CHECK(options.timeout == 1min);
-    CHECK(options.silence_limit() == 5min);
-    CHECK(options.strategy == run::Strategy::smart);
+    CHECK(options.timeout == 0s);
+    CHECK(options.silence_limit() == 0s);
+    CHECK(options.strategy == run::Strategy::native);
     CHECK((options.continue_on_failure && options.capture_output));
 }
 
 TEST_CASE("each strategy splits in its own way", "[scheduler]") {
     const std::vector suites = {suite_of(2, 6)};
+    CHECK(planned(suites, 4, run::Strategy::native) == Sizes{12});
     CHECK(planned(suites, 4) == Sizes{6, 6});
     CHECK(planned(suites, 4, run::Strategy::full) == Sizes{3, 3, 3, 3});
     CHECK(planned({suite_of(2, 6), suite_of(1, 5)}, 4, run::Strategy::assembly) == Sizes{12, 5});
@@ -122,7 +60,7 @@ TEST_CASE("smart counts the start of a host", "[scheduler]") {
 TEST_CASE("smart starts recent failures first, and then long work", "[scheduler]") {
     std::vector suites = {suite_of(1, 2, 20s, "a"), suite_of(1, 3, 20s, "b"), suite_of(5, 1, 9s, "c")};
     suites[2].items[3].failed_lately = true;
-    const run::Plan plan = run::make_plan(suites, {.jobs = 1});
+    const run::Plan plan = run::make_plan(suites, spread({.jobs = 1}));
     CHECK(sizes_in(plan) == Sizes{1, 3, 2, 4});
     CHECK(plan.batches.front().items == Sizes{3});
 }
@@ -154,7 +92,7 @@ TEST_CASE("shards are disjoint, complete and balanced by time", "[scheduler]") {
 TEST_CASE("a failure is recorded once, and the run goes on", "[scheduler]") {
     Rehearsal rehearsal({suite_of(10, 10)}, only("F3.t3", {Does::fails}));
     rehearsal.run({.jobs = 5});
-    CHECK(rehearsal.summary.duration == 21s);
+    CHECK(rehearsal.summary.duration == 101s);
     CHECK(rehearsal.summary.pass_rate() == 99);
     CHECK(rehearsal.hosts.bodies["F3.t3"] == 1);
     CHECK(rehearsal.findings.empty());
@@ -178,7 +116,7 @@ TEST_CASE("a test that crashes a host of its own is named, and the others run", 
     run::Suite suite = suite_of(4, 4);
     suite.prompt = GENERATE(true, false);
     Rehearsal rehearsal({suite}, only("F1.t2", {Does::crashes}));
-    rehearsal.run({.jobs = 2, .retries = 3});
+    rehearsal.run(spread({.jobs = 2, .retries = 3}));
     CHECK(rehearsal.findings == Findings{{"host-survives", {"F1.t2"}}});
     CHECK(rehearsal.summary.count(Outcome::passed) == 15);
     CHECK(rehearsal.summary.failures_by_type().front().type == "crash");
@@ -237,7 +175,7 @@ TEST_CASE("a test that passes on a retry is flaky", "[scheduler]") {
     const int failures = GENERATE(2, 3);
     Rehearsal rehearsal({suite_of(1, 3)}, only("F0.t1", {Does::fails}, failures));
     rehearsal.run({.retries = 2});
-    CHECK(rehearsal.hosts.bodies["F0.t1"] == 3);
+    CHECK(rehearsal.hosts.bodies["F0.t1"] == (failures == 2 ? 4 : 3));
     CHECK(rehearsal.summary.lines.size() == 3);
     CHECK(rehearsal.progress.failed == (failures == 2 ? 0 : 1));
     CHECK(rehearsal.findings == (failures == 2 ? Findings{{"flaky", {"F0.t1"}}} : Findings()));
@@ -246,7 +184,7 @@ TEST_CASE("a test that passes on a retry is flaky", "[scheduler]") {
 TEST_CASE("a cancel keeps what has finished", "[scheduler]") {
     Rehearsal rehearsal({suite_of(2, 10)}, only("", {}));
     rehearsal.hosts.cancel_at = FakeHosts::dawn + 4500ms;
-    rehearsal.run({.jobs = 2});
+    rehearsal.run(spread({.jobs = 2}));
     CHECK(rehearsal.summary.count(Outcome::passed) == 6);
     CHECK(rehearsal.findings["found-finishes"].size() == 14);
     CHECK(rehearsal.findings.contains("run-complete"));
@@ -255,7 +193,7 @@ TEST_CASE("a cancel keeps what has finished", "[scheduler]") {
 TEST_CASE("when memory is short, one host runs and the others wait", "[scheduler]") {
     Rehearsal rehearsal({suite_of(3, 10)}, only("", {}));
     rehearsal.hosts.short_until = FakeHosts::dawn + 5s;
-    rehearsal.run({.jobs = 3});
+    rehearsal.run(spread({.jobs = 3}));
     CHECK(rehearsal.hosts.stays[0].from == FakeHosts::dawn);
     CHECK(rehearsal.hosts.stays[1].from == FakeHosts::dawn + 5s);
     CHECK(rehearsal.summary.count(Outcome::passed) == 30);
@@ -316,7 +254,7 @@ TEST_CASE("under seeded faults each test gets the one result that it deserves", 
         }
     }
     Rehearsal rehearsal(suites, [&](const std::string& name, int) { return Behaviour{fates.at(name)}; });
-    rehearsal.run({.jobs = 1 + (random() % 4), .cores = 2, .timeout = 3s, .retries = random() % 2});
+    rehearsal.run(spread({.jobs = 1 + (random() % 4), .cores = 2, .timeout = 3s, .retries = random() % 2}));
     REQUIRE(rehearsal.summary.lines.size() == fates.size());
     for (const auto& line : rehearsal.summary.lines) {
         CAPTURE(line.name());
