@@ -47,6 +47,7 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
     : request_(std::move(request)),
       order_{.filter = request_.choice.filter,
              .native = request_.options.strategy == run::Strategy::native,
+             .will_run = request_.will_run,
              .in_place = request_.in_place,
              .state = request_.state,
              .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },

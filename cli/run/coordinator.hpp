@@ -22,6 +22,7 @@ struct RunRequest {
     std::vector<std::string> history;  ///< Inputs that take the place of the state folder's tapes.
     std::filesystem::path state;
     bool in_place = false;
+    bool will_run = false;  ///< As in run::Order.
     std::uint64_t least_memory = std::uint64_t{256} << 20U;
 };
 

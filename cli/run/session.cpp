@@ -25,8 +25,10 @@ public:
         : providers_(&providers), recording_(&recording) {}
 
     /// `limit` is for all the tests together.
-    Verdict run_tests(const RunRequest& request, std::optional<Ticks> limit = std::nullopt) {
-        const Coordinator coordinator(*providers_, request);
+    Verdict run_tests(RunRequest request, std::optional<Ticks> limit = std::nullopt) {
+        request.will_run = true;
+        const Coordinator coordinator(*providers_, std::move(request));
+        const std::size_t earlier_errors = journal().errors();
         ProgressLine line;
         std::stop_source overdue;
         const Instant start = now();
@@ -46,7 +48,7 @@ public:
             for (const run::Suite& suite : coordinator.suites())
                 recording_->keep(provider->companions_of(suite));
         }
-        if (!whole || failed > 0) return Verdict::failed;
+        if (!whole || failed > 0 || journal().errors() > earlier_errors) return Verdict::failed;
         line.wipe();
         // Retries would count for the time of the run.
         if (!was_rechecked) coordinator.suggest_spreading(now() - start);

@@ -85,6 +85,7 @@ struct Order {
     std::optional<std::string> filter;  ///< In the framework's language. The provider fills Item::left_out.
 
     bool native = false;                             ///< Each suite is to run as its own command runs it.
+    bool will_run = false;                           ///< The suites are not only listed or planned.
     bool in_place = false;                           ///< Run the user's own files, and no copy.
     std::filesystem::path state;                     ///< A folder that stays between runs.
     std::function<void(std::string_view)> progress;  ///< Never empty,

@@ -62,6 +62,7 @@ void Journal::step(RunId run, std::string_view name, Edge edge, std::string topi
 }
 
 void Journal::log(RunId run, std::string_view topic, std::string text, Instant now) {
+    if (topic == topic::error) ++errors_;
     append(run, now, Log{std::string(topic), std::move(text)});
 }
 

@@ -39,11 +39,15 @@ public:
     void cancel(std::string why, Instant now, bool by_design = false);
     void end(Instant now);
 
+    /// How many have been logged.
+    [[nodiscard]] std::size_t errors() const { return errors_; }
+
 private:
     void append(RunId run, std::optional<Instant> time, EventBody body);
 
     EventSink* sink_;
     SessionId session_;
+    std::size_t errors_ = 0;
 };
 
 }  // namespace testtape::run

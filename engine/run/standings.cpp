@@ -62,10 +62,15 @@ Standings::Recheck Standings::recheck_of(const Batch& whole, bool confirms) cons
         if (!confirms && is_on_probation(item)) recheck.subjects.insert(item);
     }
     if (!confirms && recheck.subjects.empty()) recheck.batch.items.clear();
+    const std::size_t passes = recheck.subjects.size();
+    for (const std::size_t item : recheck.batch.items) {
+        // The framework may have stopped at the failure that is now in doubt.
+        if (!confirms && items_[item].outcome == Outcome::not_run) recheck.subjects.insert(item);
+    }
     recheck.batch.reason =
         confirms ? fmt::format("again in their own order, to confirm {}", counted(doubts, "failure"))
                  : fmt::format("again in their own order, to check {} on a retry",
-                               counted(recheck.subjects.size(), "test that passed", "tests that passed"));
+                               counted(passes, "test that passed", "tests that passed"));
     return recheck;
 }
 

@@ -22,7 +22,9 @@ bool FakeHosts::play(std::size_t worker, const run::Suite& suite, std::size_t it
     const auto say = [&](auto what) { future_.emplace(time, run::News{worker, std::move(what)}); };
     const std::string& name = suite.items[item].test.full_name;
     const auto [kind, lasts, rows] = script_(name, visits_[name]++);
-    if (kind == is_forgotten) return true;
+    if (kind == is_unreached)
+        say(run::Resulted{item, "", {.outcome = Outcome::not_run, .label = "unreached"}});
+    if (kind == is_forgotten || kind == is_unreached) return true;
     if (kind == crashes_in_set_up || kind == breaks_host) {
         say(run::Ended{kind == breaks_host ? How::broken : How::crashed, "no power"});
         return false;

@@ -19,6 +19,7 @@ struct Behaviour {
         hangs,
         crashes_in_set_up,
         is_forgotten,
+        is_unreached,
         breaks_host
     };
 

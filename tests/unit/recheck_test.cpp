@@ -71,6 +71,15 @@ TEST_CASE("a pass on a retry that cannot be checked in its place is no pass", "[
     CHECK(rehearsal.summary.count(Outcome::passed) == 2);
 }
 
+TEST_CASE("the tests behind a flaky one at which the framework stopped are run", "[scheduler]") {
+    Rehearsal rehearsal({suite_of(1, 3)}, [](const std::string& name, int before) {
+        if (before > 0) return Behaviour();
+        return Behaviour{name == "F0.t0" ? Does::fails : Does::is_unreached};
+    });
+    rehearsal.run({.retries = 1});
+    CHECK(rehearsal.summary.count(Outcome::passed) == 3);
+}
+
 TEST_CASE("the suites of one queue take turns unless they are spread", "[scheduler]") {
     std::vector suites = {suite_of(1, 2, {}, "a"), suite_of(1, 2, {}, "b"), suite_of(1, 2, {}, "c")};
     suites[0].queue = suites[1].queue = "same";
