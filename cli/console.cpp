@@ -9,6 +9,7 @@
 
 #include "cli/orders.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/secrets/secrets.hpp"
 #include "engine/support/text.hpp"
 
 #ifdef _WIN32
@@ -88,7 +89,9 @@ std::string_view environment(const char* name) {
 }
 
 void print(std::string_view result) {
-    if (const int error = standard_output().write(result); error != 0)
+    if (const int error =
+            standard_output().write(secrets::known().masked(std::string(result), secrets::Text::name));
+        error != 0)
         throw Error("standard output cannot be written: " + std::generic_category().message(error));
 }
 
@@ -100,7 +103,7 @@ void tell(std::string_view message) { advise("testtape: " + printable(message) +
 
 void advise(std::string_view lines) {
     static StandardStream standard_error(stderr);
-    standard_error.write(lines);
+    standard_error.write(secrets::known().masked(std::string(lines), secrets::Text::logged));
 }
 
 bool prints_to_terminal() { return isatty(fileno(stdout)) != 0; }

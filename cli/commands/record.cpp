@@ -19,6 +19,7 @@
 #include "recorder/intake.hpp"
 #include "recorder/python/recording.hpp"
 #include "recorder/reqnroll/project.hpp"
+#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -95,6 +96,7 @@ public:
             throw Error("put the command after --, as in: testtape record -o run.tape -- dotnet test");
         const fs::path tape = output_ ? checked(*output_) : unused_name();
         const CommandLine command{.program = words_.front(), .arguments = {words_.begin() + 1, words_.end()}};
+        secrets::note_environment();
         const bool is_python = python_ || python::runs_tests(command);
         const Recorded recorded =
             is_python ? python::record(command, tape, tell)

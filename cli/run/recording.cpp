@@ -10,6 +10,7 @@
 #include "engine/support/private_files.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/process/child.hpp"
+#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -35,10 +36,12 @@ RunRecording::RunRecording(const std::filesystem::path& state, const std::filesy
     : kept_(new_tape_in(state)),
       path_(output.empty() ? kept_ : output),
       tape_(path_),
-      listener_(std::move(listener)) {}
+      listener_(std::move(listener)) {
+    secrets::note_environment();
+}
 
 void RunRecording::keep(const std::vector<std::string>& files) {
-    Intake intake(formats(), relay_);
+    Intake intake(formats(), masking_);
     for (const std::string& file : files) or_warn([&] { intake.read(file); });
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "engine/secrets/masking.hpp"
 #include "engine/support/relay.hpp"
 #include "engine/tape/live_writer.hpp"
 #include "recorder/process/deadline.hpp"
@@ -11,7 +12,7 @@
 namespace testtape::cli {
 
 /// Takes the events of a run: for a tape in the state folder, for another that the user may name, and for the
-/// summary. A tape that cannot be written is warned of, and the run goes on.
+/// summary, all without the known secrets. A tape that cannot be written is warned of, and the run goes on.
 class RunRecording {
 public:
     using Listener = std::function<void(const Event&)>;
@@ -23,7 +24,7 @@ public:
     /// Replaces the tape, and gives what takes the events. Throws Error.
     EventSink& open() {
         tape_.open();
-        return relay_;
+        return masking_;
     }
 
     /// Keeps these files in the tape, which must be open. One that cannot be read is warned of.
@@ -47,6 +48,7 @@ private:
                      ledger_->take(event, relay_);
                      if (listener_) listener_(event);
                  }};
+    secrets::Masking masking_{relay_};
 };
 
 }  // namespace testtape::cli

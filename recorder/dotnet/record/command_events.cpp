@@ -11,6 +11,7 @@
 
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/record/workspace.hpp"
+#include "recorder/secrets/arguments.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::dotnet {
@@ -63,15 +64,12 @@ CommandEvents::CommandEvents(const CommandLine& command, EventSink& sink) : sink
         sink.add_source({.name = "(command)", .kind = std::string(platform::kind::command)});
     place_ = {.session = sink.add_session({source, std::string(platform::provider_id)}), .time = now()};
 
-    std::string line = shell_quoted(command.program.string());
-    state(platform::group::argument, "0", command.program.string());
-    for (std::size_t i = 0; i < command.arguments.size(); ++i) {
-        std::string word = command.arguments[i];
-        if (const auto set = assignment_in(command, i)) word = word.substr(0, set->value) + "...";
-        line += " " + shell_quoted(word);
-        state(platform::group::argument, std::to_string(i + 1), std::move(word));
+    std::vector<std::string> words = secrets::note_command(command);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        state(platform::group::argument, std::to_string(i), words[i]);
+        words[i] = shell_quoted(words[i]);
     }
-    state(platform::group::run, platform::fact::command_line, std::move(line));
+    state(platform::group::run, platform::fact::command_line, fmt::to_string(fmt::join(words, " ")));
     std::error_code ignored;
     state(platform::group::run, platform::fact::folder, std::filesystem::current_path(ignored).string());
     for (const char* name : telling_variables) {

@@ -10,7 +10,7 @@ namespace testtape::dotnet {
 /// The session of the recorded command itself.
 class CommandEvents {
 public:
-    /// States the command, without the values of the variables that it sets, and that it begins.
+    /// States the command, without its secrets, and that it begins.
     CommandEvents(const CommandLine& command, EventSink& sink);
 
     void state_sdk(const std::string& version);

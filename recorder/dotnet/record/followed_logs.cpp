@@ -8,6 +8,7 @@
 #include "recorder/dotnet/record/taps.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/vstest/log_reader.hpp"
+#include "recorder/vstest/parameters.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::dotnet {
@@ -26,6 +27,7 @@ public:
             environment_.append(line).append("\n");
             in_environment_ = !contains(line, "</EnvironmentVariables>");
         }
+        parameters_.take(line);
         reader_->take(line, arrival);
     }
     void settle() override { reader_->settle(); }
@@ -39,6 +41,7 @@ public:
 private:
     SourceId source_;
     std::unique_ptr<LogReader> reader_;
+    vstest::LoggedParameters parameters_;
     FollowedFile file_;
     std::string environment_;
     bool in_environment_ = false;

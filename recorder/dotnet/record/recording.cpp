@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 
+#include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/live_writer.hpp"
 #include "recorder/dotnet/record/command_events.hpp"
@@ -60,7 +61,8 @@ public:
     void commit_dumps() {
         for (const Dump& dump : dumps_.at_rest()) {
             tape::TapeWriter stopgap;
-            dump.read_into(stopgap);
+            secrets::Masking masking(stopgap);
+            dump.read_into(masking);
             tape_->commit_stopgap(stopgap.close());
         }
     }
@@ -114,6 +116,7 @@ private:
 
     void take(const Note& note) {
         logs_.take(note);
+        if (note.kind == Note::Kind::secret) learn_secret(note.text);
         if (note.kind == Note::Kind::sdk) command_->state_sdk(note.text);
         if (note.kind == Note::Kind::wanted_dump) dumps_.leave(note.text);
         if (note.kind == Note::Kind::assembly && !options_->light)
@@ -246,7 +249,8 @@ private:
     const CommandLine* command_;
     const RecordOptions* options_;
     tape::LiveWriter tape_;
-    SeenAssemblies sink_{tape_};
+    secrets::Masking masking_{tape_};
+    SeenAssemblies sink_{masking_};
     bool following_ = false;
     Deadline next_commit_{commit_period};
 };

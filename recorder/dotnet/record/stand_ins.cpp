@@ -10,6 +10,8 @@
 #include "recorder/dotnet/record/taps.hpp"
 #include "recorder/dotnet/sdk.hpp"
 #include "recorder/process/foreground.hpp"
+#include "recorder/secrets/arguments.hpp"
+#include "recorder/secrets/variables.hpp"
 #include "recorder/vstest/run_settings.hpp"
 
 namespace testtape::dotnet {
@@ -81,7 +83,10 @@ int act_as_msbuild_step(const Workspace& workspace) {
                           .diag = variable("TESTTAPE_DIAG"),
                           .settings_file = replaced(trim(settings), "\\", "/"),
                           .inline_settings = variable("TESTTAPE_INLINE")};
-    return tap_vstest(call, workspace).dump ? adds_dump : adds_nothing;
+    const bool with_dump = tap_vstest(call, workspace).dump;
+    secrets::note_environment();
+    pass_on_secrets(workspace);
+    return with_dump ? adds_dump : adds_nothing;
 }
 
 /// Some programs take the folder of `dotnet`, with links resolved, for the root of .NET. So the stand-in is a
@@ -120,6 +125,9 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
         CommandLine tapped = command;
         // A build script that is itself a .NET program needs the stand-in, and a test does not.
         if (!tap_command(tapped, workspace)) tapped.variables["PATH"] = path;
+        secrets::note_environment();
+        secrets::note_command(command);
+        pass_on_secrets(workspace);
         command = std::move(tapped);
     } catch (const std::exception& error) {
         fmt::print(stderr, "testtape: this command is not recorded: {}\n", printable(error.what()));

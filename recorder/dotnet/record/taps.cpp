@@ -12,6 +12,7 @@
 #include "recorder/dotnet/dumps.hpp"
 #include "recorder/dotnet/record/sdk_version.hpp"
 #include "recorder/input/lines.hpp"
+#include "recorder/vstest/parameters.hpp"
 #include "recorder/vstest/run_settings.hpp"
 #include "schemas/vstest.hpp"
 
@@ -125,6 +126,7 @@ bool asks_for_dump(const VstestCall& call) {
 
 /// A test application takes its settings from one place alone, so ours go into a copy of the user's.
 fs::path with_dump(const fs::path& file, const Workspace& workspace) try {
+    vstest::note_parameters_in(file);
     vstest::RunSettings settings(file);
     if (!workspace.wants_dumps()) return file;
     if (asks_for_dump(settings)) {
@@ -145,7 +147,9 @@ std::string value_in(const CommandLine& command, const char* name) {
 /// For the options that reach a test application.
 void tap_options(std::span<std::string> words, CommandLine& command, const Workspace& workspace,
                  bool may_be_nunit = true) {
-    if (const Value settings = value_of(words, {"--settings"}); may_be_nunit && !settings.text().empty()) {
+    const Value settings = value_of(words, {"--settings"});
+    vstest::note_parameters_in(settings.text());
+    if (may_be_nunit && !settings.text().empty()) {
         *settings.word =
             settings.word->substr(0, settings.start) + with_dump(settings.text(), workspace).string();
     }
@@ -232,6 +236,7 @@ VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
     diag = replaced(trim(diag.substr(0, diag.find(';'))), "\"", "");
     if (!diag.empty()) note_own_logs(Kind::vstest_logs, in_full(diag), workspace);
 
+    vstest::note_parameters_in(call.settings_file);
     VstestAdditions added{.log = diag.empty(), .dump = workspace.wants_dumps()};
     try {
         added.dump = added.dump && !asks_for_dump(call);

@@ -10,6 +10,9 @@
 #include <system_error>
 
 #include "engine/contracts/error.hpp"
+#include "engine/secrets/secrets.hpp"
+#include "engine/support/escapes.hpp"
+#include "engine/support/slices.hpp"
 
 namespace testtape::dotnet {
 
@@ -37,6 +40,20 @@ fs::path Workspace::store(std::string_view extension, std::string_view bytes) co
     fs::path file = root_ / fmt::format("{:08x}{:08x}{}", random(), random(), extension);
     append_to(file, bytes);
     return file;
+}
+
+void pass_on_secrets(const Workspace& workspace) {
+    const auto encoded = [](std::string_view text) {
+        std::string code;
+        for (const char byte : text) code += percent_encoded(byte);
+        return code;
+    };
+    for (const auto& [name, value] : secrets::known().all())
+        workspace.add({Note::Kind::secret, encoded(name) + "=" + encoded(value)});
+}
+
+void learn_secret(std::string_view note) {
+    secrets::known().add(percent_decoded(before(note, "=")), percent_decoded(after(note, "=")));
 }
 
 void append_to(const fs::path& file, std::string_view bytes) {

@@ -19,6 +19,7 @@ struct Note {
         old_log = 'o',      ///< A file that is there already, with its mark. It precedes the two above.
         assembly = 'a',     ///< About to run, with the time of the dump that lies beside it.
         wanted_dump = 'w',  ///< The dump of this assembly is not our doing. No path stands for all.
+        secret = 's',       ///< One that a stand-in has come across; see pass_on_secrets.
         sdk = 'k',          ///< Its version.
     };
 
@@ -56,6 +57,12 @@ public:
 private:
     std::filesystem::path root_;
 };
+
+/// Tells the recorder of the secrets that this process knows, such as those that a script has given it.
+void pass_on_secrets(const Workspace& workspace);
+
+/// From the text of such a note.
+void learn_secret(std::string_view note);
 
 /// Throws Error. Unlike write_atomically, it does not wait for the disk.
 void append_to(const std::filesystem::path& file, std::string_view bytes);
