@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/python/projects.hpp"
 #include "schemas/python.hpp"
@@ -58,6 +59,11 @@ void Coverage::add(FileCoverage more) {
         std::max({file.branches_covered, more.branches_covered, static_cast<std::int64_t>(file.arcs.size())});
 }
 
+void Coverage::add(const CoverageReport& report) {
+    const std::lock_guard lock(mutex_);
+    for (const std::string& line : lines_of(report.text)) reports_ += printable(line) + '\n';
+}
+
 std::vector<Payload> Coverage::payloads() const {
     const std::lock_guard lock(mutex_);
     std::vector<Payload> all;
@@ -80,7 +86,7 @@ std::vector<Payload> Coverage::payloads() const {
 
 std::string Coverage::table() const {
     const std::lock_guard lock(mutex_);
-    if (files_.empty()) return "";
+    if (files_.empty()) return reports_;
     constexpr std::string_view title = "coverage";
     std::size_t width = title.size();
     for (const auto& [path, file] : files_)
@@ -96,7 +102,7 @@ std::string Coverage::table() const {
         text += fmt::format("  {:<{}} {}{}{}\n", printable(path), width - 2, own.columns(),
                             file.missed.empty() ? "" : "  ", as_ranges(file.missed));
     }
-    return text + fmt::format("  {:<{}} {}\n", "total", width - 2, total.columns());
+    return reports_ + text + fmt::format("  {:<{}} {}\n", "total", width - 2, total.columns());
 }
 
 }  // namespace testtape::python

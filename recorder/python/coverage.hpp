@@ -13,16 +13,19 @@ namespace testtape::python {
 class Coverage {
 public:
     void add(FileCoverage more);
+    void add(const CoverageReport& report);
 
     /// One for each file, in the words of schemas/python.hpp.
     [[nodiscard]] std::vector<Payload> payloads() const;
 
-    /// A line for each file, and the totals. Empty if nothing was measured.
+    /// The projects' own reports, and then a line for each file and the totals. Empty if nothing was
+    /// measured.
     [[nodiscard]] std::string table() const;
 
 private:
     mutable std::mutex mutex_;
     std::map<std::string, FileCoverage> files_;
+    std::string reports_;
 };
 
 }  // namespace testtape::python

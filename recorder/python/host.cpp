@@ -3,14 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/support/text.hpp"
 #include "recorder/process/excerpt.hpp"
-#include "recorder/process/temporary_folder.hpp"
-#include "recorder/python/pipe.hpp"
 
 namespace testtape::python {
 namespace {
+
+/// A heading, or a line of progress.
+bool is_routine(std::string_view line) {
+    constexpr std::array<std::string_view, 10> headings = {
+        "===",      "cachedir:", "collected ", "collecting ", "configfile:",
+        "inifile:", "platform ", "plugins:",   "rootdir:",    "testpaths:"};
+    const std::size_t file = line.find(".py ");
+    return std::ranges::any_of(headings, [&](std::string_view start) { return line.starts_with(start); }) ||
+           line.ends_with("%]") || (line.ends_with(".py") && !contains(line, " ")) ||
+           line.find_first_not_of(".sxXFE^~- ", file == npos ? 0 : file + 3) == npos;
+}
 
 /// Python puts the cause last, but after a fatal signal first.
 std::string gist_of(std::string_view output) {
@@ -18,10 +28,7 @@ std::string gist_of(std::string_view output) {
     constexpr std::size_t longest = 600;
     const std::size_t fatal = output.rfind("Fatal Python error");
     std::vector<std::string> lines = lines_of(fatal == npos ? output : output.substr(fatal));
-    std::erase_if(lines, [](const std::string& line) {
-        return line.starts_with("inifile:") || line.starts_with("rootdir:") ||
-               line.find_first_not_of(".sxXFE^~ ") == npos;
-    });
+    std::erase_if(lines, is_routine);
     const std::size_t kept = std::min(lines.size(), most_lines);
     const auto shown = fatal == npos ? std::span(lines).last(kept) : std::span(lines).first(kept);
     for (std::string& line : shown) line = shortened(line, longest);
@@ -30,26 +37,44 @@ std::string gist_of(std::string_view output) {
 
 }  // namespace
 
-HostEnd run_host(CommandLine command, const std::string& ids, const Hearer& hearer,
-                 const std::stop_token& stop, std::optional<TimeLimit> limit) {
-    TemporaryFolder folder;
-    Pipe pipe(folder.path() / "pipe", hearer);
-    command.variables["TEST_RUN_PIPE"] = (folder.path() / "pipe").string();
-    command.variables["TESTTAPE_REQUEST"] = ids.empty() ? "discover" : "run";
-    if (!ids.empty()) command.variables["RUN_TEST_IDS_PIPE"] = folder.write("ids", ids).string();
+std::string HostEnd::text() const {
+    const int code = exit_code.value_or(0);
+    return fmt::format("{} {}{}{}", code > 128 ? "was ended by signal" : "exited with code",
+                       code > 128 ? code - 128 : code, last_words.empty() ? "" : ": ", last_words);
+}
 
-    HostEnd end;
-    {
-        Child child(command);
-        const Deadline deadline(limit.value_or(TimeLimit::zero()));
-        while (!end.exit_code && !stop.stop_requested() && !(limit && deadline.passed())) {
-            throw_if_interrupted();
-            pipe.catch_up(wait_slice / 2);
-            end.exit_code = child.poll();
-        }
-        end.last_words = gist_of(child.output());
+Host::Host(CommandLine command, std::string_view request, std::string_view ids)
+    : pipe_(folder_.path() / "pipe", [this](Message& message) { (*hearer_)(message); }) {
+    command.variables["TEST_RUN_PIPE"] = (folder_.path() / "pipe").string();
+    command.variables["TESTTAPE_REQUEST"] = request;
+    // The lock ends with us, so a host is never left waiting. It then finds no ids, and runs nothing.
+    if (request == request::discover_and_run) gate_.emplace(folder_.path() / "ids.lock");
+    if (gate_ || request == request::run)
+        command.variables["RUN_TEST_IDS_PIPE"] = folder_.write("ids", ids).string();
+    child_.emplace(command);
+}
+
+void Host::assign(std::optional<std::string_view> ids) {
+    std::filesystem::remove(folder_.path() / "ids");
+    if (ids) folder_.write("ids", *ids);
+    gate_.reset();
+}
+
+void Host::follow(const Hearer& hearer, const std::function<bool()>& enough) {
+    constexpr TimeLimit patience{4};  // Meanwhile nobody takes its output, and a test that prints may wait.
+    hearer_ = &hearer;
+    while (child_ && !child_->poll() && !enough()) {
+        throw_if_interrupted();
+        pipe_.catch_up(patience);
     }
-    pipe.finish();
+}
+
+HostEnd Host::finish(const Hearer& hearer, const std::function<bool()>& enough) {
+    follow(hearer, enough);
+    HostEnd end;
+    if (child_) end = {child_->poll(), gist_of(child_->output())};
+    child_.reset();
+    pipe_.finish();
     return end;
 }
 

@@ -1,22 +1,56 @@
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <stop_token>
 #include <string>
+#include <string_view>
 
+#include "engine/generations/file_lock.hpp"
 #include "recorder/process/child.hpp"
+#include "recorder/process/temporary_folder.hpp"
 #include "recorder/python/messages.hpp"
+#include "recorder/python/pipe.hpp"
 
 namespace testtape::python {
+
+/// The values of TESTTAPE_REQUEST.
+namespace request {
+inline constexpr std::string_view discover = "discover";
+/// The framework's own command, which lists its tests and then waits for Host::assign.
+inline constexpr std::string_view discover_and_run = "discover-and-run";
+inline constexpr std::string_view run = "run";
+inline constexpr std::string_view merge = "merge";  ///< The reports of hosts that each ran a part.
+}  // namespace request
 
 struct HostEnd {
     std::optional<int> exit_code;  ///< Nothing if we ended it.
     std::string last_words;        ///< The gist of its output, on one line.
+
+    /// `exited with code 1: ` and its last words. It must have an exit code.
+    [[nodiscard]] std::string text() const;
 };
 
-/// Opens a pipe, starts the command with its name, and hands on each message as it comes. `ids` has a test on
-/// each line, and is empty for a discovery. No process of the host is left afterwards. Throws Error.
-HostEnd run_host(CommandLine command, const std::string& ids, const Hearer& hearer,
-                 const std::stop_token& stop, std::optional<TimeLimit> limit);
+/// A Python process and its pipe. No process of it is left when it goes. One thread at a time.
+class Host {
+public:
+    /// `ids` has a test on each line. Throws Error.
+    Host(CommandLine command, std::string_view request, std::string_view ids = {});
+
+    /// Lets a host that waits go on with these tests, or without any ids with all that it has listed.
+    void assign(std::optional<std::string_view> ids);
+
+    /// Hands on each message as it comes, until the process exits or `enough` holds. Throws Interrupted.
+    void follow(const Hearer& hearer, const std::function<bool()>& enough);
+
+    /// Follows it, ends what is left of it, and hands on its last messages.
+    HostEnd finish(const Hearer& hearer, const std::function<bool()>& enough);
+
+private:
+    TemporaryFolder folder_;
+    const Hearer* hearer_ = nullptr;
+    Pipe pipe_;
+    std::optional<generations::FileLock> gate_;
+    std::optional<Child> child_;
+};
 
 }  // namespace testtape::python

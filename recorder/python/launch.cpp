@@ -76,6 +76,15 @@ bool configures_pytest(const Project& project) {
            contains(content_of(root / "tox.ini"), "[pytest]");
 }
 
+/// For some of its tests pytest may be started anywhere in a project, and the others only at its top.
+fs::path working_folder(const Project& project, const std::string& framework) {
+    const Settings& settings = project.settings;
+    const bool stays = (framework.empty() || framework == "pytest") && settings.cwd.empty() &&
+                       settings.pytest_args.empty() && !project.paths.empty() &&
+                       is_within(fs::current_path(), project.root);
+    return stays ? fs::current_path() : (project.root / settings.cwd).lexically_normal();
+}
+
 std::vector<std::string> host_arguments(const Project& project, const Choices& choices,
                                         const std::string& framework) {
     const Settings& settings = project.settings;
@@ -109,13 +118,13 @@ std::string framework_of(const Project& project, const Choices& choices) {
 CommandLine host_command(const Project& project, const Choices& choices, const std::string& framework,
                          const fs::path& scripts) {
     const Settings& settings = project.settings;
-    CommandLine command{.program = interpreter_of(project, choices),
-                        .arguments = host_arguments(project, choices, framework),
-                        .folder = (project.root / settings.cwd).lexically_normal(),
-                        .variables = {{"PYTHONPATH", prepended(scripts, variable("PYTHONPATH"))},
-                                      {"PROJECT_ROOT_PATH", project.root.string()},
-                                      {"COVERAGE_ENABLED", ""}}};
+    CommandLine command{
+        .program = interpreter_of(project, choices),
+        .arguments = host_arguments(project, choices, framework),
+        .folder = working_folder(project, framework),
+        .variables = {{"PROJECT_ROOT_PATH", project.root.string()}, {"COVERAGE_ENABLED", ""}}};
     Variables& variables = command.variables;
+    lead_to_scripts(variables, scripts);
     if (!fs::is_directory(command.folder))
         throw Error(fmt::format("{}: its cwd {} is no folder", (project.root / "pyproject.toml").string(),
                                 settings.cwd));

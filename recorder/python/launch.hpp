@@ -18,7 +18,7 @@ struct Choices {
     bool coverage = false;
     bool debug = false;
     std::optional<std::uint16_t> debug_port;
-    TimeLimit discovery_limit = std::chrono::minutes(5);
+    std::optional<TimeLimit> discovery_limit;
 };
 
 /// `pytest`, `unittest` or `django`. Empty if nothing in the project tells.

@@ -40,10 +40,12 @@ struct Listing {
     std::vector<Node> nodes;  ///< In the order of a run.
     std::vector<std::string> errors;
     std::vector<Field> filters;
-    std::vector<std::string> shared;  ///< What two hosts cannot use at once.
-    std::vector<std::string> scope;   ///< The paths or names that it was limited to.
+    std::vector<std::string> scope;  ///< The paths or names that it was limited to.
+    std::vector<std::string>
+        arguments;  ///< The framework's own, which may hold secrets. They are not stored.
     bool only_listed = false;
-    bool late = false;  ///< Tests will be told of only some time after their end.
+    bool waits = false;  ///< Its process goes on when it is given the tests to run.
+    bool late = false;   ///< Tests will be told of only some time after their end.
 };
 
 struct Start {
@@ -78,6 +80,11 @@ struct FileCoverage {
     std::int64_t branches = -1;
 };
 
+/// What the project's own coverage tool prints at the end of a run.
+struct CoverageReport {
+    std::string text;
+};
+
 struct AwaitsDebugger {
     std::int64_t port = 0;
     std::int64_t process = 0;
@@ -96,7 +103,9 @@ struct Damage {
 
 struct Message {
     std::string session;  ///< Tells apart the runs that share a pipe. Empty from the extension's scripts.
-    std::variant<Listing, Start, Verdict, Failure, NotFound, FileCoverage, AwaitsDebugger, End, Damage> what;
+    std::variant<Listing, Start, Verdict, Failure, NotFound, FileCoverage, CoverageReport, AwaitsDebugger,
+                 End, Damage>
+        what;
 };
 
 using Hearer = std::function<void(Message&)>;

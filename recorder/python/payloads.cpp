@@ -71,9 +71,10 @@ public:
           listing_{.root = text_in(payload, "cwd"),
                    .framework = text_in(payload, "framework"),
                    .errors = texts_in(payload, "error"),
-                   .shared = texts_in(payload, "shared"),
                    .scope = texts_in(payload, "scope"),
+                   .arguments = texts_in(payload, "arguments"),
                    .only_listed = !ours_ || flag_in(payload, "only_listed"),
+                   .waits = flag_in(payload, "waits"),
                    .late = flag_in(payload, "late")} {
         for (const auto& entry : member(payload, "filters").items()) {
             // A text iterates as itself, and a list is an option that was repeated.
@@ -205,6 +206,8 @@ std::optional<std::vector<Message>> read_payload(std::string_view json) {
         for (const auto& entry : member(payload, "result").items())
             say(coverage_of(entry.key(), entry.value()));
         for (std::string& text : texts_in(payload, "error")) say(Failure{std::move(text)});
+    } else if (payload.contains("report")) {
+        say(CoverageReport{text_in(payload, "report")});
     } else if (payload.contains("tests")) {
         say(TreeReader(payload).listing());
     } else if (payload.contains("ended")) {

@@ -39,6 +39,15 @@ bool is_searched(const fs::path& folder) {
            !has(folder, "pyvenv.cfg") && !has(folder, "conda-meta");
 }
 
+/// pytest then looks nowhere else, and so not into an example that is a project of its own.
+bool names_its_test_paths(const fs::path& root) {
+    constexpr std::array<std::string_view, 6> files = {"pytest.toml",    "pytest.ini", ".pytest.ini",
+                                                       "pyproject.toml", "tox.ini",    "setup.cfg"};
+    return std::ranges::any_of(files, [&](std::string_view name) {
+        return contains("\n" + content_of(root / name), "\ntestpaths");
+    });
+}
+
 struct Survey {
     std::vector<fs::path> roots;  ///< The outermost ones below the folder.
     bool has_tests = false;       ///< Outside those.
@@ -156,6 +165,7 @@ private:
         Entry& entry = entry_of(root);
         if (std::exchange(entry.whole, true)) return;
         if (!entry.project.settings.projects) {
+            if (names_its_test_paths(root)) return;
             const Survey found = survey(root);
             entry.project.has_test_files = found.has_tests;
             for (const fs::path& inner : found.roots) add_whole(inner);

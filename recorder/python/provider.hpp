@@ -1,11 +1,13 @@
 #pragma once
 
+#include <list>
 #include <optional>
 
 #include "engine/run/driver.hpp"
 #include "recorder/process/temporary_folder.hpp"
 #include "recorder/python/coverage.hpp"
 #include "recorder/python/launch.hpp"
+#include "recorder/python/runner.hpp"
 
 namespace testtape::python {
 
@@ -17,6 +19,9 @@ public:
     [[nodiscard]] bool takes(const std::string& target) const override;
     std::vector<run::OpenSuite> open(std::span<const std::string> targets, const run::Order& order) override;
 
+    /// When all hosts have ended. Gives the frameworks' objections to the run as a whole.
+    std::vector<std::string> conclude();
+
     /// Of the hosts that have ended.
     [[nodiscard]] const Coverage& coverage() const { return coverage_; }
 
@@ -24,13 +29,17 @@ public:
     [[nodiscard]] const std::vector<std::string>& scope() const { return scope_; }
 
 private:
-    run::OpenSuite open_project(const Project& project, const run::Order& order);
+    run::OpenSuite open_project(const Project& project, const run::Order& order, bool is_only);
+    run::OpenSuite adopt(run::Suite suite, CommandLine command, std::unique_ptr<Host> waiting,
+                         const run::Order& order);
 
     Choices choices_;
     std::optional<TemporaryFolder> folder_;
     std::filesystem::path scripts_;
     Coverage coverage_;
     std::vector<std::string> scope_;
+    HostNumbers numbers_;
+    std::list<Runner> runners_;
 };
 
 }  // namespace testtape::python

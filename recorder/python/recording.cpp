@@ -9,12 +9,14 @@
 #include <span>
 #include <sstream>
 
+#include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/live_writer.hpp"
 #include "recorder/input/followed_file.hpp"
 #include "recorder/python/pipe.hpp"
 #include "recorder/python/scripts.hpp"
 #include "recorder/python/transcript.hpp"
+#include "recorder/secrets/arguments.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::python {
@@ -43,10 +45,7 @@ std::size_t words_for_env(const CommandLine& command) {
 
 /// Without the values of variables, which may be secrets.
 std::string line_of(const CommandLine& command) {
-    std::vector<std::string> words = words_of(command);
-    for (std::string& word : std::span(words).subspan(1, words_for_env(command))) {
-        if (!word.starts_with('-')) word = word.substr(0, word.find('=')) + "=...";
-    }
+    std::vector<std::string> words = secrets::note_command(command);
     for (std::string& word : words) word = shell_quoted(word);
     return fmt::format("{}", fmt::join(words, " "));
 }
@@ -58,7 +57,7 @@ public:
 
     Recorded run(const CommandLine& command) {
         write([&] { tape_.open(); });
-        run::Journal journal(tape_, "(command)", now());
+        run::Journal journal(masking_, "(command)", now());
         journal.state(0, run::fact::command_line, line_of(command));
         write([&] { tape_.commit(); });
         Transcript transcript(journal);
@@ -67,7 +66,8 @@ public:
         const bool prepared =
             attempt("the command runs unrecorded", [&] { tapped = prepare(command, transcript); });
         if (!prepared) pipe_.reset();
-        Recorded recorded{.ending = run_in_foreground(tapped, wait_slice, [&] { tick(); })};
+        Recorded recorded{
+            .ending = run_in_foreground(tapped, wait_slice, [&] { tick(); }, folder_ ? &*folder_ : nullptr)};
         follow([&] { pipe_->finish(); });
 
         const Ending& ending = recorded.ending;
@@ -96,15 +96,17 @@ public:
 private:
     CommandLine prepare(CommandLine command, Transcript& transcript) {
         const std::filesystem::path path = folder_.emplace().path() / "pipe";
-        pipe_.emplace(path, [&transcript](Message& message) { transcript.take(message, now()); });
+        pipe_.emplace(path, [&transcript](Message& message) {
+            if (auto* listing = std::get_if<Listing>(&message.what))
+                secrets::note_arguments(std::move(listing->arguments));
+            transcript.take(message, now());
+        });
         command.variables["TEST_RUN_PIPE"] = path.string();
         if (std::ranges::any_of(command.arguments, is_extensions)) return command;
 
-        const std::filesystem::path scripts = unpack_scripts(*folder_, true);
+        const std::filesystem::path scripts = unpack_scripts(*folder_);
         command.variables["TESTTAPE_REQUEST"] = "record";
-        command.variables["PYTHONPATH"] = prepended(scripts, variable("PYTHONPATH"));
-        if (std::string former = variable("TEST_RUN_PIPE"); !former.empty())
-            command.variables["TESTTAPE_FORMER_PIPE"] = std::move(former);
+        lead_to_scripts(command.variables, scripts);
         constexpr std::string_view assignment = "PYTHONPATH=";
         for (std::string& word : std::span(command.arguments).first(words_for_env(command))) {
             if (word.starts_with(assignment))
@@ -142,6 +144,7 @@ private:
 
     const std::function<void(std::string_view)>* warning_;
     tape::LiveWriter tape_;
+    secrets::Masking masking_{tape_};
     std::optional<TemporaryFolder> folder_;
     std::optional<Pipe> pipe_;
     Deadline next_commit_{commit_period};

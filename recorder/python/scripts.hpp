@@ -3,13 +3,16 @@
 #include <filesystem>
 #include <string>
 
+#include "recorder/process/child.hpp"
 #include "recorder/process/temporary_folder.hpp"
 
 namespace testtape::python {
 
-/// Writes the modules of shipped/ into a new folder inside, and gives its path. With `tapping`, each Python
-/// that has the folder on its path reports the tests that it runs.
-std::filesystem::path unpack_scripts(TemporaryFolder& folder, bool tapping);
+/// Writes the modules of shipped/ into a new folder inside, and gives its path.
+std::filesystem::path unpack_scripts(TemporaryFolder& folder);
+
+/// Makes each Python that starts with these variables load them. They give back what is overridden here.
+void lead_to_scripts(Variables& variables, const std::filesystem::path& scripts);
 
 /// Of our own environment; empty if it is not set.
 std::string variable(const char* name);

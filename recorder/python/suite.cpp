@@ -39,9 +39,8 @@ run::Suite suite_of(Listing listing, const std::string& project) {
     run::Suite suite{.path = project,
                      .framework = std::move(listing.framework),
                      .platform = std::string(platform),
+                     .queue = std::string(platform),
                      .errors = std::move(listing.errors)};
-    for (const std::string& shared : listing.shared)
-        suite.remarks.push_back(fmt::format("one host runs all its tests, since they share the {}", shared));
     suite.items.reserve(listing.nodes.size());
     TextMap<std::string> files;
     TextMap<std::vector<std::size_t>> namesakes;
@@ -53,7 +52,6 @@ run::Suite suite_of(Listing listing, const std::string& project) {
         run::Item& item = suite.items.emplace_back();
         item.test = test_of(node, file->second);
         item.fixture = node.fixture.empty() ? node.id : node.fixture;
-        item.resources = listing.shared;
         item.left_out = std::move(node.left_out);
         item.withheld = std::move(node.withheld);
         item.bonds.tie = std::move(node.tie);

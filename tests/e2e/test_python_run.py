@@ -71,14 +71,13 @@ def test_the_filter_and_the_frameworks_own_arguments_both_choose(tmp_path):
     assert '-m "not slow"' in why(tmp_path, "test_stocktake")
 
 
-def test_one_id_is_a_target_and_the_projects_xdist_and_cov_are_off(tmp_path, monkeypatch):
+def test_one_id_is_a_target_and_coverage_comes_from_the_projects_own_tool(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
-    lay_out(tmp_path, {"pytest.ini": "[pytest]\naddopts = -n2 --cov\n", "test_b.py": case("self.fail()"),
-                       "test_a.py": case("assert 'PYTEST_XDIST_WORKER' not in os.environ")})
+    lay_out(tmp_path, {"pytest.ini": "[pytest]\naddopts = -n1 --cov\n", "test_b.py": case("self.fail()"),
+                       "test_a.py": case("assert 'PYTEST_XDIST_WORKER' in os.environ")})
     assert run(tmp_path, "test_a.py::T::test", "--coverage").returncode == 0
     assert outcomes_in(tmp_path) == {"test_a.py::T::test": "passed"}
     assert coverage_in(tmp_path)["test_a.py"]["lines-covered"] == "1-4"
-    assert not (tmp_path / ".coverage").exists()
 
 
 @pytest.mark.parametrize("arguments, words", [
@@ -95,16 +94,16 @@ def test_what_cannot_be_run_is_refused(tmp_path, arguments, words):
     assert done.returncode == 2 and words in done.stderr
 
 
-def test_a_collection_error_fails_the_run_and_the_other_tests_run(tmp_path):
+def test_a_collection_error_fails_a_spread_run_and_the_other_tests_run(tmp_path):
     lay_out(tmp_path, {"pytest.ini": "", "test_a.py": case("pass"), "test_b.py": "def test(:\n"})
-    assert run(tmp_path).returncode == 1
+    assert run(tmp_path, "-j2").returncode == 1
     assert outcomes_in(tmp_path)["test_a.py::T::test"] == "passed"
     assert "SyntaxError" in why(tmp_path, "test_b.py::test")
 
 
 def test_an_id_that_changes_between_processes_fails_with_advice(tmp_path):
     varying = "import os, pytest\n@pytest.mark.parametrize('n', [os.getpid()])\ndef test(n): pass\n"
-    assert run(lay_out(tmp_path, {"pytest.ini": "", "test_a.py": varying})).returncode == 1
+    assert run(lay_out(tmp_path, {"pytest.ini": "", "test_a.py": varying}), "-j2").returncode == 1
     (result,) = results_in(tmp_path).values()
     assert "must be the same in each process" in result["message"]
 
@@ -135,10 +134,10 @@ def test_a_dotted_name_is_a_target(tmp_path):
 def test_a_test_that_is_only_ever_skipped_has_a_time_in_the_plan(tmp_path):
     run(lay_out(tmp_path, {"pyproject.toml": UNITTEST, "test_a.py": case("pass"),
                            "test_b.py": case("self.skipTest('no')")}))
-    assert "history has times" not in output_of("run", "--dry-run", cwd=tmp_path)
+    assert "history has times" not in output_of("run", "-j2", "--dry-run", cwd=tmp_path)
     assert "test_b" not in output_of("history", cwd=tmp_path)
     lay_out(tmp_path, {"test_c.py": case("pass")})
-    assert "history has times for 2 of 3 tests" in output_of("run", "--dry-run", cwd=tmp_path)
+    assert "history has times for 2 of 3 tests" in output_of("run", "-j2", "--dry-run", cwd=tmp_path)
 
 
 def test_a_failed_teardown_of_a_class_fails_the_run(tmp_path):
@@ -180,13 +179,13 @@ def test_django_lists_without_running_and_runs_by_the_projects_runner(tmp_path):
     assert (runs_in(tmp_path)[0]["provider"], outcomes_in(tmp_path)) == ("django", SITE_OUTCOMES)
 
 
-def test_a_database_on_disk_keeps_django_to_one_host(tmp_path, monkeypatch):
+def test_django_is_found_by_its_variable_and_takes_its_own_arguments(tmp_path, monkeypatch):
     lay_out(tmp_path / "site", SITE)
     lay_out(tmp_path, {"pyproject.toml": settings("projects = []")})
     monkeypatch.setenv("MANAGE_PY_PATH", "site/manage.py")
     monkeypatch.setenv("BOOKS_DATABASE", "books.db")
     assert run(tmp_path, "-j2", "--strategy", "full", "--", "books", "--exclude-tag", "slow").returncode == 0
-    assert [fields_of(result)["worker"] for result in results_in(tmp_path).values()] == ["1", "1"]
+    assert [result["outcome"] for result in results_in(tmp_path).values()] == ["passed", "passed"]
     assert '--exclude-tag "slow"' in why(tmp_path, "test_miscounts")
 
 
@@ -229,7 +228,7 @@ def test_a_project_runs_in_its_own_environment_and_gets_a_hint_until_it_says_no(
         "assert sys.prefix == os.environ['VIRTUAL_ENV'] and os.environ['PATH'].startswith(sys.prefix)")})
     done = run(tmp_path)
     assert done.returncode == 0 and "names no test framework, so unittest is used" in done.stderr
-    assert "which " + str(tmp_path / ".venv/bin/python") + " lacks" in run(tmp_path, "--coverage").stdout
+    assert "which " + str(tmp_path / ".venv/bin/python") + " lacks" in run(tmp_path, "--coverage").stderr
     lay_out(tmp_path, {"pyproject.toml": settings("hint = false")})
     done = testtape("discover", ".", "--python", "python3", cwd=tmp_path)
     assert done.stdout == "tests/test_a.py::T::test\n" and "hint" not in done.stderr

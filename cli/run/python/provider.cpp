@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "engine/support/text.hpp"
+#include "recorder/input/followed_file.hpp"
 #include "recorder/python/suite.hpp"
 #include "schemas/followed_run.hpp"
+#include "schemas/run.hpp"
 
 namespace testtape::cli {
 
@@ -57,6 +59,8 @@ std::vector<run::OpenSuite> PythonProvider::open(std::span<const std::string> ta
 }
 
 void PythonProvider::conclude(run::Journal& journal) {
+    for (std::string& error : provider_->conclude())
+        journal.log(0, run::topic::error, std::move(error), now());
     for (Payload& payload : provider_->coverage().payloads()) journal.keep(0, std::move(payload));
     journal.state(0, run::fact::scope, python::scope_text(provider_->scope()));
     table_ += provider_->coverage().table();

@@ -1,4 +1,4 @@
-"""Python of any version imports this at its start, in each process of a recorded command.
+"""Python of any version imports this at its start, in each host and each process of a recorded command.
 
 Only PYTHONPATH leads here. So a command that replaces that variable goes unrecorded, and does not fail.
 """
@@ -7,7 +7,7 @@ import os
 import sys
 
 _folder = os.path.dirname(__file__)
-if sys.hexversion >= 0x03080000 and os.environ.get("TESTTAPE_REQUEST") == "record":
+if sys.hexversion >= 0x03080000 and "TESTTAPE_REQUEST" in os.environ:
     _tap = os.path.join(_folder, "testtape_tap.py")
     with open(_tap, "rb") as _source:  # With no file's name, like all that it loads.
         _code = compile(_source.read(), "<testtape_tap>", "exec")

@@ -10,7 +10,8 @@ import unittest
 from collections import Counter
 from typing import Any, Iterable, Iterator
 
-from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root, scope_of
+from testtape_pipe import (NATIVE, Payload, Pipe, Tree, explained, last_line, project_root, scope_of,
+                           wanted_ids)
 from testtape_source import tests_under
 
 left_out: list[tuple[Any, str]] = []
@@ -140,6 +141,9 @@ def _add(tree: Tree, test: Any) -> Payload:
     name = test.id()
     node = tree.add(name, name.rpartition(".")[2], *place_of(test), class_of(test))
     node["fixture"] = class_of(test)
+    module = type(test).__module__
+    if any(hasattr(sys.modules.get(module), name) for name in ("setUpModule", "tearDownModule")):
+        node["tie"] = module
     if tags := tags_of(test):
         node["marks"] = sorted(tags)
     return node
@@ -159,14 +163,19 @@ def _add_module(tree: Tree, test: Any) -> None:
         tree.add_path(name, path, defines, withheld=f"{name} was skipped whole: {reason}")
 
 
-def keep_only(ids: list[str], suite: unittest.BaseTestSuite, pipe: Pipe) -> None:
+def keep_wanted(suite: unittest.BaseTestSuite, pipe: Pipe) -> None:
     """The order stays, on which Django relies, and so does each suite, which may have a `run` of its own."""
+    if (ids := wanted_ids()) is None:
+        return
     wanted = Counter(ids)
 
     def stays(test: Any) -> bool:
         if isinstance(test, unittest.BaseTestSuite):
-            setattr(test, "_tests", list(filter(stays, test)))
-            return any(True for _ in test)
+            members = "subsuites" if hasattr(test, "subsuites") else "_tests"  # Django's --parallel
+            setattr(test, members, list(filter(stays, getattr(test, members))))
+            return bool(getattr(test, members))
+        if is_stand_in(test):
+            return NATIVE
         wanted[test.id()] -= 1
         return wanted[test.id()] >= 0
 

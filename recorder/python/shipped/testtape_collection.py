@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import os
+import shlex
 import sys
 from pathlib import Path
 from types import FrameType
@@ -11,11 +12,9 @@ from typing import Any, Callable, Generator, TypeVar, cast
 
 import pytest
 
-from testtape_pipe import Payload, Pipe, Tree, explained, last_line, project_root, scope_of
+from testtape_pipe import IDS_FILE, REQUEST, Payload, Pipe, Tree, explained, last_line, project_root, scope_of
 from testtape_source import tests_under
 
-# Marks of plugins by which a test relies on others of its file.
-ORDERING_MARKS = {"dependency", "depends", "incremental", "order", "run"}
 LISTING_OPTIONS = "collectonly", "showfixtures", "show_fixtures_per_test"
 LAST_FAILED = "--last-failed keeps only the tests that failed last time"
 
@@ -30,6 +29,18 @@ def hook(**options: Any) -> Callable[[Hook], Hook]:
 def skip_reason(report: Any) -> str:
     text = str(report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longrepr)
     return text[len("Skipped: "):] if text.startswith("Skipped: ") else text
+
+
+def id_of(config: pytest.Config, nodeid: str) -> str:
+    """Without the group that xdist's `--dist loadgroup` appends, which other hosts do not know."""
+    grouped = getattr(config.option, "loadgroup", False) or getattr(config.option, "dist", "") == "loadgroup"
+    test, _, group = nodeid.rpartition("@")
+    return test if grouped and "::" in test and "]" not in group else nodeid
+
+
+def is_refusing() -> bool:
+    """pytest finishes its collection also on the way out, when an argument names no test."""
+    return isinstance(sys.exc_info()[1], pytest.UsageError)
 
 
 class Collection:
@@ -83,17 +94,27 @@ class Collection:
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         with self._pipe:
             kept = set(map(id, session.items))
-            for order, item in enumerate(session.items):
-                self._add(item)["order"] = order
+            nodes = list(map(self._add, session.items))
+            for order, node in enumerate(nodes):
+                node["order"] = order
+            if REQUEST == "discover":
+                from testtape_ties import Ties
+
+                for node, tie in zip(nodes, map(Ties(session.items).of, session.items)):
+                    node["tie"] = tie
             for item in self._items:
                 if id(item) not in kept:
                     self._add(item)["left_out"] = self._left_out.get(
                         id(item), "a plugin or a conftest.py removed it after it was collected")
             option = self._config.option
             filters = {"-k": getattr(option, "keyword", ""), "-m": getattr(option, "markexpr", "")}
-            self._tree.send(self._pipe, "pytest", filters=filters,
+            self._tree.send(self._pipe, "pytest", filters=filters, waits=bool(IDS_FILE) and not is_refusing(),
                             only_listed=any(map(vars(option).get, LISTING_OPTIONS)),
-                            scope=scope_of(map(str, self._config.args)))
+                            scope=scope_of(map(str, self._config.args)), arguments=self._arguments())
+
+    def _arguments(self) -> list[str]:
+        given = map(str, self._config.invocation_params.args)
+        return [*self._config.getini("addopts"), *shlex.split(os.environ.get("PYTEST_ADDOPTS", "")), *given]
 
     def has_items(self) -> bool:
         return bool(self._items)
@@ -119,7 +140,7 @@ class Collection:
     def _add(self, item: pytest.Item) -> Payload:
         parent = item.parent.nodeid if item.parent else ""
         file, line, _ = item.location
-        node = self._tree.add(item.nodeid, item.name, os.path.join(self._root, file),
+        node = self._tree.add(id_of(self._config, item.nodeid), item.name, os.path.join(self._root, file),
                               line + 1 if line is not None and line >= 0 else None,
                               parent if "::" in parent else "")
         node["fixture"] = parent
@@ -128,10 +149,6 @@ class Collection:
                 node.setdefault("marks", []).append(mark.name)
             if mark.name == "skip":
                 node["skip"] = str(mark.args[0] if mark.args else mark.kwargs.get("reason", ""))
-            elif mark.name == "xdist_group":
-                node["tie"] = f"xdist_group {mark.args[0] if mark.args else mark.kwargs.get('name', '')}"
-            elif mark.name in ORDERING_MARKS:
-                node.setdefault("tie", parent.partition("::")[0])
         return node
 
     def _deselection(self, caller: FrameType | None, item: pytest.Item) -> str:

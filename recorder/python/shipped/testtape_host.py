@@ -5,18 +5,17 @@ COUNT paths narrow the project, and the arguments are the framework's own.
 
 from __future__ import annotations
 
-import contextlib
 import faulthandler
 import importlib
 import importlib.util
-import json
 import os
 import runpy
 import sys
 from typing import Any, Iterator
 
+import testtape_meter
 import testtape_pipe
-from testtape_pipe import FILTER, REQUEST, Pipe
+from testtape_pipe import DEBUG_PORT, FILTER, LISTS_FIRST, REPEAT, REQUEST, Pipe
 
 
 def needed(module: str, purpose: str) -> Any:
@@ -34,9 +33,9 @@ def dotted(path: str) -> str:
 
 def run_pytest(paths: list[str], arguments: list[str]) -> None:
     needed("pytest", "this project")
-    listing = ["--collect-only"] if REQUEST == "discover" else []
+    listing = ["--collect-only", "-qq"] if REQUEST == "discover" else []
     nested = [f"--ignore={root}" for root in os.environ.pop("TESTTAPE_NESTED", "").splitlines()]
-    sys.argv[1:] = ["-p", "testtape_pytest", "-qq", *listing, *nested, *arguments, *paths]
+    sys.argv[1:] = ["-p", "testtape_pytest", *listing, *nested, *arguments, *paths]
     if script := os.environ.pop("TESTTAPE_PYTEST_PATH", ""):
         runpy.run_path(script, run_name="__main__")
     else:
@@ -94,7 +93,7 @@ def is_package(folder: str) -> bool:
 def run_unittest(paths: list[str], arguments: list[str]) -> None:
     import unittest
 
-    from testtape_cases import cases_in, keep_only, names_of, send_tree, watch_patterns
+    from testtape_cases import cases_in, keep_wanted, names_of, send_tree, watch_patterns
     from testtape_unittest import follow_runs
 
     class Loading(unittest.TestProgram):
@@ -103,21 +102,23 @@ def run_unittest(paths: list[str], arguments: list[str]) -> None:
 
     pipe = Pipe()
     testtape_pipe.withdraw()
-    if REQUEST == "discover":
+    if LISTS_FIRST:
         watch_patterns()
     patterns = [f"-k{FILTER}"] if FILTER else []
     programs: list[Any] = [
         Loading(module=None, argv=["python -m unittest", *words, *patterns], testLoader=unittest.TestLoader())
         for words in unittest_commands(paths, arguments)]
     suite = programs[0].test = unittest.TestSuite([program.test for program in programs])
-    if REQUEST == "discover":
+    if LISTS_FIRST:
         scopes = list(map(names_of, programs))
-        send_tree(pipe, list(cases_in(suite)), "unittest", only_listed=True,
+        send_tree(pipe, list(cases_in(suite)), "unittest", only_listed=REQUEST == "discover",
                   scope=sum(scopes, []) if all(scopes) else [])
+    if REQUEST == "discover":
         pipe.end()
         return
-    if (ids := testtape_pipe.wanted_ids()) is not None:
-        keep_only(ids, suite, pipe)
+    keep_wanted(suite, pipe)
+    if REPEAT:
+        programs[0].failfast = False
     follow_runs(pipe)
     unittest.TestProgram.runTests(programs[0])
 
@@ -133,51 +134,24 @@ def await_debugger(pipe: Pipe, port: int) -> None:
     debugpy.wait_for_client()
 
 
-@contextlib.contextmanager
-def measured(pipe: Pipe) -> Iterator[None]:
-    import tempfile
-
-    coverage = needed("coverage", "--coverage")
-    meter = coverage.Coverage(data_file=None, branch=True)
-    if not any(meter.get_option(f"run:{name}") for name in ("source", "include")):
-        meter.set_option("run:source", [testtape_pipe.project_root(os.getcwd())])
-    start = os.getcwd()
-    meter.start()
-    try:
-        yield
-    finally:
-        meter.stop()
-        os.chdir(start)
-        with tempfile.NamedTemporaryFile(suffix=".json") as report:
-            try:
-                meter.json_report(outfile=report.name, ignore_errors=True)
-                files = json.load(report)["files"]
-            except coverage.CoverageException:  # Nothing was measured.
-                files = {}
-        pipe.send({"coverage": True, "cwd": start, "result": {
-            os.path.abspath(name): {
-                "lines_covered": file["executed_lines"], "lines_missed": file["missing_lines"],
-                "executed_branches": file["summary"].get("covered_branches", 0),
-                "total_branches": file["summary"].get("num_branches", -1),
-                "branches_covered": file.get("executed_branches", [])}
-            for name, file in files.items()}})
-
-
 def main() -> None:
     pipe = Pipe()
     framework, count, *words = sys.argv[1:]
     if framework == "any":
         framework = "pytest" if importlib.util.find_spec("pytest") else "unittest"
     faulthandler.enable(os.dup(2))
-    with contextlib.ExitStack() as stack:
-        if port := os.environ.get("TESTTAPE_DEBUG_PORT"):
-            await_debugger(pipe, int(port))
-        if os.environ.get("COVERAGE_ENABLED"):
-            stack.enter_context(measured(pipe))
-        else:
-            os.environ.pop("COVERAGE_ENABLED", None)
-        run = {"pytest": run_pytest, "unittest": run_unittest, "django": run_django}[framework]
+    if DEBUG_PORT:
+        await_debugger(pipe, int(DEBUG_PORT))
+    if testtape_meter.WANTED:
+        testtape_meter.start(needed("coverage", "--coverage"))
+    else:
+        os.environ.pop("COVERAGE_ENABLED", None)
+    run = {"pytest": run_pytest, "unittest": run_unittest, "django": run_django}[framework]
+    try:
         run(words[:int(count)], words[int(count):])
+    finally:
+        if meter := testtape_meter.stop():
+            testtape_meter.send(meter, pipe)
 
 
 if __name__ == "__main__":

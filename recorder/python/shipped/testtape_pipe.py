@@ -15,14 +15,24 @@ Payload = Dict[str, Any]
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 START = os.path.join(os.getcwd(), "")
 PATH = os.environ.get("TEST_RUN_PIPE")
-REQUEST = os.environ.get("TESTTAPE_REQUEST", "run")  # discover, run or record
+REQUEST = os.environ.get("TESTTAPE_REQUEST", "run")  # discover, discover-and-run, run, merge or record
+LISTS_FIRST = REQUEST.startswith("discover")
 FILTER = os.environ.get("TESTTAPE_FILTER", "")
-IDS_FILE = os.environ.get("RUN_TEST_IDS_PIPE") if REQUEST == "run" else None
+IDS_FILE = os.environ.get("RUN_TEST_IDS_PIPE") if REQUEST.endswith("run") else None
+NATIVE = bool(os.environ.get("TESTTAPE_NATIVE"))
+REPEAT = bool(os.environ.get("TESTTAPE_REPEAT"))
+REPORTS = os.environ.get("TESTTAPE_REPORTS", "")
+HOST = int(os.environ.get("TESTTAPE_HOST") or 1)
+DEBUG_PORT = os.environ.get("TESTTAPE_DEBUG_PORT")
+VARIABLES = ("TESTTAPE_REQUEST", "TEST_RUN_PIPE", "TESTTAPE_FILTER", "TESTTAPE_DEBUG_PORT", "TESTTAPE_NATIVE",
+             "TESTTAPE_REPEAT", "TESTTAPE_REPORTS", "TESTTAPE_HOST", "TESTTAPE_FORMER_PIPE",
+             *(["RUN_TEST_IDS_PIPE"] if IDS_FILE else []))
 LONGEST_TEXT = 1 << 20
 HEADER = b"content-length: %d\r\ncontent-type: application/json\r\n\r\n"
 FRAME = re.compile(r'^(?:E? *File "([^<"]+)", line (\d+)|([^\s<]+):(\d+): )', re.MULTILINE)
 
 owner = ""  # The framework that speaks for this process. Runs inside its tests are not reported.
+_withdrawn: dict[str, str] = {}
 
 
 class Pipe:
@@ -110,7 +120,8 @@ class Tree:
 
     def send(self, pipe: Pipe, framework: str, **members: object) -> None:
         pipe.send({"cwd": self.root["path"], "status": "error" if self.errors else "success",
-                   "tests": self.root, "error": self.errors, "framework": framework, **members})
+                   "tests": self.root, "error": self.errors, "framework": framework,
+                   "waits": bool(IDS_FILE), "arguments": sys.argv[1:], **members})
 
     def _children_of(self, file: str, owner_id: str) -> list[Payload]:
         children = self._children.get((file, owner_id))
@@ -167,9 +178,14 @@ def scope_of(names: Iterable[str]) -> list[str]:
 
 
 def wanted_ids() -> list[str] | None:
-    """The tests to run, in their order; None for all."""
+    """The tests to run, in their order; None for all. Waits until testtape has chosen them."""
     if not IDS_FILE:
         return None
+    if REQUEST == "discover-and-run":
+        with open(f"{IDS_FILE}.lock", "rb") as gate:
+            fcntl.flock(gate, fcntl.LOCK_SH)
+        if not os.path.exists(IDS_FILE):
+            return None
     with open(IDS_FILE, encoding="utf-8-sig") as lines:
         return [line.rstrip("\n") for line in lines if line.strip()]
 
@@ -188,11 +204,15 @@ def withdraw() -> None:
     """Takes our variables out of the environment, so that neither tests nor their children meet them."""
     drop_from("PYTHONPATH", FOLDER, os.pathsep)
     drop_from("PYTEST_PLUGINS", "testtape_pytest", ",")
-    if os.environ.pop("TESTTAPE_REQUEST", None) is None:
+    if "TESTTAPE_REQUEST" not in os.environ:
         return
-    for name in "TEST_RUN_PIPE", "TESTTAPE_FILTER", "TESTTAPE_DEBUG_PORT":
-        os.environ.pop(name, None)
-    if IDS_FILE:
-        os.environ.pop("RUN_TEST_IDS_PIPE", None)
-    if "TESTTAPE_FORMER_PIPE" in os.environ:
-        os.environ["TEST_RUN_PIPE"] = os.environ.pop("TESTTAPE_FORMER_PIPE")
+    _withdrawn.update({name: os.environ.pop(name) for name in VARIABLES if name in os.environ})
+    if "TESTTAPE_FORMER_PIPE" in _withdrawn:
+        os.environ["TEST_RUN_PIPE"] = _withdrawn["TESTTAPE_FORMER_PIPE"]
+
+
+def return_variables() -> None:
+    """Undoes `withdraw`, in a process that runs no test and starts others which do."""
+    if _withdrawn:
+        os.environ.update(_withdrawn)
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [FOLDER, os.environ.get("PYTHONPATH")]))

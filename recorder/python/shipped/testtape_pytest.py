@@ -4,42 +4,112 @@ from __future__ import annotations
 
 import dis
 import os
+import traceback
 from collections import defaultdict, deque
 from pathlib import Path
 from typing import Any, Generator
 
 import pytest
 
+import testtape_databases
+import testtape_meter
 import testtape_pipe
-from testtape_collection import Collection, Narrowing, hook, skip_reason
-from testtape_pipe import FILTER, REQUEST, Payload, Pipe, cut, explained, last_line, placed
+import testtape_reports
+from testtape_collection import Collection, Narrowing, hook, id_of, is_refusing, skip_reason
+from testtape_pipe import (DEBUG_PORT, FILTER, IDS_FILE, LISTS_FIRST, NATIVE, REPEAT, REPORTS, REQUEST,
+                           Payload, Pipe, Tree, cut, explained, last_line, placed)
 from testtape_source import condition_of
+
+ONE_PROCESS = {"numprocesses": 0, "dist": "no", "distload": False, "tx": []}
+PHASES = "setup", "call", "teardown"  # A report of a crash, by xdist or pytest-forked, has none of these.
+LISTS = LISTS_FIRST or not IDS_FILE
+
+if REQUEST != "record":  # Before any conftest.py. A recorded command may yet start other runs.
+    testtape_pipe.withdraw()
+
+
+def may_distribute(options: Any) -> bool:
+    """Neither a debugger nor our own meter follows the workers of xdist, and our pipe is on this machine."""
+    local = all("popen" in place for place in getattr(options, "tx", None) or ())
+    return NATIVE and local and not DEBUG_PORT and not testtape_meter.running
+
+
+def arrange_coverage(options: Any, args: list[str]) -> None:
+    if not getattr(options, "cov_source", None) or options.no_cov:
+        return
+    if REQUEST == "discover" or DEBUG_PORT:  # It would displace the debugger.
+        options.no_cov = True
+        args.append("--no-cov")
+        return
+    testtape_meter.stop()  # Only one can measure.
+    if REPORTS and REQUEST != "merge":
+        testtape_reports.divert_coverage(options)
 
 
 @hook(hookwrapper=True)
-def pytest_load_initial_conftests(early_config: pytest.Config,
-                                  args: list[str]) -> Generator[None, None, None]:
-    # Each host would write over the others' data, and would stop our own measurement.
-    if REQUEST != "record" and getattr(early_config.known_args_namespace, "cov_source", None):
-        early_config.known_args_namespace.no_cov = True
-        args.append("--no-cov")
-    yield
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, Any, None]:
+    options = early_config.known_args_namespace
+    if REQUEST != "record":
+        arrange_coverage(options, args)
+        if not may_distribute(options):
+            vars(options).update(ONE_PROCESS)
+    outcome = yield
+    failure = outcome.excinfo[1] if outcome.excinfo else None
+    if type(failure).__name__ == "ConftestImportFailure" and not (options.help or options.version):
+        tell_broken_conftest(failure)
+    if REQUEST == "merge":
+        early_config.pluginmanager.register(testtape_reports.Merger())
+
+
+def tell_broken_conftest(failure: Any) -> None:
+    pipe = Pipe()
+    with pipe:
+        cause = failure.__cause__ or failure
+        name = os.path.relpath(failure.path)
+        trace = "".join(traceback.format_exception(type(cause), cause, cause.__traceback__))
+        if REQUEST == "record":
+            Tree(os.getcwd()).send(pipe, "pytest")
+        pipe.error(explained(f"{name} cannot be loaded: {type(cause).__name__}: {cause}", trace))
+        pipe.end()
 
 
 @hook(hookwrapper=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
-    option = config.option
     if REQUEST != "record":
-        vars(option).update(numprocesses=0, dist="no", distload=False, tx=[], looponfail=False)
-        if FILTER:
-            option.keyword = f"({option.keyword}) and ({FILTER})" if option.keyword else FILTER
-    if testtape_pipe.IDS_FILE:  # The choice has been made, and other hosts are changing the cache.
-        vars(option).update(lf=False, stepwise=False, continue_on_collection_errors=True)
+        arrange_session(config)
+    config.pluginmanager.register(Latecomer())
     yield
 
 
-@hook(trylast=True)  # After xdist has decided.
-def pytest_configure(config: pytest.Config) -> None:
+def arrange_session(config: pytest.Config) -> None:
+    option = config.option
+    option.looponfail = False
+    if not may_distribute(option):
+        vars(option).update(ONE_PROCESS)
+    if FILTER:
+        option.keyword = f"({option.keyword}) and ({FILTER})" if option.keyword else FILTER
+    if REQUEST == "discover":
+        testtape_reports.write_no_files(option)
+    if REQUEST != "run":
+        return
+    if getattr(option, "randomly_seed", "") == "default" and config.pluginmanager.has_plugin("cacheprovider"):
+        option.randomly_seed = "last"  # That of the discovery, on which ids may depend.
+    if REPORTS:  # The choice has been made, and other hosts are changing the cache.
+        vars(option).update(lf=False, stepwise=False, continue_on_collection_errors=True)
+        testtape_reports.divert_files(option)
+    if REPEAT:
+        option.maxfail = 0
+
+
+class Latecomer:
+    """Of the hooks that ask to be last, that of the last plugin is. So xdist has decided by then."""
+
+    @hook(trylast=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        follow(config)
+
+
+def follow(config: pytest.Config) -> None:
     if testtape_pipe.owner:
         return
     testtape_pipe.owner = "pytest"
@@ -52,14 +122,15 @@ def pytest_configure(config: pytest.Config) -> None:
     if not worker:
         register(Ending(pipe))
     if config.pluginmanager.has_plugin("dsession"):
-        register(Controller(pipe))  # Its workers need our variables.
+        testtape_pipe.return_variables()
+        register(Controller(config, pipe))
         return
     testtape_pipe.withdraw()
     number = worker_number(worker.get("workerid", ""))
-    register(Results(pipe, number))
-    if (ids := testtape_pipe.wanted_ids()) is not None:
-        register(Batch(config, pipe, ids))
-    elif number == 1:
+    register(Results(config, pipe, number))
+    if IDS_FILE:
+        register(Batch(config, pipe))
+    if LISTS and number == 1:
         register(collection := Collection(config, pipe))
         if getattr(config.option, "lf", False) or any("::" in str(word) for word in config.args):
             register(Narrowing(config, pipe, collection))
@@ -73,12 +144,13 @@ def worker_number(name: str) -> int:
 class Batch:
     """Keeps a host to the tests that it was given."""
 
-    def __init__(self, config: pytest.Config, pipe: Pipe, ids: list[str]) -> None:
-        self._pipe, self._ids = pipe, ids
-        files = {config.rootpath / file for file in {test.partition("::")[0] for test in ids}}
-        # The id of a test outside the root does not tell its file.
-        known = all(map(Path.is_file, files))
-        self._paths = files.union(*(file.parents for file in files)) if known else None
+    def __init__(self, config: pytest.Config, pipe: Pipe) -> None:
+        self._pipe = pipe
+        self._ids = [] if LISTS else testtape_pipe.wanted_ids() or []
+        files = {config.rootpath / file for file in {test.partition("::")[0] for test in self._ids}}
+        # pytest itself imports every file, and the id of a test outside the root does not tell its file.
+        narrow = not NATIVE and not LISTS and all(map(Path.is_file, files))
+        self._paths = files.union(*(file.parents for file in files)) if narrow else None
 
     @hook(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
@@ -89,22 +161,24 @@ class Batch:
         if report.failed and any(test.startswith(report.nodeid) for test in self._ids):
             self._pipe.error(explained(f"{report.nodeid} cannot be collected by itself", report.longreprtext))
 
-    @hook(hookwrapper=True, tryfirst=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, None, None]:
-        yield
+    @hook(tryfirst=True)  # After Collection, which is registered later, and before xdist.
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        testtape_databases.keep_apart()
+        if is_refusing() or (ids := testtape_pipe.wanted_ids()) is None:
+            return
         found: dict[str, deque[pytest.Item]] = defaultdict(deque)
-        for item in items:
-            found[item.nodeid].append(item)
-        if missing := [test for test in self._ids if not found[test]]:
+        for item in session.items:
+            found[id_of(session.config, item.nodeid)].append(item)
+        if missing := [test for test in ids if not found[test]]:
             self._pipe.send({"status": "success", "result": None, "not_found": missing})
-        items[:] = [found[test].popleft() for test in self._ids if found[test]]
+        session.items[:] = [found[test].popleft() for test in ids if found[test]]
 
 
 class Results:
     """Makes one result of a test's set-up, call and teardown."""
 
-    def __init__(self, pipe: Pipe, worker: int) -> None:
-        self._pipe, self._worker = pipe, worker
+    def __init__(self, config: pytest.Config, pipe: Pipe, worker: int) -> None:
+        self._config, self._pipe, self._worker = config, pipe, worker
         self._result: Payload = {}
         self._session: pytest.Session | None = None
         self._items: dict[str, pytest.Item] = {}
@@ -121,7 +195,7 @@ class Results:
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         with self._pipe:
-            self._result = {"start": self._pipe.start(nodeid)}
+            self._result = {"start": self._pipe.start(id_of(self._config, nodeid))}
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         with self._pipe:
@@ -139,7 +213,7 @@ class Results:
                     result["label"] = "xpassed"
             if outcome == "rerun":
                 result["label"] = "rerun"
-            if report.when == "teardown" or outcome == "rerun":
+            if report.when not in ("setup", "call") or outcome == "rerun":
                 self._send(report)
 
     def _fail(self, report: pytest.TestReport) -> None:
@@ -152,12 +226,12 @@ class Results:
         message = crash.message if crash else marked[0] if marked else last_line(text)
         result.update(outcome="failure", message=cut(message), traceback=placed(text))
         if report.when != "call":
-            result.update(outcome="error", label=report.when)
+            result.update(outcome="error", label=report.when if report.when in PHASES else "crash")
 
     def _skip(self, report: pytest.TestReport) -> None:
         if hasattr(report, "wasxfail"):
             reason = getattr(report, "wasxfail").replace("reason: ", "", 1)
-            label = "xfailed" if report.when == "call" else "passed-over"
+            label = "passed-over" if report.when in ("setup", "teardown") else "xfailed"
             self._result.update(outcome="skipped", label=label,
                                 reason=f"it is expected to fail{': ' if reason else ''}{reason}")
             return
@@ -209,7 +283,7 @@ class Results:
         if "start" not in result and "outcome" not in result:
             return  # The teardown of an attempt that has been sent.
         if "outcome" not in result:
-            options = vars(self._session.config.option) if self._session else {}
+            options = vars(self._config.option)
             cause = ("--setup-plan" if options.get("setupplan") else
                      "--setup-only" if options.get("setuponly") else "a plugin")
             result.update(outcome="not-run", reason=f"{cause} keeps pytest from calling it")
@@ -220,26 +294,39 @@ class Results:
             result["attachments"] = logs + [
                 {"name": os.path.basename(str(value)), "path": os.path.abspath(str(value))}
                 for name, value in report.user_properties if name == "attachment"]
-        self._pipe.result(report.nodeid, result)
+        self._pipe.result(id_of(self._config, report.nodeid), result)
 
 
 class Controller:
     """Of xdist. The workers report their own tests, unless they die."""
 
-    def __init__(self, pipe: Pipe) -> None:
-        self._pipe = pipe
+    def __init__(self, config: pytest.Config, pipe: Pipe) -> None:
+        self._config, self._pipe = config, pipe
+        self._awaits_list = LISTS
 
     @hook(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["testtape"] = self._pipe.session
 
+    @hook(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, node: Any) -> None:
+        if worker_number(node.gateway.id) == 1:
+            self._awaits_list = False
+
+    @hook(optionalhook=True)
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        with self._pipe:
+            if error and self._awaits_list and worker_number(node.gateway.id) == 1:
+                self._pipe.error(f"a worker of xdist ended while it collected the tests: {error}")
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when in ("setup", "call", "teardown"):
+        if report.when in PHASES or hasattr(report, "worker_id"):
             return
         with self._pipe:
-            self._pipe.result(report.nodeid, {
-                "outcome": "error", "label": "crash", "message": report.longreprtext,
-                "worker": worker_number(getattr(report, "node").gateway.id)})
+            outcome: str = report.outcome
+            self._pipe.result(id_of(self._config, report.nodeid), {
+                "outcome": "error", "label": "rerun" if outcome == "rerun" else "crash",
+                "message": report.longreprtext, "worker": worker_number(getattr(report, "node").gateway.id)})
 
 
 class Ending:
@@ -259,10 +346,24 @@ class Ending:
         cause = "pytest.exit stopped the run" if self._abrupt else "pytest stopped"
         self._stopped = "pytest was interrupted" if self._interrupted else f"{cause}: {excinfo.value}"
 
-    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+    @hook(hookwrapper=True)  # The workers of xdist have ended by then.
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> Generator[None, None, None]:
+        yield
         with self._pipe:
             if exitstatus == pytest.ExitCode.USAGE_ERROR and REQUEST == "record":
                 self._pipe.error("pytest refused its arguments")
             cause = session.shouldfail or session.shouldstop
-            self._pipe.end(self._stopped or (f"pytest stopped: {cause}" if cause else ""), self._interrupted,
-                           self._abrupt)
+            stopped = self._stopped or (f"pytest stopped: {cause}" if cause else "")
+            self._tell_coverage(session, whole=not stopped)
+            self._pipe.end(stopped, self._interrupted, self._abrupt)
+
+    def _tell_coverage(self, session: pytest.Session, whole: bool) -> None:
+        plugin = testtape_reports.coverage_plugin(session.config)
+        if not plugin or plugin.cov_total is None:
+            return
+        if REQUEST != "record":
+            self._pipe.send({"report": plugin.cov_report.getvalue()})
+            if testtape_meter.WANTED:
+                testtape_meter.send(plugin.cov_controller.cov, self._pipe)
+        if whole and session.testsfailed:
+            testtape_reports.judge_coverage(plugin, plugin.cov_total, self._pipe)

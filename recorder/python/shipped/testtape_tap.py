@@ -1,4 +1,4 @@
-"""Waits, in each process of a recorded command, for a test framework to be imported."""
+"""Loads our modules, and in a recorded command waits for a test framework to be imported."""
 
 from __future__ import annotations
 
@@ -39,7 +39,8 @@ class Loader(SourceFileLoader):
 
 class Finder:
     def __init__(self) -> None:
-        self._awaited = {"pytest", "unittest", "django.test.runner"}
+        recorded = os.environ["TESTTAPE_REQUEST"] == "record"
+        self._awaited = {"pytest", "unittest", "django.test.runner"} if recorded else set()
 
     def find_spec(self, name: str, path: list[str] | None, target: object = None) -> ModuleSpec | None:
         if name.startswith("testtape_") and os.path.isfile(file := os.path.join(FOLDER, name + ".py")):

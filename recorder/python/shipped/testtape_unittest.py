@@ -94,12 +94,13 @@ class Follower:
         self._waiting: dict[str, dict[str, None]] = defaultdict(dict)  # By class, and by module.
         self._wrapped: list[str] = []
         self._replayed = hasattr(suite, "subsuites")  # Django's --parallel tells of tests after their end.
-        self._capture = Capture(result) if REQUEST == "run" and "debugpy" not in sys.modules else None
+        self._django = "django.core.management.commands.test" in sys.modules
+        self._capture = Capture(result) if REQUEST.endswith("run") and "debugpy" not in sys.modules else None
         with pipe:
             tests = list(cases_in(suite))
             if not testtape_pipe.IDS_FILE:
-                send_tree(pipe, tests, "django" if "django.core.management.commands.test" in sys.modules
-                          else "unittest", scope=names_given(), late=self._replayed)
+                send_tree(pipe, tests, "django" if self._django else "unittest", scope=names_given(),
+                          late=self._replayed)
             for test in tests:
                 for scope in class_of(test), type(test).__module__:
                     self._waiting[scope][test.id()] = None
@@ -172,7 +173,10 @@ class Follower:
         self._result.setdefault("outcome", "expected-failure")
 
     def _surprise(self, test: Any) -> None:
-        self._result.update(outcome="unexpected-success", message="it passed, and is expected to fail")
+        if self._django and sys.modules["django"].VERSION < (4, 1):  # Its runner does not count it.
+            self._result.update(outcome="success", label="xpassed")
+        else:
+            self._result.update(outcome="unexpected-success", message="it passed, and is expected to fail")
 
     def _fail(self, test: Any, error: Any, outcome: str = "failure", subtest: str = "") -> None:
         message, text = self._describe(test, error)
