@@ -73,7 +73,6 @@ void DumpKeeper::Watched::put_back() const try {
         return;
     }
     fs::remove(file, ignored);
-    if (!had_folder) fs::remove(file.parent_path(), ignored);
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this run's dump stays, as it would without us
 }
 
@@ -81,20 +80,21 @@ DumpKeeper::~DumpKeeper() { stop(); }
 
 void DumpKeeper::watch(const fs::path& assembly, std::optional<FileTime> stale) {
     const std::lock_guard lock(mutex_);
-    const auto [entry, is_new] = watched_.try_emplace(assembly);
-    if (!is_new) return;
-    Watched& dump = entry->second;
+    if (shared_.contains(assembly) || watched_.contains(assembly)) return;
+    Watched& dump = watched_[assembly];
     dump.file = Dump::file_of(assembly, Dump::Kind::execution);
-    std::error_code ignored;
-    dump.had_folder = fs::is_directory(dump.file.parent_path(), ignored);
-    if (const auto found = dump.version()) {
+    if (const DumpClaim claim(assembly, *workspace_); !claim.take()) {
+        claim.spoil();
+        shared_.insert(assembly);
+    } else if (!is_left(assembly)) {
+        claim.hide();
+    }
+    if (const auto found = dump.version(); found && !shared_.contains(assembly)) {
         const bool is_ahead = found->time > FileTime::clock::now() + std::chrono::seconds(1);
         if (stale ? found->time == *stale : found->time < start_ || is_ahead) {
             dump.seen = found;
             dump.stale = DumpText::of(dump.file);
             dump.stale_time = found->time;
-        } else {
-            dump.had_folder = false;
         }
     }
     if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& stop) { poll(stop); });
@@ -102,12 +102,19 @@ void DumpKeeper::watch(const fs::path& assembly, std::optional<FileTime> stale) 
 
 void DumpKeeper::leave(const fs::path& assembly) { left_.push_back(assembly); }
 
+void DumpKeeper::forgo(const fs::path& assembly) { shared_.insert(assembly); }
+
+bool DumpKeeper::is_left(const fs::path& assembly) const {
+    return std::ranges::any_of(left_, [&](const fs::path& left) { return left.empty() || left == assembly; });
+}
+
 std::vector<Dump> DumpKeeper::at_rest() {
     std::vector<Dump> dumps;
     const std::lock_guard lock(mutex_);
     for (auto& [assembly, dump] : watched_) {
         if (!dump.rests || !dump.rests->passed()) continue;
         dump.rests.reset();
+        if (shared_.contains(assembly) || !DumpClaim(assembly, *workspace_).is_whole()) continue;
         dumps.push_back(Dump::captured(assembly, dump.runs.back()));
     }
     return dumps;
@@ -117,6 +124,7 @@ std::vector<Dump> DumpKeeper::finish() {
     stop();
     std::vector<Dump> dumps;
     for (auto& [assembly, dump] : watched_) {
+        if (shared_.contains(assembly)) continue;
         for (DumpText& text : dump.runs) dumps.push_back(Dump::captured(assembly, std::move(text)));
     }
     return dumps;
@@ -143,8 +151,10 @@ void DumpKeeper::stop() {
     thread_.join();
     for (auto& [assembly, dump] : watched_) {
         dump.look();
-        const auto covers = [&of = assembly](const fs::path& left) { return left.empty() || left == of; };
-        if (dump.written && std::ranges::none_of(left_, covers)) dump.put_back();
+        if (dump.written && !is_left(assembly)) dump.put_back();
+        const DumpClaim claim(assembly, *workspace_);
+        if (!claim.is_whole()) shared_.insert(assembly);
+        claim.release();
     }
 }
 

@@ -4,10 +4,12 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 #include <vector>
 
 #include "recorder/dotnet/dumps.hpp"
+#include "recorder/dotnet/record/dump_claim.hpp"
 #include "recorder/process/deadline.hpp"
 
 namespace testtape::dotnet {
@@ -18,8 +20,9 @@ class DumpKeeper {
 public:
     using FileTime = std::filesystem::file_time_type;
 
-    /// No dump of this run is older than `start`, by the clock that files get their times from.
-    explicit DumpKeeper(FileTime start) : start_(start) {}
+    /// No dump of this run is older than the workspace.
+    explicit DumpKeeper(const Workspace& workspace)
+        : workspace_(&workspace), start_(std::filesystem::last_write_time(workspace.root())) {}
     DumpKeeper(const DumpKeeper&) = delete;
     DumpKeeper& operator=(const DumpKeeper&) = delete;
     DumpKeeper(DumpKeeper&&) = delete;
@@ -31,6 +34,12 @@ public:
 
     /// The user has asked for this assembly's dump, so it stays. No path stands for all.
     void leave(const std::filesystem::path& assembly);
+
+    /// This assembly runs without its dump, which another recording has.
+    void forgo(const std::filesystem::path& assembly);
+
+    /// The assemblies whose dumps another recording has, or has written to. It is known after the finish.
+    [[nodiscard]] const std::set<std::filesystem::path>& shared() const { return shared_; }
 
     /// Those that have changed since the last call, and then stood still for a moment.
     std::vector<Dump> at_rest();
@@ -47,7 +56,6 @@ private:
 
     struct Watched {
         std::filesystem::path file;
-        bool had_folder = false;
         std::optional<Version> seen;
         std::optional<DumpText> stale;
         FileTime stale_time;
@@ -64,11 +72,14 @@ private:
 
     void poll(const std::stop_token& stop);
     void stop();
+    [[nodiscard]] bool is_left(const std::filesystem::path& assembly) const;
 
+    const Workspace* workspace_;
     FileTime start_;
     std::mutex mutex_;
     std::map<std::filesystem::path, Watched> watched_;
     std::vector<std::filesystem::path> left_;
+    std::set<std::filesystem::path> shared_;
     std::jthread thread_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/support/text.hpp"
+#include "recorder/dotnet/record/ancestry.hpp"
 #include "recorder/dotnet/record/taps.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/vstest/log_reader.hpp"
@@ -65,14 +66,14 @@ void FollowedLogs::take(const Note& note) {
 }
 
 bool FollowedLogs::catch_up() {
-    look_for_new_logs();
+    look_for_new_logs(false);
     bool more = false;
     for (auto& [path, log] : logs_) more = log->file().catch_up() || more;
     return more;
 }
 
 void FollowedLogs::finish() {
-    look_for_new_logs();
+    look_for_new_logs(true);
     for (auto& [path, log] : logs_) log->file().finish();
 }
 
@@ -95,7 +96,14 @@ bool FollowedLogs::is_followed(const fs::path& file) const {
     });
 }
 
-void FollowedLogs::look_for_new_logs() {
+bool FollowedLogs::is_to_follow(const fs::path& file, bool is_last_look) {
+    if (of_tests_.contains(file)) return false;
+    const auto writer = writer_of(file);
+    if (writer && was_started_by_a_test(*writer)) of_tests_.insert(file);
+    return writer ? !of_tests_.contains(file) : is_last_look;
+}
+
+void FollowedLogs::look_for_new_logs(bool is_last_look) {
     const auto old_mark = [this](const fs::path& file) {
         const auto found = old_.find(file);
         return found != old_.end() ? std::optional(found->second) : std::nullopt;
@@ -111,6 +119,7 @@ void FollowedLogs::look_for_new_logs() {
         for (const fs::path& file : files) {
             const auto mark = FileMark::of(file);
             if (!mark || mark == old_mark(file)) continue;
+            if (!old_mark(file) && !is_to_follow(file, is_last_look)) continue;
             const bool of_vstest = kind == Note::Kind::vstest_logs;
             const bool is_ours = file.parent_path().parent_path() == workspace_;
             const SourceId source = sink_->add_source(

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "engine/contracts/event.hpp"
@@ -40,13 +41,16 @@ public:
 private:
     class Log;
 
-    void look_for_new_logs();
+    void look_for_new_logs(bool is_last_look);
+    /// Not before it names its writer, and never if a test has started that.
+    bool is_to_follow(const std::filesystem::path& file, bool is_last_look);
     [[nodiscard]] bool is_followed(const std::filesystem::path& file) const;
 
     std::filesystem::path workspace_;
     EventSink* sink_;
     std::map<std::filesystem::path, Note::Kind> places_;
     std::map<std::filesystem::path, FileMark> old_;
+    std::set<std::filesystem::path> of_tests_;
     std::map<std::filesystem::path, std::unique_ptr<Log>> logs_;
 };
 

@@ -72,12 +72,17 @@ public:
         logs_.finish();
         watch_new_assemblies();
         for (const SeenAssembly& seen : sink_->all()) {
-            // Settings that we did not get to see may ask for the dump.
-            if (const auto file = seen.option("settings"); file && !is_ours(*file)) dumps_.leave(seen.path);
+            leave_if_wanted(seen);
             attempt(options_->warning, "your --diagnostic log is lost", [&] { hand_over_log(seen); });
         }
         for (const Dump& dump : dumps_.finish())
             attempt(options_->warning, "a dump is left out", [&] { dump.read_into(*sink_); });
+        for (const fs::path& assembly : dumps_.shared()) {
+            if (!fs::exists(assembly.parent_path() / "NUnit3.TestAdapter.dll")) continue;
+            options_->warning(
+                fmt::format("the tape lacks the NUnit dump of {}, since another recording ran it too",
+                            assembly.filename().string()));
+        }
     }
 
     [[nodiscard]] const TemporaryFolder& folder() const { return folder_; }
@@ -119,14 +124,21 @@ private:
         if (note.kind == Note::Kind::secret) learn_secret(note.text);
         if (note.kind == Note::Kind::sdk) command_->state_sdk(note.text);
         if (note.kind == Note::Kind::wanted_dump) dumps_.leave(note.text);
+        if (note.kind == Note::Kind::busy_dump) dumps_.forgo(note.text);
         if (note.kind == Note::Kind::assembly && !options_->light)
             dumps_.watch(note.text, DumpKeeper::FileTime(DumpKeeper::FileTime::duration(note.time)));
     }
 
     void watch_new_assemblies() {
-        for (const fs::path& assembly : sink_->take_new()) {
-            if (!options_->light) dumps_.watch(assembly, std::nullopt);
-        }
+        const std::vector<fs::path> assemblies = sink_->take_new();
+        if (assemblies.empty() || options_->light) return;
+        for (const SeenAssembly& seen : sink_->all()) leave_if_wanted(seen);
+        for (const fs::path& assembly : assemblies) dumps_.watch(assembly, std::nullopt);
+    }
+
+    /// Settings that we did not get to see may ask for the dump.
+    void leave_if_wanted(const SeenAssembly& seen) {
+        if (const auto file = seen.option("settings"); file && !is_ours(*file)) dumps_.leave(seen.path);
     }
 
     [[nodiscard]] bool is_ours(const fs::path& file) const {
@@ -163,7 +175,7 @@ private:
     Workspace workspace_{folder_.path()};
     std::streamoff notes_read_ = 0;
     FollowedLogs logs_{workspace_, *sink_};
-    DumpKeeper dumps_{fs::last_write_time(folder_.path())};
+    DumpKeeper dumps_{workspace_};
 };
 
 class Recording {

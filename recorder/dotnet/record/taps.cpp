@@ -10,6 +10,8 @@
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/dumps.hpp"
+#include "recorder/dotnet/record/ancestry.hpp"
+#include "recorder/dotnet/record/dump_claim.hpp"
 #include "recorder/dotnet/record/sdk_version.hpp"
 #include "recorder/input/lines.hpp"
 #include "recorder/vstest/parameters.hpp"
@@ -101,14 +103,22 @@ void note_own_logs(Kind kind, const fs::path& place, const Workspace& workspace)
     workspace.add({kind, place.string()});
 }
 
-/// Whether a dump can be written beside it.
-bool note_assembly(const fs::path& assembly, const Workspace& workspace) {
+/// Whether a dump can be written beside it. `for_us`: it will be, though the user has not asked for it.
+bool note_assembly(const fs::path& assembly, bool for_us, const Workspace& workspace) {
     const fs::path dump = Dump::file_of(assembly, Dump::Kind::execution);
+    const bool fits = has_room(dump.parent_path());
+    if (const DumpClaim claim(assembly, workspace); for_us && fits) {
+        if (!claim.take()) {
+            workspace.add({Kind::busy_dump, assembly.string()});
+            return false;
+        }
+        claim.hide();
+    }
     std::error_code ignored;
     workspace.add({.kind = Kind::assembly,
                    .text = assembly.string(),
                    .time = fs::last_write_time(dump, ignored).time_since_epoch().count()});
-    return has_room(dump.parent_path());
+    return fits;
 }
 
 bool asks_for_dump(const vstest::RunSettings& settings) {
@@ -165,7 +175,7 @@ void tap_options(std::span<std::string> words, CommandLine& command, const Works
 }
 
 void tap_application(const fs::path& assembly, CommandLine& command, const Workspace& workspace) {
-    if (!note_assembly(in_full(assembly), workspace) && workspace.wants_dumps()) {
+    if (!note_assembly(in_full(assembly), false, workspace) && workspace.wants_dumps()) {
         fs::remove(workspace.dump_settings());
     }
     // MSTest would warn of the settings for NUnit.
@@ -232,6 +242,7 @@ std::string inherited_log() {
 }
 
 VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
+    if (was_started_by_a_test(own_process_id())) return {};
     std::string diag = call.diag.empty() ? variable("VSTEST_DIAG") : call.diag;
     diag = replaced(trim(diag.substr(0, diag.find(';'))), "\"", "");
     if (!diag.empty()) note_own_logs(Kind::vstest_logs, in_full(diag), workspace);
@@ -243,15 +254,20 @@ VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
     } catch (const Error&) {
         added.dump = false;  // The runner says what is wrong with it.
     }
+    const auto leave_dumps = [&] {
+        for (const fs::path& assembly : call.assemblies) {
+            workspace.add(
+                {Kind::wanted_dump, contains(assembly.string(), "*") ? "" : in_full(assembly).string()});
+        }
+    };
+    // Before the recorder hears of an assembly, it must know whose the dump is.
+    const bool for_us = added.dump;
+    if (!for_us) leave_dumps();
     for (const fs::path& assembly : call.assemblies) {
-        if (!contains(assembly.string(), "*") && !note_assembly(in_full(assembly), workspace))
+        if (!contains(assembly.string(), "*") && !note_assembly(in_full(assembly), added.dump, workspace))
             added.dump = false;
     }
-    for (const fs::path& assembly : call.assemblies) {
-        if (added.dump) break;
-        workspace.add(
-            {Kind::wanted_dump, contains(assembly.string(), "*") ? "" : in_full(assembly).string()});
-    }
+    if (for_us && !added.dump) leave_dumps();
     return added;
 }
 

@@ -19,6 +19,7 @@ struct Note {
         old_log = 'o',      ///< A file that is there already, with its mark. It precedes the two above.
         assembly = 'a',     ///< About to run, with the time of the dump that lies beside it.
         wanted_dump = 'w',  ///< The dump of this assembly is not our doing. No path stands for all.
+        busy_dump = 'b',    ///< This assembly runs without its dump, which another recording has.
         secret = 's',       ///< One that a stand-in has come across; see pass_on_secrets.
         sdk = 'k',          ///< Its version.
     };
