@@ -84,6 +84,10 @@ void CommandEvents::state_sdk(const std::string& version) {
     state(platform::group::version, platform::version::sdk, version);
 }
 
+void CommandEvents::state_build_error(std::string error) {
+    if (!error.empty()) state(platform::group::run, platform::fact::build_failed, std::move(error));
+}
+
 void CommandEvents::end(const Ending& ending, Instant time) {
     place_.time = time;
 

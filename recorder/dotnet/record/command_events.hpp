@@ -14,6 +14,7 @@ public:
     CommandEvents(const CommandLine& command, EventSink& sink);
 
     void state_sdk(const std::string& version);
+    void state_build_error(std::string error);
     void end(const Ending& ending, Instant time);
 
 private:

@@ -86,6 +86,7 @@ public:
     }
 
     [[nodiscard]] const TemporaryFolder& folder() const { return folder_; }
+    [[nodiscard]] std::string build_error() const { return first_build_error(workspace_); }
     [[nodiscard]] bool has_logs() const { return !logs_.empty(); }
 
     /// How to find the tests of each assembly as its first run would have, had it no filter. Someone who has
@@ -199,6 +200,8 @@ public:
         const Instant end = now();
 
         follow([&] { follower->finish(); });
+        if (recorded.ending.exit_code != 0)
+            follow([&] { events.state_build_error(follower->build_error()); });
         events.end(recorded.ending, end);
         attempt(options_->warning, "the tape lacks files that explain its results",
                 [&] { keep_companions(); });

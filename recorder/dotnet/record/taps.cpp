@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 #include <initializer_list>
 #include <span>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/dumps.hpp"
@@ -185,6 +187,21 @@ void tap_application(const fs::path& assembly, CommandLine& command, const Works
     tap_options(command.arguments, command, workspace, of_nunit);
 }
 
+/// The console's text is not ours to read, so MSBuild is to write its errors to a file as well.
+void tap_build(Words& arguments, std::size_t first, const Workspace& workspace) {
+    const Words words = flattened(std::span(arguments).subspan(first));
+    const auto forbids = [](const std::string& word) {
+        const std::string upper = upper_cased(word);
+        return word == "--no-build" || upper.ends_with(".DLL") || upper.ends_with(".EXE") ||
+               contains(upper, "FLP9") || contains(upper, "FILELOGGERPARAMETERS9");
+    };
+    // With another runner, the option might go to the test applications.
+    if (std::ranges::any_of(words, forbids) || !variable("DOTNET_TEST_RUNNER").empty()) return;
+    arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(first),
+                     fmt::format("-flp9:ErrorsOnly;Verbosity=quiet;Append;Encoding=UTF-8;LogFile={}",
+                                 workspace.build_errors().string()));
+}
+
 /// The runner's own arguments start at `first`.
 void tap_runner(Words& arguments, std::size_t first, const Workspace& workspace) {
     Words words = flattened(std::span(arguments).subspan(first));
@@ -225,6 +242,7 @@ bool tap_dotnet(CommandLine& command, const Workspace& workspace) {
         // TestingPlatformDotnetTestSupport gives an application what follows the dashes.
         tap_options({std::ranges::find(arguments, "--"), arguments.end()}, command, workspace);
         tap_runner(arguments, verb_at + 1, workspace);
+        if (verb == "test") tap_build(arguments, verb_at + 1, workspace);
     } else if (is_assembly(verb) && is_application(verb)) {
         tap_application(verb, command, workspace);
     } else {
@@ -308,6 +326,23 @@ bool tap_command(CommandLine& command, const Workspace& workspace) {
     if (!command.program.has_parent_path() || !is_application(assembly)) return false;
     tap_application(assembly, command, workspace);
     return true;
+}
+
+std::string first_build_error(const Workspace& workspace) {
+    std::ifstream log(workspace.build_errors(), std::ios::binary);
+    for (std::string line; std::getline(log, line);) {
+        std::string_view code = before(after(line, "error "), ":");
+        const bool of_tests = code == "MSB4181" || code == "MSB6006";
+        // The errors that tell of failed tests have no number.
+        if (take_all(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz").empty() ||
+            !parse_integer(code) || of_tests) {
+            continue;
+        }
+        std::string_view text = line;
+        skip(text, "\xEF\xBB\xBF");
+        return std::string(trim(text));
+    }
+    return "";
 }
 
 bool is_log_at(const fs::path& place, const fs::path& file) {

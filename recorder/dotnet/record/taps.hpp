@@ -40,6 +40,9 @@ std::filesystem::path inherited_application_settings(const Workspace& workspace)
 /// runners that MSBuild starts are left to its stand-in.
 bool tap_command(CommandLine& command, const Workspace& workspace);
 
+/// Of the builds that `dotnet test` has made; empty if none has one.
+std::string first_build_error(const Workspace& workspace);
+
 /// Whether a file beside the user's `--diag` path, or in that folder, is a log and no backup of one.
 bool is_log_at(const std::filesystem::path& place, const std::filesystem::path& file);
 

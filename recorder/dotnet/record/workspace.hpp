@@ -43,6 +43,7 @@ public:
     [[nodiscard]] std::filesystem::path vstest_logs() const { return root_ / "vstest" / ""; }
     [[nodiscard]] std::filesystem::path mtp_logs() const { return root_ / "mtp" / ""; }
     [[nodiscard]] std::filesystem::path programs() const { return root_ / "bin"; }
+    [[nodiscard]] std::filesystem::path build_errors() const { return root_ / "build-errors.log"; }
     [[nodiscard]] std::filesystem::path notes() const { return root_ / "notes"; }
 
     /// Settings that ask for the dump and nothing else. A light recording has none.
