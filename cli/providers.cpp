@@ -7,6 +7,7 @@
 #include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
 #include "analyzers/reqnroll/analyzer.hpp"
+#include "analyzers/reqnroll/redaction.hpp"
 #include "analyzers/run/analyzer.hpp"
 #include "analyzers/run/redaction.hpp"
 #include "cli/reqnroll/methods.hpp"
@@ -59,7 +60,10 @@ Methods served_methods() {
 }
 
 std::vector<redaction::Rules> redaction_rules() {
-    return {nunit::redaction_rules(), platform::redaction_rules(), run::redaction_rules()};
+    return {
+        nunit::redaction_rules(), platform::redaction_rules(),
+        run::redaction_rules("nunit xunit mstest tunit platform vstest mtp python pytest unittest django"),
+        reqnroll::redaction_rules()};
 }
 
 bool holds_runs(std::string_view kind) {

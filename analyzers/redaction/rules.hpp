@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,7 @@ struct Rules {
     std::optional<std::string> (*file_name)(const Source& source, Masks& masks);
 
     /// Nothing drops the event.
-    std::optional<EventBody> (*redact)(const EventBody& body, Masks& masks);
+    std::function<std::optional<EventBody>(const EventBody& body, Masks& masks)> redact;
 
     /// A Log::topic that means nothing, for the empty entry that keeps the time of a dropped event.
     std::string_view idle_topic;

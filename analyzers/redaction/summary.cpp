@@ -59,11 +59,12 @@ Phrases replacements_of(const Ledger& ledger) {
 }
 
 Phrases remains_of(const Ledger& ledger) {
-    Phrases lines = {ledger.all_names
-                         ? "the punctuation of names and filters, and which of their words are equal"
-                         : "the names of assemblies, tests, arguments and categories, and the filters "
-                           "(--names replaces them)",
-                     "the tree of tests, outcomes, counts, times, versions, process ids and exit codes"};
+    Phrases lines = {
+        ledger.all_names
+            ? "the punctuation of names and filters, and which of their words are equal"
+            : "the names of assemblies, tests, arguments and categories, and the filters: read them "
+              "before you post the tape",
+        "the tree of tests, outcomes, counts, times, versions, process ids and exit codes"};
     if (!ledger.properties.empty())
         lines.push_back(fmt::format("properties: {}", fmt::join(ledger.properties, ", ")));
     if (!ledger.settings.empty())

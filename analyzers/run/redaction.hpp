@@ -4,6 +4,7 @@
 
 namespace testtape::run {
 
-redaction::Rules redaction_rules();
+/// `frameworks` has the names of frameworks and platforms that may stay, with blanks between.
+redaction::Rules redaction_rules(std::string_view frameworks);
 
 }  // namespace testtape::run

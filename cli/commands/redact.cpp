@@ -9,6 +9,7 @@
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
+#include "engine/contracts/error.hpp"
 #include "engine/support/private_files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
@@ -22,12 +23,14 @@ public:
     void declare(Arguments& arguments) override {
         inputs_.declare(arguments);
         arguments.required("-o,--output", output_, "The tape to write, such as public.tape");
-        arguments.flag("--names", names_,
-                       "Also replace the names of assemblies, tests and categories, in the filters too");
+        arguments.flag("--keep-names", keep_names_,
+                       "Keep the names of assemblies, tests and categories, and any secret in them");
+        arguments.flag("--names", names_, "Replace those names, in the filters too. This is the default");
         arguments.flag("--force", force_, "Replace the file if it exists");
     }
 
     Exit run() override {
+        if (names_ && keep_names_) throw Error("give --names or --keep-names, and not both");
         inputs_.protect(output_);
         if (!force_) require_new(output_);
         redaction::Original original;
@@ -37,7 +40,7 @@ public:
         // Before the renaming, whose many small strings leave the heap in pieces.
         const Report before = report_on(original);
         tape::TapeWriter tape;
-        const redaction::Ledger ledger = original.redact_to(tape, redaction_rules(), names_);
+        const redaction::Ledger ledger = original.redact_to(tape, redaction_rules(), !keep_names_);
         const std::string bytes = tape.close();
         const auto survival = redaction::compare(before, report_on(bytes), ledger);
         write_privately(output_, bytes);
@@ -75,6 +78,7 @@ private:
     Inputs inputs_;
     std::string output_;
     bool names_ = false;
+    bool keep_names_ = false;
     bool force_ = false;
 };
 

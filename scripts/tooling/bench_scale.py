@@ -32,7 +32,7 @@ ON_FILES = [
     "diff dump.tape dump.tape",
     "report recorded.tape -o out.html",
     "graph recorded.tape -o out.svg",
-    "redact --names recorded.tape --force -o out.tape",
+    "redact recorded.tape --force -o out.tape",
     "repro recorded.tape --offline --force -o ../repro",
     "sql 'SELECT count(*) FROM tests WHERE executed' recorded.tape",
     "history recorded.tape",

@@ -11,9 +11,9 @@ from harness import output_of, rows_of, text_of
 
 
 def redact(folder, *inputs, names=False):
-    """The new tape, and what the command printed."""
+    """The new tape, and what the command printed. `names` says whether they are replaced, as by default."""
     tape = folder / ("names.tape" if names else "plain.tape")
-    return tape, output_of("redact", *inputs, "-o", tape, "--force", *["--names"] * names)
+    return tape, output_of("redact", *inputs, "-o", tape, "--force", *["--keep-names"] * (not names))
 
 
 def dumps_whose_path_matches(write, folder="."):

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from bakery import messages_of
 from edits import runsettings, with_more_tests
 from harness import (ROOT, RUNS, dump_of, output_of, rows_of, run_of, runs_of, settings_of, testtape, text_of)
 from redaction import dumps_whose_path_matches, gists_of, leaked, punctuation_of, redact
@@ -47,9 +48,27 @@ def test_a_result_file_keeps_its_outcomes(tmp_path, write, kind, names):
 def test_it_says_what_was_removed_what_remains_and_what_survived(tmp_path):
     tape, said = redact(tmp_path, LIMIT)
     assert re.findall(r"^\w+", said, re.M) == ["removed", "replaced", "remains", "findings"]
-    assert "NUnit.AssemblySelectLimit" in said and "--names replaces them" in said
+    assert "NUnit.AssemblySelectLimit" in said and "read them before you post" in said
     assert "3 of 3 survived" in said
     assert names_in(tape) == names_in(LIMIT)
+
+
+def test_names_are_replaced_unless_a_flag_keeps_them(tmp_path):
+    tape = redact(tmp_path, LIMIT, names=True)[0]
+    assert set(names_in(tape)).isdisjoint(names_in(LIMIT))
+    output_of("redact", "--names", LIMIT, "-o", tmp_path / "flagged.tape")
+    assert (tmp_path / "flagged.tape").read_bytes() == tape.read_bytes()
+    assert testtape("redact", "--names", "--keep-names", LIMIT, "-o", tmp_path / "both.tape").returncode == 2
+
+
+@pytest.mark.parametrize("names", [False, True])
+def test_cucumber_messages_keep_their_outcomes_and_lose_their_steps(tmp_path, names):
+    def outcomes_in(path):
+        return [test["outcome"] for run in runs_of(path) for test in run["tests"]]
+
+    tape = redact(tmp_path, messages_of("rows"), names=names)[0]
+    assert outcomes_in(tape) == outcomes_in(messages_of("rows")) != []
+    assert leaked(tape, ["the drawer jams", "It is stuck"]) == []
 
 
 def test_the_manual_shows_what_is_printed(tmp_path):

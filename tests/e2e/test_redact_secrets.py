@@ -124,9 +124,10 @@ def test_a_recorded_tape(tmp_path, write, monkeypatch):
     output_of("record", "-o", "run.tape", "--", dotnet, "vstest", "--logger:inargument",
               "bin/Shop.Tests.dll", "--", 'TestRunParameters.Parameter(name="key", value="inparameter")',
               cwd=folder)
-    secrets = ["privatefolder", "inargument", "invariable", "inparameter"]
+    secrets = ["privatefolder", "inargument", "invariable"]
     tape = assert_gone(tmp_path, [folder / "run.tape"], secrets)
     assert [test["outcome"] for test in run_of(tape)["tests"]] == ["passed"]
+    assert leaked(folder / "run.tape", ["inparameter"]) == []
 
 
 @pytest.mark.parametrize("folder", [RUNS / "6.3.1/A-kinds", RUNS / "6.3.1/B-category", RUNS / "3.17.0/D",

@@ -7,6 +7,7 @@
 #include "analyzers/reports/json.hpp"
 #include "analyzers/reports/text.hpp"
 #include "analyzers/reqnroll/analyzer.hpp"
+#include "analyzers/reqnroll/redaction.hpp"
 #include "analyzers/run/analyzer.hpp"
 #include "analyzers/run/redaction.hpp"
 #include "engine/tape/tape_reader.hpp"
@@ -37,7 +38,7 @@ Report report_on(const Reader& read_into) {
 
 void redact(const Reader& read_into, bool all_names) {
     static const std::vector rules{nunit::redaction_rules(), platform::redaction_rules(),
-                                   run::redaction_rules()};
+                                   run::redaction_rules("pytest"), reqnroll::redaction_rules()};
     redaction::Original original;
     read_into(original);
     Events redacted;

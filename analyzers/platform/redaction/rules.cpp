@@ -49,13 +49,17 @@ KeptValue masked_file_name(const Source& source, Masks& masks) {
 
 KeptValue value_of_run(std::string_view name, const std::string& value, Masks& masks) {
     if (is_listed(name, "aborted crashed threw no-match no-tests")) return reduced_trouble(value, masks);
+    if (name == fact::build_failed) {
+        masks.count(Removal::message);
+        return std::string(redaction::removed);
+    }
     if (name == fact::command_line) {
         masks.count(Removal::command_line);
         return std::string(redaction::removed) + redaction::phrases_in(value, {"--settings"});
     }
     if (is_listed(name,
                   "platform framework process request settings verdict filter-cut some-results "
-                  "several-assemblies")) {
+                  "several-assemblies written-at-once")) {
         return redaction::listed_or_other(value,
                                           "vstest mtp nunit xunit mstest runner host collector sources tests "
                                           "discovery attachments effective passed failed aborted true");

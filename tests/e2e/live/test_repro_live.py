@@ -87,7 +87,7 @@ def test_a_minimized_project_shows_the_finding(case, code, tmp_path):
 
 @full
 def test_a_redacted_tape_is_enough(tmp_path):
-    output_of("redact", "--names", *inputs_of("6.3.1/B-limit"), "-o", tmp_path / "safe.tape")
+    output_of("redact", *inputs_of("6.3.1/B-limit"), "-o", tmp_path / "safe.tape")
     said = output_of("repro", tmp_path / "safe.tape", "-o", tmp_path / "project",
                      "--minimize", "--verify", **SLOW)
     assert said.endswith("verified: a real run shows filter-survives, no-widening, result-reportable\n")
