@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/tests.yml. It records the tests, checks the run, and keeps the tape.
+# Copy this to .github/workflows/tests.yml. It records the tests, checks the run, and uploads a redacted tape.
 name: Tests
 
 on: [push, pull_request]
@@ -35,10 +35,15 @@ jobs:
         if: ${{ !cancelled() && hashFiles('run.tape') != '' }}
         run: testtape export --format github run.tape
 
-      # The tape of a run that hung and was cancelled is the most useful one. A tape holds the tests' output.
-      - name: Upload the tape
+      # The tape of a run that hung and was cancelled is the most useful one.
+      # Others can download an artifact, so it gets the tape without names, messages and output.
+      - name: Redact the tape
         if: ${{ always() && hashFiles('run.tape') != '' }}
+        run: testtape redact run.tape -o safe.tape
+
+      - name: Upload the redacted tape
+        if: ${{ always() && hashFiles('safe.tape') != '' }}
         uses: actions/upload-artifact@v4
         with:
           name: tape
-          path: run.tape
+          path: safe.tape

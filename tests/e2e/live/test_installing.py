@@ -45,9 +45,9 @@ def test_the_workflow_keeps_the_tape_and_the_verdict(fails, feed, shop, tmp_path
     (shop / "packages").symlink_to(feed)
     job = perform_job(steps, shop, tmp_path, NO_SERVERS | ({"TROUBLE": "1"} if fails else {}))
     assert job.failed == (["Test"] if fails else []), job.log
-    assert job.uploaded == [shop / "run.tape"]
-    (run,) = runs_of(shop / "run.tape")
-    assert len(run["tests"]) == 4 and run["complete"]
+    assert job.uploaded == [shop / "safe.tape"]
+    (run,) = runs_of(shop / "safe.tape")
+    assert len(run["tests"]) == 4 and run["complete"] and "TotalIsRight" not in str(run)
     assert any(line.startswith("::error") and "TotalIsRight" in line
                for line in job.log.splitlines()) == fails
     assert ("TotalIsRight" in job.summary) == fails and job.summary

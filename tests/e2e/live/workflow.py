@@ -1,11 +1,11 @@
 """Performs the steps of a job as a runner of GitHub Actions does, as far as our example needs."""
 
 import os
+import re
 import subprocess
 from dataclasses import dataclass, field
 
-WITH_A_TAPE = {"${{ !cancelled() && hashFiles('run.tape') != '' }}",
-               "${{ always() && hashFiles('run.tape') != '' }}"}
+WITH_A_FILE = re.compile(r"\$\{\{ (?:!cancelled|always)\(\) && hashFiles\('(.+)'\) != '' }}")
 
 
 @dataclass
@@ -24,8 +24,8 @@ def perform_job(steps, workspace, temporary, variables):
     runner = {"RUNNER_TEMP": temporary, "GITHUB_PATH": paths, "GITHUB_STEP_SUMMARY": summary,
               "GITHUB_WORKSPACE": workspace}
     for step in steps:
-        assert step.get("if") in {None, *WITH_A_TAPE}
-        if not ((workspace / "run.tape").exists() if "if" in step else not job.failed):
+        needed = "if" in step and workspace / WITH_A_FILE.fullmatch(step["if"])[1]
+        if not (needed.exists() if needed else not job.failed):
             continue
         if step.get("uses", "").startswith("actions/upload-artifact@"):
             job.uploaded.append(workspace / step["with"]["path"])
