@@ -13,6 +13,8 @@
 #include "cli/run/session.hpp"
 #include "cli/run/watch.hpp"
 #include "recorder/process/foreground.hpp"
+#include "recorder/secrets/arguments.hpp"
+#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -85,6 +87,7 @@ public:
     std::vector<std::string>* foreign_arguments() override { return &foreign_; }
 
     Exit run() override {
+        secrets::note_environment();
         const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
                                        : find_config(std::filesystem::current_path());
         if (file) config_ = read_config(*file);
@@ -150,9 +153,9 @@ private:
         if (steps.empty()) show(request_);
         for (const run::Task& task : steps) {
             const WorkflowStep& step = config_.step(task.name);
-            const std::string line =
-                fmt::format("step {}{}: {}", task.name, task.always ? " (always)" : "",
-                            step.tests ? "tests" : fmt::to_string(fmt::join(step.command, " ")));
+            const std::string line = fmt::format(
+                "step {}{}: {}", task.name, task.always ? " (always)" : "",
+                step.tests ? "tests" : fmt::to_string(fmt::join(secrets::note_arguments(step.command), " ")));
             json_ ? tell(line) : print(printable(line) + '\n');
             if (step.tests) show(request_of(step, request_));
         }
@@ -165,11 +168,11 @@ private:
         Report report;
         run::add_runs(recording.ledger(), report);
         const run::Summary summary = run::summarize(*recording.ledger());
+        if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         print(json_ ? run::as_json(summary, report, recording.path().string())
                     : run::as_text(summary, report, all_));
         for (const auto& provider : providers_) (json_ ? advise : print)(provider->take_appendix());
         tell("recorded. See: testtape explain " + shell_quoted(recording.path().string()));
-        if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         if (signal != 0) die_by(signal);
         const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
             return std::ranges::count(diagnosis.findings, Severity::error, &Finding::severity) > 0;

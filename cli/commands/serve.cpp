@@ -2,6 +2,7 @@
 #include "cli/providers.hpp"
 #include "cli/serve/server.hpp"
 #include "cli/serve/testing.hpp"
+#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -14,6 +15,7 @@ public:
     }
 
     Exit run() override {
+        secrets::note_environment();
         Methods methods = served_methods();
         add_testing_methods(methods, providers_, state_);
         Channel channel;

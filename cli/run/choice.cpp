@@ -8,6 +8,7 @@
 
 #include "analyzers/test_story.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/secrets/secrets.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::cli {
@@ -78,6 +79,18 @@ void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& fa
         }
     }
     release_requested(suite, choice, names);
+}
+
+void unmask_names(std::span<const run::Suite> suites, Choice& choice) {
+    if (choice.names.empty() || secrets::known().empty()) return;
+    for (const run::Suite& suite : suites) {
+        for (const run::Item& item : suite.items) {
+            for (const std::string_view name : names_of_item(item)) {
+                const std::string shown = secrets::known().masked(std::string(name), secrets::Text::name);
+                if (shown != name) std::ranges::replace(choice.names, shown, std::string(name));
+            }
+        }
+    }
 }
 
 void check_names(std::span<const run::Suite> suites, const Choice& choice) {

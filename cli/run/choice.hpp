@@ -27,4 +27,7 @@ void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& fa
 /// Throws Error for a name that no suite has.
 void check_names(std::span<const run::Suite> suites, const Choice& choice);
 
+/// A test with a secret in its name may be chosen by the name that we show for it.
+void unmask_names(std::span<const run::Suite> suites, Choice& choice);
+
 }  // namespace testtape::cli

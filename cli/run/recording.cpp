@@ -10,7 +10,6 @@
 #include "engine/support/private_files.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/process/child.hpp"
-#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -36,9 +35,7 @@ RunRecording::RunRecording(const std::filesystem::path& state, const std::filesy
     : kept_(new_tape_in(state)),
       path_(output.empty() ? kept_ : output),
       tape_(path_),
-      listener_(std::move(listener)) {
-    secrets::note_environment();
-}
+      listener_(std::move(listener)) {}
 
 void RunRecording::keep(const std::vector<std::string>& files) {
     Intake intake(formats(), masking_);

@@ -12,6 +12,7 @@
 #include "recorder/process/child.hpp"
 #include "recorder/process/excerpt.hpp"
 #include "recorder/process/interrupt.hpp"
+#include "recorder/secrets/arguments.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::cli {
@@ -111,6 +112,7 @@ private:
         if (!program) throw Error(fmt::format("step {}: {} is not on PATH", step.task.name, name));
         CommandLine command{*program, {step.command.begin() + 1, step.command.end()}, step.folder};
         for (const auto& [variable, value] : step.env) command.variables[variable] = value;
+        secrets::note_command(command);
         const Ticks limit = step.timeout.value_or(std::chrono::minutes(5));
         auto child = std::make_unique<Child>(command, Child::Offspring::stay);
         std::optional<int> code;

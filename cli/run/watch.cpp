@@ -120,13 +120,15 @@ Exit Watch::repeat(const std::vector<std::string>& targets, const std::function<
     if (!wanted_ && patterns_.empty()) return work();
     const Watched watched(targets, patterns_);
     for (Snapshot files = watched.look();;) {
+        Exit exit = Exit::unusable;
         try {
-            work();
+            exit = work();
         } catch (const Interrupted&) {
             throw;
         } catch (const Error& error) {
             tell(error.what());
         }
+        if (output_is_closed()) return exit;
         tell(fmt::format("watching {}. Ctrl+C ends it", counted(files.size(), "file")));
         Snapshot changed = watched.after_change(files);
         tell(changes_between(files, changed));

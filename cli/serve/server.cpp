@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "analyzers/reports/json_values.hpp"
+#include "engine/secrets/secrets.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/input/json.hpp"
 #include "recorder/process/interrupt.hpp"
@@ -36,7 +37,8 @@ Json response(const Json& id, const char* member, Json value) {
 }
 
 Json refusal(const Json& id, Code code, std::string_view message) {
-    return response(id, "error", {{"code", static_cast<int>(code)}, {"message", message}});
+    const std::string shown = secrets::known().masked(std::string(message), secrets::Text::logged);
+    return response(id, "error", {{"code", static_cast<int>(code)}, {"message", shown}});
 }
 
 bool is_id(const Json& value) { return value.is_string() || value.is_number() || value.is_null(); }

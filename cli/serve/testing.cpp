@@ -13,6 +13,7 @@
 #include "cli/history_store.hpp"
 #include "cli/inputs.hpp"
 #include "cli/run/session.hpp"
+#include "engine/secrets/secrets.hpp"
 #include "recorder/process/interrupt.hpp"
 #include "schemas/run.hpp"
 
@@ -119,6 +120,16 @@ Json of_suite(const run::Suite& suite) {
             {"tests", array_of(suite.items, of_item)}};
 }
 
+/// As the tape and the updates of a run will have the names.
+void mask_secrets(Json& value, secrets::Text kind = secrets::Text::name) {
+    if (value.is_string()) secrets::known().mask(value.get_ref<std::string&>(), kind);
+    if (!value.is_structured()) return;
+    for (const auto& member : value.items()) {
+        const bool is_prose = member.key() == "errors" || member.key() == "skipReason";
+        mask_secrets(member.value(), is_prose ? secrets::Text::printed : kind);
+    }
+}
+
 /// Tells the client of a run's events as they happen.
 class Updates {
 public:
@@ -173,7 +184,9 @@ public:
         const RunRequest request = request_in(call, nearest_config());
         const CancelAsInterrupt cancel(call.cancel);
         const Coordinator coordinator(*providers_, request);
-        return {{"suites", array_of(coordinator.suites(), of_suite)}};
+        Json result = {{"suites", array_of(coordinator.suites(), of_suite)}};
+        mask_secrets(result);
+        return result;
     }
 
     [[nodiscard]] Json run(const Call& call) const {

@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from harness import BINARY, dump_of, errors_of, rows_of, run_of, runs_of, testtape, text_of
+from redaction import leaked
 
 VSTEST = ["dotnet", "vstest", "bin/Greenhouse.Tests.dll"]
 DUMP = Path("bin/Dump/E_Greenhouse.Tests.dll.dump")
@@ -264,6 +265,53 @@ def test_no_variable_is_stored_that_does_not_choose_tests():
            variables={"PASSWORD": "hush-3", "VSTestTestCaseFilter": "Name=Works"})
     assert "hush" not in events_of()
     assert all(text in events_of() for text in ["TOKEN=...", "Name=Works"])
+
+
+def test_no_value_of_a_parameter_or_of_a_secret_option_is_stored(write):
+    write("work/ci.runsettings", """<RunSettings><TestRunParameters>
+        <Parameter name="Voucher" value="hush-in-a-file" /></TestRunParameters></RunSettings>""")
+    line = shlex.join(["dotnet", "vstest", "--settings:ci.runsettings", "--api-key", "hush-as-an-option",
+                       VSTEST[-1], "--", 'TestRunParameters.Parameter(name="Pin", value="hush-inline")'])
+    script = "host.write(Path('ci.runsettings').read_text().split('value=')[1] + ' '.join(arguments))"
+    write("work/tests.sh", line)
+    for command in shlex.split(line), ["sh", "tests.sh"]:
+        record(f"{script}; complete(Works='passed')", "--force", command=command)
+        assert "Voucher" in events_of() and leaked(Path("run.tape").resolve(), ["hush"]) == []
+
+
+def test_the_next_command_removes_what_a_killed_recorder_left(work):
+    temporary = Path(os.environ["TMPDIR"])
+    with recording(dumping("6.3.1/B-limit") + "print(flush=True); input()") as process:
+        process.stdout.readline()
+        process.kill()
+        process.wait()
+        (folder,) = temporary.iterdir()
+        assert [path.stat().st_mode & 0o077 for path in (folder, DUMP.parent, Path("run.tape"))] == [0] * 3
+        testtape("explain", work / "run.tape")
+        assert folder.exists() and DUMP.exists(), "the command still needs them"
+        print(file=process.stdin, flush=True)
+        process.stdout.read()
+    wait_until(lambda: testtape("explain", work / "run.tape") and not folder.exists())
+    assert files_in(work) == ["bin", VSTEST[-1], "run.tape"]
+
+
+def test_a_second_recording_does_without_the_dump_of_the_first(work):
+    first = dumping("6.3.1/B-limit") + "print(flush=True); input()"
+    with recording(first, tape="first.tape") as process:
+        process.stdout.readline()
+        done = record("print(json.dumps(arguments)); complete(Second='passed')")
+        process.communicate("\n", timeout=60)
+    assert WITH_DUMP[1] not in json.loads(done.stdout)
+    run = run_of(work / "run.tape")
+    assert ([test["name"] for test in run["tests"]], errors_of(run)) == (["Second"], [])
+    assert "E_Greenhouse" in events_of("first.tape") and "E_Greenhouse" not in events_of()
+    assert not DUMP.parent.exists()
+
+
+def test_a_command_that_starts_no_runner_leaves_a_tape_with_its_exit_code(work):
+    assert record("", command=["sh", "-c", "exit 3"]).returncode == 3
+    assert rows_of("SELECT text FROM events WHERE name = 'exit-code'", work / "run.tape") == [{"text": "3"}]
+    assert testtape("check", work / "run.tape").returncode == 1
 
 
 @pytest.mark.parametrize("room", [0, 40_000])
