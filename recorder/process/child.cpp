@@ -30,7 +30,7 @@ namespace asio = boost::asio;
 namespace process = boost::process::v2;
 using boost::system::error_code;
 
-constexpr std::size_t output_limit = std::size_t{1} << 20U;
+constexpr std::size_t kept_at_each_end = std::size_t{1} << 19U;
 
 #ifdef _WIN32
 
@@ -153,7 +153,9 @@ private:
 
     void read_more() {
         pipe_.async_read_some(asio::buffer(chunk_), [this](const error_code& error, std::size_t size) {
-            output_.append(chunk_.data(), std::min(size, output_limit - output_.size()));
+            output_.append(chunk_.data(), size);
+            if (output_.size() > 4 * kept_at_each_end)
+                output_.replace(kept_at_each_end, output_.size() - 2 * kept_at_each_end, "\n[...]\n");
             if (!error) read_more();
         });
     }
@@ -182,7 +184,7 @@ Child::Child(const CommandLine& command, Offspring offspring)
 
 Child::~Child() = default;
 
-std::optional<int> Child::poll() { return state_->advance(TimeLimit::zero()); }
+std::optional<int> Child::poll(TimeLimit patience) { return state_->advance(patience); }
 
 std::optional<int> Child::wait(TimeLimit limit) {
     for (const Deadline deadline(limit);;) {

@@ -42,13 +42,14 @@ public:
     Child& operator=(Child&&) = delete;
     ~Child();
 
-    /// Takes in its output, without waiting. Gives the exit code once there is one; 128 + n for signal n.
-    std::optional<int> poll();
+    /// Takes in its output, and waits at most `patience` for some. Gives the exit code once there is one;
+    /// 128 + n for signal n.
+    std::optional<int> poll(TimeLimit patience = TimeLimit::zero());
 
     /// The exit code, or nothing if the time is up first. Throws Interrupted.
     std::optional<int> wait(TimeLimit limit);
 
-    /// The first MiB of standard output and error, merged.
+    /// Standard output and error, merged. Of more than 2 MiB, the middle is left out.
     [[nodiscard]] const std::string& output() const;
 
 private:

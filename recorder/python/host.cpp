@@ -61,11 +61,11 @@ void Host::assign(std::optional<std::string_view> ids) {
 }
 
 void Host::follow(const Hearer& hearer, const std::function<bool()>& enough) {
-    constexpr TimeLimit patience{4};  // Meanwhile nobody takes its output, and a test that prints may wait.
+    constexpr TimeLimit patience{4};  // Messages can wait, since their pipe is large. Its output cannot.
     hearer_ = &hearer;
-    while (child_ && !child_->poll() && !enough()) {
+    while (child_ && !enough() && !child_->poll(patience)) {
         throw_if_interrupted();
-        pipe_.catch_up(patience);
+        pipe_.catch_up();
     }
 }
 

@@ -66,16 +66,6 @@ fs::path manage_script(const Project& project) {
     return project.root / "manage.py";
 }
 
-bool configures_pytest(const Project& project) {
-    const fs::path& root = project.root;
-    return !project.settings.pytest_args.empty() || !project.settings.pytest_path.empty() ||
-           is_file(root / "pytest.ini") || is_file(root / ".pytest.ini") || is_file(root / "pytest.toml") ||
-           is_file(root / "conftest.py") || is_file(root / "tests/conftest.py") ||
-           contains(content_of(root / "pyproject.toml"), "[tool.pytest") ||
-           contains(content_of(root / "setup.cfg"), "[tool:pytest]") ||
-           contains(content_of(root / "tox.ini"), "[pytest]");
-}
-
 /// For some of its tests pytest may be started anywhere in a project, and the others only at its top.
 fs::path working_folder(const Project& project, const std::string& framework) {
     const Settings& settings = project.settings;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,10 +28,8 @@ Pipe::Pipe(const std::filesystem::path& path, Hearer hearer) : reader_(std::move
 
 Pipe::~Pipe() { close(descriptor_); }
 
-void Pipe::catch_up(TimeLimit patience) {
+void Pipe::catch_up() {
     constexpr int most_reads = 128;
-    pollfd awaited{.fd = descriptor_, .events = POLLIN};
-    if (poll(&awaited, 1, static_cast<int>(patience.count())) <= 0) return;
     std::array<char, 65536> chunk;
     for (int reads = 0; reads < most_reads; ++reads) {
         const ssize_t size = read(descriptor_, chunk.data(), chunk.size());
@@ -42,7 +39,7 @@ void Pipe::catch_up(TimeLimit patience) {
 }
 
 void Pipe::finish() {
-    catch_up(TimeLimit::zero());
+    catch_up();
     reader_.finish();
 }
 

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "recorder/process/deadline.hpp"
 #include "recorder/python/messages.hpp"
 
 namespace testtape::python {
@@ -18,8 +17,8 @@ public:
     Pipe& operator=(Pipe&&) = delete;
     ~Pipe();
 
-    /// Reads what has come, or a few megabytes of it, after waiting at most `patience` for the first byte.
-    void catch_up(TimeLimit patience);
+    /// Reads what has come, or a few megabytes of it, and does not wait.
+    void catch_up();
 
     /// Reads the rest, once the writers have gone.
     void finish();

@@ -39,13 +39,36 @@ bool is_searched(const fs::path& folder) {
            !has(folder, "pyvenv.cfg") && !has(folder, "conda-meta");
 }
 
-/// pytest then looks nowhere else, and so not into an example that is a project of its own.
-bool names_its_test_paths(const fs::path& root) {
-    constexpr std::array<std::string_view, 6> files = {"pytest.toml",    "pytest.ini", ".pytest.ini",
-                                                       "pyproject.toml", "tox.ini",    "setup.cfg"};
-    return std::ranges::any_of(files, [&](std::string_view name) {
-        return contains("\n" + content_of(root / name), "\ntestpaths");
+/// From the start of pytest's section, in the first file that has one.
+std::optional<std::string> pytest_section(const fs::path& root) {
+    constexpr auto places = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"pytest.toml", ""},
+        {".pytest.toml", ""},
+        {"pytest.ini", ""},
+        {".pytest.ini", ""},
+        {"pyproject.toml", "[tool.pytest"},
+        {"tox.ini", "[pytest]"},
+        {"setup.cfg", "[tool:pytest]"},
     });
+    for (const auto& [name, heading] : places) {
+        const std::string text = content_of(root / name);
+        if (has(root, name) && contains(text, heading)) return text.substr(text.find(heading));
+    }
+    return std::nullopt;
+}
+
+/// Only pytest can then say which of the folders inside it have tests.
+bool steers_collection(const fs::path& root) {
+    constexpr auto options = std::to_array<std::string_view>(
+        {"testpaths", "norecursedirs", "--ignore", "collect_ignore", "ignore_collect"});
+    const std::string text = pytest_section(root).value_or("") + content_of(root / "conftest.py");
+    return std::ranges::any_of(options, [&](std::string_view option) { return contains(text, option); });
+}
+
+/// A package that only has its own metadata is tested by the pytest of the project around it.
+bool has_own_test_settings(const fs::path& root) {
+    return pytest_section(root) || has(root, "manage.py") || has(root, ".venv") || has(root, "venv") ||
+           contains(content_of(root / "pyproject.toml"), "[tool.testtape");
 }
 
 struct Survey {
@@ -165,10 +188,13 @@ private:
         Entry& entry = entry_of(root);
         if (std::exchange(entry.whole, true)) return;
         if (!entry.project.settings.projects) {
-            if (names_its_test_paths(root)) return;
+            if (steers_collection(root)) return;
             const Survey found = survey(root);
             entry.project.has_test_files = found.has_tests;
-            for (const fs::path& inner : found.roots) add_whole(inner);
+            const bool is_pytests = configures_pytest(entry.project);
+            for (const fs::path& inner : found.roots) {
+                if (!is_pytests || has_own_test_settings(inner)) add_whole(inner);
+            }
             return;
         }
         for (const std::string& name : *entry.project.settings.projects) {
@@ -183,6 +209,12 @@ private:
 };
 
 }  // namespace
+
+bool configures_pytest(const Project& project) {
+    return !project.settings.pytest_args.empty() || !project.settings.pytest_path.empty() ||
+           pytest_section(project.root) || has(project.root, "conftest.py") ||
+           has(project.root, "tests/conftest.py");
+}
 
 bool is_target(const std::string& target) {
     const std::string located = undotted(target);

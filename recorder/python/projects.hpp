@@ -18,6 +18,8 @@ struct Project {
     bool has_test_files = true;  ///< False if it was searched, and no file is named like one.
 };
 
+bool configures_pytest(const Project& project);
+
 /// Whether this is a Python file, an id in one, a dotted name, a project's own file, or a folder with Python
 /// tests.
 bool is_target(const std::string& target);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 
 #include "engine/support/text.hpp"
@@ -83,22 +84,24 @@ std::vector<run::OpenSuite> Provider::open(std::span<const std::string> targets,
     const std::vector<Project> projects = projects_of(targets);
     if (!folder_) scripts_ = unpack_scripts(folder_.emplace());
     std::vector<run::OpenSuite> suites;
-    std::size_t unlisted = 0;
+    // Such as an example in a library: it costs no process, and is not given arguments that are meant for
+    // another.
+    const auto is_bare = [&](const Project& project) {
+        return projects.size() > 1 && !project.has_test_files && framework_of(project, {}).empty();
+    };
+    const auto asked = std::ranges::count_if(projects, std::not_fn(is_bare));
+    std::ptrdiff_t unlisted = 0;
     for (const Project& project : projects) {
         const auto add_bare = [&](std::vector<std::string> errors) {
             run::Suite suite =
                 suite_of({.framework = "python", .errors = std::move(errors)}, name_of_project(project.root));
             suites.push_back(adopt(std::move(suite), {}, nullptr, order));
         };
-        // Such as an example in a library: it costs no process, and is not given arguments that are meant for
-        // another.
-        const bool is_bare =
-            projects.size() > 1 && !project.has_test_files && framework_of(project, {}).empty();
         try {
-            is_bare ? add_bare({}) : suites.push_back(open_project(project, order, projects.size() == 1));
+            is_bare(project) ? add_bare({}) : suites.push_back(open_project(project, order, asked == 1));
         } catch (const Unlisted& error) {
             // One broken project does not keep the others from running.
-            if (++unlisted == projects.size()) throw;
+            if (++unlisted == asked) throw;
             add_bare({error.what()});
         }
         if (projects.size() == 1) continue;

@@ -136,7 +136,7 @@ private:
     }
 
     void tick() {
-        follow([&] { pipe_->catch_up(TimeLimit::zero()); });
+        follow([&] { pipe_->catch_up(); });
         if (!next_commit_.passed()) return;
         next_commit_ = Deadline(commit_period);
         write([&] { tape_.commit(); });

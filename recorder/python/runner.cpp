@@ -78,16 +78,20 @@ run::Ended Runner::run(const run::Assignment& work, const run::Report& report, c
     const HostEnd end = attend(work, share, batch, report, stop);
     run::Ended ended = batch.end(end);
     const bool completed = ended.how == run::Ended::How::completed;
-    std::string objection = completed && share != Share::none ? objection_in(end, batch) : "";
-    if (!objection.empty() && (share == Share::all || !batch.has_begun())) {
+    std::string objection = completed ? objection_in(end, batch) : "";
+    if (!objection.empty() && (share == Share::all || (share == Share::part && !batch.has_begun()))) {
         if (!batch.has_begun()) batch.give_up_the_rest(objection);
         report(run::Said{Severity::error, std::exchange(objection, ""), true});
     }
 
     const std::lock_guard lock(mutex_);
     lacks_part_ |= !completed && share != Share::none;
-    if (share == Share::part) in_parts_.insert(work.items.begin(), work.items.end());
-    if (!objection.empty()) objection_ = {std::move(objection), work.items.size()};
+    assigned_.insert(work.items.begin(), work.items.end());
+    // A failed test may have hidden the objection, which then shows only when all the tests are repeated.
+    const bool repeats_all = share == Share::none && work.native && work.items.size() == assigned_.size();
+    if (repeats_all && end.exit_code == 0) objection_.reset();
+    if (!objection.empty() && (share == Share::part || repeats_all))
+        objection_ = {std::move(objection), work.items.size()};
     return ended;
 }
 
@@ -157,10 +161,10 @@ std::string Runner::objection_in(const HostEnd& end, const Batch& batch) const {
 
 /// Whether the framework objects also when all the tests run in one host, in their own order.
 bool Runner::stands(const Objection& objection) {
-    if (objection.tests == in_parts_.size()) return true;
+    if (objection.tests == assigned_.size()) return true;
     setup_.tell(fmt::format("{}: {}. Its tests run again in one host, to confirm that", project_,
                             printable(objection.text)));
-    const std::vector<std::size_t> items(in_parts_.begin(), in_parts_.end());
+    const std::vector<std::size_t> items(assigned_.begin(), assigned_.end());
     const run::Assignment work{.items = items, .native = true, .repeat = true};
     const run::Report unheard = [](const auto& /*said*/) {};
     Batch batch(ids_, work, unheard);
@@ -173,12 +177,15 @@ std::vector<std::string> Runner::merge_reports() {
     command.variables["TESTTAPE_REPORTS"] = (setup_.reports / "parts").string();
     command.variables.erase("TESTTAPE_DEBUG_PORT");
     std::vector<std::string> errors;
+    bool has_ended = false;
     const Hearer hear = [&](Message& message) {
+        has_ended |= std::holds_alternative<End>(message.what);
         if (auto* failure = std::get_if<Failure>(&message.what)) errors.push_back(std::move(failure->text));
         if (const auto* own = std::get_if<CoverageReport>(&message.what)) setup_.coverage->add(*own);
     };
     const HostEnd end = Host(std::move(command), request::merge).finish(hear, [] { return false; });
-    if (end.exit_code != 0)
+    constexpr int tests_failed = 1;  // A session that is shown the results ends as they deserve.
+    if (!has_ended || end.exit_code > tests_failed)
         errors.push_back("the reports of its hosts cannot be merged: Python " + end.text());
     return errors;
 }

@@ -85,9 +85,9 @@ private:
     std::mutex mutex_;  ///< For all below.
     std::unique_ptr<Host> waiting_;
     std::size_t hosts_ = 0;
-    bool has_whole_ = false;   ///< One host has been given the run, and the reports are its own.
-    bool lacks_part_ = false;  ///< A host has died or been ended, and has written nothing.
-    std::set<std::size_t> in_parts_;
+    bool has_whole_ = false;          ///< One host has been given the run, and the reports are its own.
+    bool lacks_part_ = false;         ///< A host has died or been ended, and has written nothing.
+    std::set<std::size_t> assigned_;  ///< The items that any host has been given.
     std::optional<Objection> objection_;
 };
 

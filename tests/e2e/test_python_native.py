@@ -2,14 +2,17 @@
 
 import json
 import re
+import runpy
 import subprocess
+import sys
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
-from harness import output_of, testtape
-from python_projects import (PYTEST, PYTHON, SITE, fields_of, findings_in, lay_out, outcomes_in, record,
-                             results_in, run, why)
+from harness import ROOT, output_of, testtape
+from python_projects import (PYTEST, PYTHON, SITE, events_in, fields_of, findings_in, lay_out, outcomes_in,
+                             record, results_in, run, why)
 from python_projects import plain_environment  # noqa: F401
 
 SPREAD = ["-j2", "--strategy", "smart"]
@@ -21,6 +24,7 @@ PRICES = {
     "test_total.py": "import prices\ndef test_total(): assert prices.total([1, 2]) == 3\n",
     "test_halve.py": "import prices\ndef test_halve(): assert prices.halve(4) == 2\n",
 }
+ONCE = "import os\ndef test_once(): assert os.path.exists('warm') or open('warm', 'w').close()\n"
 THREE = "def test_first(): pass\ndef test_second(): {}\ndef test_third(): pass\n"
 
 
@@ -120,9 +124,7 @@ def test_a_coverage_threshold_holds_for_all_hosts_together(tmp_path, flags):
 
 
 def test_neither_a_retry_nor_a_listing_touches_the_reports(tmp_path):
-    once = "import pathlib\ndef test_once():\n    warm = pathlib.Path('warm')\n" \
-           "    assert warm.exists() or warm.touch()\n"
-    lay_out(tmp_path, {**PRICES, "test_once.py": once,
+    lay_out(tmp_path, {**PRICES, "test_once.py": ONCE,
                        **options(f"{COV} --cov=prices --cov-fail-under=100 --junitxml=j.xml")})
     done = run(tmp_path, "--retries", "1")
     assert done.returncode == 0, done.stdout
@@ -139,6 +141,21 @@ def test_an_exit_status_that_a_hook_sets_fails_the_run(tmp_path, flags):
     assert set(outcomes_in(tmp_path).values()) == {"passed"}
     (error,) = set(errors_in(tmp_path))
     assert error.endswith("no test failed, but pytest exited with code 7: a till is open")
+
+
+def test_a_flaky_test_does_not_hide_the_exit_status_of_a_hook(tmp_path):
+    hook = "def pytest_sessionfinish(session): session.exitstatus = 1\n"
+    lay_out(tmp_path, {**PRICES, **options(""), "conftest.py": hook, "test_once.py": ONCE})
+    assert run(tmp_path, "--retries", "1").returncode == 1
+    assert "no test failed, but pytest exited with code 1" in errors_in(tmp_path)[0]
+
+
+def test_the_last_words_of_a_long_output_are_the_reason(tmp_path):
+    hook = "def pytest_sessionfinish(session):\n    print('\\nstill open')\n    session.exitstatus = 7\n"
+    noisy = "def test(): print('noise\\n' * 2**19)\n"
+    lay_out(tmp_path, {**options("-s"), "test_a.py": noisy, "conftest.py": hook})
+    assert run(tmp_path).returncode == 1
+    assert errors_in(tmp_path)[0].endswith("still open")
 
 
 def test_a_hook_that_objects_only_to_a_part_of_the_tests_does_not_fail_a_spread_run(tmp_path):
@@ -179,11 +196,74 @@ def test_a_run_that_collects_nothing_fails(tmp_path, source):
     assert run(tmp_path).returncode == 1
 
 
-def test_testpaths_keeps_an_example_out_as_under_pytest(tmp_path):
-    lay_out(tmp_path, {"pytest.ini": "[pytest]\ntestpaths = tests\n", "tests/test_a.py": "def test(): pass\n",
+@pytest.mark.parametrize("files", [
+    {"pytest.ini": "[pytest]\ntestpaths = tests\n"}, {"tox.ini": "[pytest]\nnorecursedirs = example\n"},
+    options("--ignore=example"), {**options(""), "conftest.py": "collect_ignore = ['example']\n"},
+], ids=["testpaths", "norecursedirs", "ignore", "conftest"])
+def test_a_project_that_pytest_keeps_out_is_not_run(tmp_path, files):
+    lay_out(tmp_path, {**files, "tests/test_a.py": "def test(): pass\n",
                        "example/pytest.ini": "", "example/test_b.py": "import not_installed\n"})
     assert run(tmp_path).returncode == 0
-    assert outcomes_in(tmp_path) == {"tests/test_a.py::test": "passed"}
+    assert list(results_in(tmp_path)) == ["tests/test_a.py::test"]
+
+
+def test_a_package_without_test_settings_belongs_to_the_pytest_around_it(tmp_path):
+    lay_out(tmp_path, {**options(""), "prices.py": PRICES["prices.py"], "mail/setup.py": "",
+                       "mail/test_total.py": PRICES["test_total.py"]})
+    assert run(tmp_path).returncode == 0
+    assert outcomes_in(tmp_path) == {"mail/test_total.py::test_total": "passed"}
+
+
+def test_an_example_without_tests_does_not_cost_a_second_import(tmp_path):
+    lay_out(tmp_path, {"setup.py": "", "example/setup.py": "",
+                       "test_a.py": "open('imports', 'a').write('+')\ndef test(): pass\n"})
+    assert run(tmp_path).returncode == 0
+    assert (tmp_path / "imports").read_text() == "+"
+
+
+def test_the_order_that_a_hook_gives_is_kept_and_a_test_that_it_drops_late_is_no_fault(tmp_path):
+    lay_out(tmp_path, {**options(""), "test_a.py": THREE.format("assert 0"), "conftest.py": """
+        def pytest_collection_modifyitems(items): items.reverse()
+        def pytest_collection_finish(session): del session.items[1]
+        """})
+    for start in lambda: record(tmp_path, *PYTEST), lambda: run(tmp_path):
+        assert start().returncode == 0 and findings_in(tmp_path) == []
+        assert [row["name"] for row in events_in(tmp_path, "TestStarted")] == [
+            "test_a.py::test_third", "test_a.py::test_first"]
+        assert "kept pytest from running it" in why(tmp_path, "test_second")
+
+
+def test_a_test_that_a_plugin_reruns_has_its_last_outcome(tmp_path):
+    lay_out(tmp_path, {**options(""), "test_once.py": ONCE, "conftest.py": """
+        from _pytest.runner import runtestprotocol
+        def pytest_runtest_protocol(item, nextitem):
+            for last in False, True:
+                item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+                for report in runtestprotocol(item, nextitem=nextitem, log=False):
+                    if report.failed and not last:
+                        report.outcome = "rerun"
+                    item.ihook.pytest_runtest_logreport(report=report)
+            return True
+        """})
+    for start in lambda: record(tmp_path, *PYTEST), lambda: run(tmp_path):
+        assert start().returncode == 0 and errors_in(tmp_path) == []
+        assert outcomes_in(tmp_path) == {"test_once.py::test_once": "passed"}
+        (tmp_path / "warm").unlink()
+
+
+def test_the_report_of_a_plugin_has_the_tests_of_all_hosts(tmp_path):
+    lay_out(tmp_path, {**PRICES, **options("-p pages --html=page"), "pages.py": """
+        import pathlib
+        passed = []
+        def pytest_addoption(parser): parser.addoption("--html", dest="htmlpath")
+        def pytest_runtest_logreport(report):
+            if report.when == "call" and report.passed: passed.append(report.head_line)
+        def pytest_sessionfinish(session):
+            if path := session.config.option.htmlpath: pathlib.Path(path).write_text(" ".join(sorted(passed)))
+        """, "conftest.py": "def pytest_sessionstart(): open('sessions', 'a').write('+')\n"})
+    assert run(tmp_path, *SPREAD).returncode == 0
+    assert (tmp_path / "page").read_text() == "test_halve test_total"
+    assert (tmp_path / "sessions").read_text() == "+++"  # The listing, and two hosts.
 
 
 @pytest.mark.parametrize("plugins", ["", f"{XDIST} -n1"], ids=["alone", "xdist"])
@@ -252,6 +332,19 @@ def test_each_host_has_its_own_django_database(tmp_path, monkeypatch, files):
     assert done.returncode == 0, done.stdout
     assert sorted(file.read_text() for file in tmp_path.glob("*.name")) == ["books.db", "books_host2.db"]
     assert list(tmp_path.glob("*.db")) == []
+
+
+@pytest.mark.parametrize("vendor, test, names", [
+    ("postgresql", {}, {"NAME": "test_shop_host2"}), ("mysql", {"NAME": "t"}, {"NAME": "t_host2"}),
+    ("mysql", {"MIRROR": "default"}, {}), ("sqlite", {"NAME": ":memory:"}, {}),
+    ("oracle", {"DATAFILE": "a.dbf"}, {"USER": "test_ann_host2", "TBLSPACE": "test_ann_host2",
+                                       "TBLSPACE_TMP": "test_ann_temp_host2", "DATAFILE": "a_host2.dbf"}),
+])
+def test_the_names_of_a_second_hosts_databases(monkeypatch, vendor, test, names):
+    monkeypatch.setitem(sys.modules, "testtape_pipe", SimpleNamespace(HOST=2))
+    own_names = runpy.run_path(str(ROOT / "recorder/python/shipped/testtape_databases.py"))["own_names"]
+    settings = {"ENGINE": vendor, "NAME": "shop", "USER": "ann", "TEST": test}
+    assert own_names(SimpleNamespace(vendor=vendor, settings_dict=settings)) == names
 
 
 def test_a_failed_system_check_of_django_runs_no_test(tmp_path):

@@ -56,7 +56,8 @@ def test_pytest_runs_in_two_hosts_and_coverage_is_merged_over_them(tmp_path):
     done = run(lay_out(tmp_path, SHOP), ".", "-j2", "--strategy", "full", "--coverage")
     assert done.returncode == 1
     assert outcomes_in(tmp_path) == SHOP_OUTCOMES
-    assert {fields_of(result)["worker"] for result in results_in(tmp_path).values()} == {"1", "2"}
+    results = [json.loads(row["data"]) for row in events_in(tmp_path, "TestFinished")]
+    assert {fields_of(result)["worker"] for result in results} == {"1", "2"}
     assert coverage_in(tmp_path)["shop.py"] == {
         "file": "shop.py", "lines-covered": "1-4,7", "lines-missed": "8", "covered": "5", "statements": "6",
         "branches-covered": "2", "branches": "2"}

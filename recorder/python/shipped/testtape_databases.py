@@ -10,18 +10,28 @@ from typing import Any
 from testtape_pipe import HOST
 
 
-def own_name(database: dict[str, Any]) -> str | None:
-    """None for a database that is not made, or is in the host's own memory."""
-    engine, test = database["ENGINE"], database["TEST"]
-    name = str(test.get("NAME") or "")
-    if test.get("MIRROR") or engine.endswith(("dummy", "oracle")):
-        return None
-    if not engine.endswith(("sqlite3", "spatialite")):
-        return f"{name or 'test_' + str(database['NAME'])}_host{HOST}"
-    if name in ("", ":memory:") or "mode=memory" in name:
-        return None
-    stem, extension = os.path.splitext(name)
+def own_file(name: object) -> str:
+    stem, extension = os.path.splitext(str(name))
     return f"{stem}_host{HOST}{extension}"
+
+
+def own_names(connection: Any) -> dict[str, str]:
+    """For the settings under TEST. None for a database that is not made, or is in the host's own memory."""
+    database = connection.settings_dict
+    test = database["TEST"]
+    name = str(test.get("NAME") or "")
+    if test.get("MIRROR") or database["ENGINE"].endswith("dummy"):
+        return {}
+    if connection.vendor == "sqlite":
+        return {} if name in ("", ":memory:") or "mode=memory" in name else {"NAME": own_file(name)}
+    if connection.vendor != "oracle":
+        return {"NAME": f"{name or 'test_' + str(database['NAME'])}_host{HOST}"}
+    user = f"test_{database['USER']}"  # Its test database is a user and two tablespaces.
+    usual = {"USER": user} if test.get("CREATE_USER", True) else {}
+    if usual and test.get("CREATE_DB", True):
+        usual.update(TBLSPACE=user, TBLSPACE_TMP=f"{user}_temp")
+    return {**{key: f"{test.get(key) or value}_host{HOST}" for key, value in usual.items()},
+            **{key: own_file(test[key]) for key in ("DATAFILE", "DATAFILE_TMP") if test.get(key)}}
 
 
 def keep_apart() -> None:
@@ -33,10 +43,9 @@ def keep_apart() -> None:
 
     def renaming(*arguments: Any, **named: Any) -> Any:
         setattr(utilities, "get_unique_databases_and_mirrors", plan)
-        databases = [each.settings_dict for each in importlib.import_module("django.db").connections.all()]
-        for database, name in [(database, own_name(database)) for database in databases]:
-            if name:
-                database["TEST"] = {**database["TEST"], "NAME": name}
+        connections = importlib.import_module("django.db").connections.all()
+        for database, names in [(each.settings_dict, own_names(each)) for each in connections]:
+            database["TEST"] = {**database["TEST"], **names}
         return plan(*arguments, **named)
 
     setattr(utilities, "get_unique_databases_and_mirrors", renaming)

@@ -77,7 +77,8 @@ def tell_broken_conftest(failure: Any) -> None:
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
     if REQUEST != "record":
         arrange_session(config)
-    config.pluginmanager.register(Latecomer())
+    if REQUEST != "merge":
+        config.pluginmanager.register(Latecomer())
     yield
 
 
@@ -96,7 +97,7 @@ def arrange_session(config: pytest.Config) -> None:
         option.randomly_seed = "last"  # That of the discovery, on which ids may depend.
     if REPORTS:  # The choice has been made, and other hosts are changing the cache.
         vars(option).update(lf=False, stepwise=False, continue_on_collection_errors=True)
-        testtape_reports.divert_files(option)
+        testtape_reports.divert_files(config)
     if REPEAT:
         option.maxfail = 0
 
@@ -128,6 +129,8 @@ def follow(config: pytest.Config) -> None:
     testtape_pipe.withdraw()
     number = worker_number(worker.get("workerid", ""))
     register(Results(config, pipe, number))
+    if not worker:
+        register(Omissions(config, pipe))
     if IDS_FILE:
         register(Batch(config, pipe))
     if LISTS and number == 1:
@@ -172,6 +175,33 @@ class Batch:
         if missing := [test for test in ids if not found[test]]:
             self._pipe.send({"status": "success", "result": None, "not_found": missing})
         session.items[:] = [found[test].popleft() for test in ids if found[test]]
+
+
+class Omissions:
+    """Accounts for the tests that a hook drops after they were listed, of which pytest says nothing."""
+
+    def __init__(self, config: pytest.Config, pipe: Pipe) -> None:
+        self._config, self._pipe = config, pipe
+        self._listed: list[str] = []
+        self._reported: set[str] = set()
+
+    @hook(tryfirst=True)  # After Batch, which is registered later.
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._listed = [item.nodeid for item in session.items]
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reported.add(report.nodeid)
+
+    @hook(hookwrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
+        outcome = yield
+        if outcome.excinfo or session.shouldfail or session.shouldstop or not self._reported:
+            return
+        with self._pipe:
+            reason = "a plugin or a conftest.py kept pytest from running it"
+            for test in self._listed:
+                if test not in self._reported:
+                    self._pipe.result(id_of(self._config, test), {"outcome": "not-run", "reason": reason})
 
 
 class Results:

@@ -7,19 +7,22 @@ from __future__ import annotations
 
 import importlib
 import io
+import json
 import os
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, Generator
 
 import pytest
 
 from testtape_collection import hook
 from testtape_pipe import HOST, REPEAT, REPORTS, Pipe
 
-DATA_FILE, JUNIT_FILE = "coverage", "junit.xml"
+DATA_FILE, JUNIT_FILE, RESULTS_FILE = "coverage", "junit.xml", "results.jsonl"
 # The options by which pytest and its common plugins write a file about the run.
-UNWRITTEN = {"xmlpath": None, "htmlpath": None, "json_report": False, "report_log": None,
-             "allure_report_dir": None, "log_file": os.devnull, "cacheclear": False}
+FROM_RESULTS = "htmlpath", "json_report", "report_log"
+UNWRITTEN = {**dict.fromkeys(FROM_RESULTS), "xmlpath": None, "allure_report_dir": None,
+             "log_file": os.devnull, "cacheclear": False}
 
 
 def divert_coverage(options: Any) -> None:
@@ -33,11 +36,17 @@ def write_no_files(options: Any) -> None:
     vars(options).update({name: value for name, value in UNWRITTEN.items() if name in options})
 
 
-def divert_files(options: Any) -> None:
+def divert_files(config: pytest.Config) -> None:
+    options = config.option
     if REPEAT:
         write_no_files(options)
-    elif getattr(options, "xmlpath", None):
+    if getattr(options, "xmlpath", None):
         options.xmlpath = os.path.join(REPORTS, JUNIT_FILE)
+    if wanted := [name for name in FROM_RESULTS if getattr(options, name, None)]:
+        os.makedirs(REPORTS, exist_ok=True)
+        # The plugins stay on, since tests may use their fixtures.
+        vars(options).update({name: os.path.join(REPORTS, name) for name in wanted}, json_report_file="none")
+        config.pluginmanager.register(Keeper(config))
     if getattr(options, "basetemp", None):  # pytest empties it.
         os.makedirs(options.basetemp, exist_ok=True)
         options.basetemp = os.path.join(options.basetemp, f"host{HOST}")
@@ -60,18 +69,70 @@ def judge_coverage(plugin: Any, total: float, pipe: Pipe) -> None:
         pipe.error(f"the tests cover {total:.2f}% of the code, and the project requires {least:g}%")
 
 
+class Keeper:
+    """Keeps a host's results in the form in which the workers of xdist send them."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._lines: list[str] = []
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        data = self._config.hook.pytest_report_to_serializable(config=self._config, report=report)
+        self._lines.append(json.dumps(data, default=str) + "\n")
+
+    def pytest_unconfigure(self) -> None:
+        Path(REPORTS, RESULTS_FILE).write_text("".join(self._lines))
+
+
+class Replay:
+    """Shows the results of all hosts to the plugins that make a report of them, and runs nothing."""
+
+    def __init__(self, parts: list[Path]) -> None:
+        self._results = [json.loads(line) for part in parts for line in part.read_text().splitlines()]
+
+    @hook(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        session.testscollected = len({result["nodeid"] for result in self._results})
+        return True
+
+    @hook(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        config = session.config
+        for data in self._results:
+            config.hook.pytest_runtest_logreport(
+                report=config.hook.pytest_report_from_serializable(config=config, data=data))
+        return True
+
+
 class Merger:
     """Takes the place of pytest's session, and makes the project's reports from the parts of all hosts."""
 
+    def __init__(self) -> None:
+        self._pipe = Pipe()
+
+    @hook(hookwrapper=True)
+    def pytest_sessionfinish(self) -> Generator[None, Any, None]:
+        if not (yield).excinfo:
+            self._pipe.end()
+
     @hook(tryfirst=True)
-    def pytest_cmdline_main(self, config: pytest.Config) -> int:
-        pipe = Pipe()
+    def pytest_cmdline_main(self, config: pytest.Config) -> int | None:
+        pipe = self._pipe
         if target := getattr(config.option, "xmlpath", None):
             self._merge_junit(Path(os.path.expanduser(os.path.expandvars(target))))
         if plugin := coverage_plugin(config):
             self._merge_coverage(plugin, pipe)
-        pipe.end()
-        return 0
+        parts = sorted(Path(REPORTS).glob(f"*/{RESULTS_FILE}"))
+        if not parts:
+            pipe.end()
+            return 0
+        vars(config.option).update(xmlpath=None, log_file=os.devnull, basetemp=None, cacheclear=False)
+        plugins = config.pluginmanager
+        for name, each in plugins.list_name_plugin():  # These have had their session in each host.
+            if name == "_cov" or (isinstance(each, ModuleType) and name.endswith("conftest.py")):
+                plugins.unregister(name=name)
+        plugins.register(Replay(parts))
+        return None
 
     @staticmethod
     def _merge_junit(target: Path) -> None:
