@@ -9,6 +9,10 @@ from harness import ROOT, RUNS, output_of, runs_of
 from truth import as_dumped, assert_true_to, lines_of, without_stopped_by_setup
 
 CORPORA = ROOT / "corpora"
+# The dumps of these are damaged or stop early, so their cases cannot say which tests ran.
+EXECUTION_UNKNOWN = [RUNS / case for case in (
+    "4.5.0/report-15-nested-exception", "6.2.0/B-unparsable", "6.2.0/C", "6.2.0/C-design", "6.2.0/D",
+    "6.2.0/D-design", "6.3.1/A-crash", "6.3.1/A-timeout", "6.3.1/B-unparsable")]
 
 
 def each_folder_with(pattern):
@@ -25,7 +29,8 @@ def test_the_dumps_alone_give_what_ran_and_what_was_reported(folder):
 def test_a_case_expects_what_the_bodies_logged(folder):
     expect = tomllib.loads((folder / "case.toml").read_text(encoding="utf-8"))["expect"]
     assert "findings" in expect
-    if "executed" in expect and folder.name != "list":
+    assert ("executed" not in expect) == (folder in EXECUTION_UNKNOWN)
+    if folder not in EXECUTION_UNKNOWN and folder.name != "list":
         logged = lines_of(folder / "executed.txt")
         assert without_stopped_by_setup(expect["executed"]) == sorted(map(as_dumped, logged))
 

@@ -115,13 +115,15 @@ def test_adapter_does_not_pass_a_case_whose_tree_is_too_partial_to_tell(regress,
     """4.0.0 runs everything when Where matches nothing, as 4.0.0/W-no-match shows. This dump has no test."""
     recording("none", [dump_of("4.2.1/W-no-match"), settings_of("4.2.1/W-no-match")])
     assert (RUNS / "4.0.0/W-no-match/executed.txt").read_text() != ""
-    assert regress("--adapter", "4.0.0").returncode != 0
+    done = regress("--adapter", "4.0.0")
+    assert done.returncode == 2 and "none skipped: its filters would change" in done.stdout
 
 
 def test_a_request_beside_a_recording_is_not_ignored(regress, recording):
     recording("all", inputs_of("6.3.1/A"), 'filter = "Name~Waits"\n' + expect(executed=ORDINARY))
     done = regress()
-    assert done.returncode != 0 or "filter" in done.stderr
+    assert done.returncode == 1
+    assert "all differs: its filter, selection or settings are not those of its recording" in done.stdout
 
 
 def test_junit(regress, write, tmp_path):

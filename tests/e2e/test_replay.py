@@ -148,7 +148,8 @@ def test_a_name_pattern_that_the_tree_was_not_made_with_is_not_ignored():
     """With this pattern no name holds its arguments, so a real run executes nothing."""
     done = testtape("replay", "--json", TREE, "--filter", "Name~roof",
                     "--set", "NUnit.DefaultTestNamePattern={m}")
-    assert "DefaultTestNamePattern" in done.stderr or executed(json.loads(done.stdout)["runs"][0]) == []
+    assert done.returncode == 0
+    assert "NUnit.DefaultTestNamePattern, and takes the tests as they are in the input" in done.stderr
 
 
 @pytest.mark.parametrize("mark, encoding, newline", [
@@ -169,8 +170,9 @@ def test_an_explicit_test_runs_only_when_selected_alone(names, runs):
 
 def test_a_selected_fixture_is_not_blamed_on_a_setting_that_is_off():
     done = testtape("replay", TREE, "--select-from", "-", stdin="Greenhouse.Irrigation.WateringTests\n")
-    assert done.returncode in (0, 2)
-    assert "UseParentFQNForParametrizedTests" not in done.stdout
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Greenhouse.Irrigation.WateringTests is a group of tests" in done.stderr
+    assert "UseParentFQNForParametrizedTests" not in done.stderr
 
 
 @pytest.mark.parametrize("flags, code, words", [

@@ -48,9 +48,9 @@ def test_evidence_counts_the_lines_of_the_file_as_given(form, write):
     assert cites(finding_of(run, "result-reportable"), "StartsBeforeFrost", "Failed")
 
 
-def test_utf_16_without_a_mark_is_read_or_named():
+def test_utf_16_without_a_mark_is_named():
     done = testtape("explain", "-", stdin=text_of("6.3.1/A").encode("utf-16-le"))
-    assert "scenario A" in done.stdout or (done.returncode == 2 and "UTF-16" in done.stderr)
+    assert done.returncode == 2 and "UTF-16 without a byte-order mark" in done.stderr
 
 
 def test_an_indented_paste_reads_as_the_clean_one():
