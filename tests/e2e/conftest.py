@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -7,6 +8,8 @@ pytest.register_assert_rewrite("harness", "edits", "truth")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "full: too long for CI; scripts/test --full runs it")
+    config.addinivalue_line("markers",
+                            "slow: left out by scripts/test --quick, and under the sanitizers")
 
 
 def pytest_sessionstart():
@@ -18,6 +21,12 @@ def pytest_sessionstart():
     for number in signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM:
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
+    # A pytest that a test starts would take itself for one of our workers.
+    for name in [name for name in os.environ if name.startswith("PYTEST_XDIST_")]:
+        del os.environ[name]
+    # The SDK's short-lived processes would spend nearly half of their time optimizing their own code.
+    os.environ.setdefault("DOTNET_TieredPGO", "0")
+    os.environ.setdefault("DOTNET_TC_CallCountThreshold", "FFFF")
 
 
 @pytest.fixture
