@@ -20,8 +20,8 @@ bool reports_failure(const Diagnosis* diagnosis) {
 
 bool fails_beyond_tests(const Finding& finding) {
     constexpr auto codes =
-        std::to_array<std::string_view>({"build-succeeds", "file-intact", "run-complete", "steps-pass",
-                                         "suite-loads", "tests-ran", "verdict-explained"});
+        std::to_array<std::string_view>({"build-succeeds", "dump-intact", "file-intact", "run-complete",
+                                         "steps-pass", "suite-loads", "tests-ran", "verdict-explained"});
     return finding.severity == Severity::error && std::ranges::count(codes, finding.code) > 0;
 }
 

@@ -31,7 +31,8 @@ std::vector<NamedCommand> commands() {
     all.push_back({"import", "Store the inputs as one compact tape", make_import()});
     all.push_back({"redact", "Store the inputs as a tape that is safe to post", make_redact()});
     all.push_back({"discover", "List the tests of a project, without running them", make_discover()});
-    all.push_back({"history", "Show the slowest, flaky and newly failing tests", make_history()});
+    all.push_back(
+        {"history", "Show past errors, and the slowest, flaky and newly failing tests", make_history()});
     all.push_back({"scenarios", "List Reqnroll scenarios, their tests and last outcomes", make_scenarios()});
     all.push_back({"serve", "Answer an editor over JSON-RPC on standard input and output", make_serve()});
     all.push_back({"sql", "Query runs, steps, tests, findings and events", make_sql()});

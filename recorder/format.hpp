@@ -32,9 +32,14 @@ struct Format {
     /// text.
     std::optional<LogPart> (*part_of)(std::string_view name, std::string_view head) = nullptr;
 
-    /// For a file that no format knows by its head: a search further on, which takes nothing from `text`.
-    /// `named` is false for a file that was only found in a folder or an archive.
+    /// For a file that no format knows by its head: a search further on, which may move `text` past a long
+    /// start that says nothing. `named` is false for a file that was only found in a folder or an archive.
     bool (*finds)(Cursor& text, bool named) = nullptr;
+
+    /// For a file in a folder that is of no known kind: whether its name shows that it was to be of this one,
+    /// as when its writer died. Then `read_remains` states that its run is lost.
+    bool (*owns)(std::string_view name, std::string_view head) = nullptr;
+    void (*read_remains)(std::string_view reason, SourceId source, EventSink& sink) = nullptr;
 };
 
 }  // namespace testtape

@@ -147,10 +147,7 @@ void Intake::read_text(Source source, Cursor& bytes) {
             return f.finds != nullptr && f.finds(text, source.found_in.empty());
         });
     }
-    if (format == formats_.end()) {
-        skip(source, why_unknown(head));
-        return;
-    }
+    if (format == formats_.end()) return pass_over(std::move(source), head);
     source.kind = format->kind;
     if (format->holds_runs) ++sources_of_runs_;
     if (const auto part = format->part_of != nullptr ? format->part_of(source.name, head) : std::nullopt) {
@@ -183,8 +180,17 @@ void Intake::read_part(const Part& part) {
     part.format->read(text, sink_->add_source(part.source), *sink_);
 }
 
-void Intake::skip(const Source& source, std::string reason) {
-    skipped_.push_back({source.name, std::move(reason), source.found_in.empty()});
+void Intake::pass_over(Source source, std::string_view head) {
+    const bool named = source.found_in.empty();
+    // macOS leaves a file of metadata beside each one, with ._ before its name.
+    const std::string_view name = file_name(source.name);
+    const auto owner = std::ranges::find_if(formats_, [&](const Format& format) {
+        return !named && !name.starts_with("._") && format.owns != nullptr && format.owns(name, head);
+    });
+    if (owner == formats_.end()) return skipped_.push_back({source.name, why_unknown(head), named});
+    source.kind = owner->kind;
+    ++sources_of_runs_;
+    owner->read_remains(why_unknown(head), sink_->add_source(source), *sink_);
 }
 
 }  // namespace testtape

@@ -65,7 +65,7 @@ private:
     void read_text(Source source, Cursor& bytes);
     void pair_up(const std::string& log, Part part);
     void read_part(const Part& part);
-    void skip(const Source& source, std::string reason);
+    void pass_over(Source source, std::string_view head);
 
     std::vector<Format> formats_;
     EventSink* sink_;

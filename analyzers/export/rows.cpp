@@ -157,11 +157,12 @@ Suite::Suite(const Report& report, std::size_t index, const page::Transcript* tr
     std::size_t named = 0;
     for (std::size_t i = 0; i < found.run.tests.size(); ++i) {
         const TestCase& test = found.run.tests[i];
-        const bool expected = test.asked.value_or(!test.outcome) || interrupted.contains(test.name);
+        const bool expected = test.asked == true || interrupted.contains(test.name);
         if (has_result(test) || test.reported == true || test.executed == true || expected)
             tests_.push_back(i);
         if (test.reported.value_or(has_result(test))) ++named;
     }
+    named += found.coverage.unnamed_failures;
     unnamed_ = std::max(found.coverage.reported_count.value_or(0), named) - named;
 
     cover_steps(found.run.steps, timing_);
@@ -195,6 +196,17 @@ std::vector<const Finding*> Suite::unshown_errors() const {
 
 void Suite::for_each(const std::function<void(const Row&)>& take) const {
     for (const std::size_t test : tests_) take(row_of(test));
+    // A stranger's file may count any number.
+    constexpr std::size_t most_unnamed = 100'000;
+    const std::size_t failures = diagnosis().coverage.unnamed_failures;
+    for (std::size_t i = 1; i <= std::min(failures, most_unnamed); ++i) {
+        const std::string name = fmt::format("unnamed failure {} of {}", i, failures);
+        take({.name = name,
+              .status = Status::failed,
+              .reported = true,
+              .last = {.message =
+                           "the platform counts this failure, and the evidence does not name its test"}});
+    }
 }
 
 Row Suite::row_of(std::size_t test) const {

@@ -110,7 +110,8 @@ public:
     /// The same for the same results, at the same place among the runs.
     [[nodiscard]] const std::string& id() const { return id_; }
 
-    /// The results that a source counts and does not name, as a console does with those that passed.
+    /// The results that a source counts and does not name, as a console does with those that passed. Such
+    /// failures are not among them: each is a row.
     [[nodiscard]] std::size_t unnamed() const { return unnamed_; }
 
     /// The errors that fail a run beyond its tests, and if no test failed, all errors. A format that knows
@@ -118,7 +119,7 @@ public:
     /// off.
     [[nodiscard]] std::vector<const Finding*> unshown_errors() const;
 
-    /// Rows are made as they are asked for.
+    /// Rows are made as they are asked for, and last only for the call.
     void for_each(const std::function<void(const Row&)>& take) const;
 
 private:

@@ -66,6 +66,13 @@ HAVING min(started) > 0 AND max(started) > min(started) AND min(cases) = max(cas
    AND argMax(failures, started) > 0 AND argMin(failures, started) = 0
 ORDER BY max(started) DESC, suite, variant, test)";
 
+constexpr std::string_view errors_on_server = R"(
+SELECT nullIf(stated, '') AS time, code, suite, variant, file
+FROM (SELECT time AS stated, code, suite, variant, file, started, pushed
+      FROM (SELECT started, run, code FROM `$db`.findings WHERE severity = 'error' LIMIT 1 BY run, code) AS f
+      ALL INNER JOIN ({runs}) AS u USING (run))
+ORDER BY started DESC, suite, variant, code, pushed DESC)";
+
 constexpr std::string_view results_on_server = R"(
 SELECT nullIf(stated, '') AS time, outcome, seconds, generation, suite, variant, test, file
 FROM (SELECT time AS stated,
@@ -81,6 +88,7 @@ std::string_view pattern_on_server(History::Question question) {
         case History::Question::slowest: return slowest_on_server;
         case History::Question::flaky: return flaky_on_server;
         case History::Question::newly_failing: return newly_failing_on_server;
+        case History::Question::errors: return errors_on_server;
         case History::Question::results: break;
     }
     return results_on_server;
@@ -109,7 +117,8 @@ Answer ask(Server& server, History::Question question, std::string_view name_par
                                            fmt::arg("runs", runs_that_count()));
     return server.select(
         fmt::format(fmt::runtime(pattern_on_server(question)), fmt::arg("results", source),
-                    fmt::arg("latest", latest_of_each), fmt::arg("averaged", History::runs_averaged),
+                    fmt::arg("runs", runs_that_count()), fmt::arg("latest", latest_of_each),
+                    fmt::arg("averaged", History::runs_averaged),
                     fmt::arg("compared", History::runs_compared)) +
         fmt::format("\nLIMIT {}", std::min<std::size_t>(limit, std::numeric_limits<std::int32_t>::max())));
 }

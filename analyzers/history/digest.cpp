@@ -42,6 +42,7 @@ std::int64_t RunDigest::fingerprint() const {
         fmt::format_to(std::back_inserter(text), "{}:{}{} {} {} {}\n", name.size(), name, tally.cases,
                        tally.failures, tally.duration.value_or(Ticks(-1)).count(), flaky.contains(name));
     }
+    if (results.empty()) text += fmt::to_string(fmt::join(errors, " "));
     return static_cast<std::int64_t>(XXH3_64bits(text.data(), text.size()));
 }
 
@@ -66,10 +67,11 @@ std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
         if (test.duration && is_credible(*test.duration) && is_credible(before))
             tally.duration = before + *test.duration;
     }
-    if (digest.results.empty()) return std::nullopt;
     for (const Finding& finding : diagnosis.findings) {
         if (finding.code == "flaky") digest.flaky.insert(finding.tests.begin(), finding.tests.end());
+        if (finding.severity == Severity::error) digest.errors.insert(finding.code);
     }
+    if (digest.results.empty() && digest.errors.empty()) return std::nullopt;
     return digest;
 }
 

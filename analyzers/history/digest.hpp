@@ -26,6 +26,7 @@ struct RunDigest {
     std::optional<Instant> started;
     std::map<std::string_view, Tally> results;
     std::set<std::string_view> flaky;         ///< They failed and then passed within the run.
+    std::set<std::string_view> errors;        ///< The codes of its error findings.
     std::map<std::string_view, Ticks> skips;  ///< What it took to skip them. This serves only plans.
 
     /// Equal for two copies of a run, in whatever files and on whatever machine. Servers know runs by it, so
@@ -33,7 +34,8 @@ struct RunDigest {
     [[nodiscard]] std::int64_t fingerprint() const;
 };
 
-/// Nothing for a prediction, and for a run in which no test passed or failed, such as a listing.
+/// Nothing for a prediction, and for a run with no error in which no test passed or failed, such as a
+/// listing.
 std::optional<RunDigest> digest_of(const Diagnosis& diagnosis);
 
 /// What history shows as a run's file: `holder`, or if that is empty, the run's own first file.

@@ -19,7 +19,7 @@ public:
     static constexpr std::size_t runs_lately = 3;
     static constexpr std::size_t runs_compared = 100;
 
-    enum class Question : std::uint8_t { slowest, flaky, newly_failing, results };
+    enum class Question : std::uint8_t { slowest, flaky, newly_failing, errors, results };
 
     /// The part of an index that is taken. The default is all that planning a run needs.
     struct Scope {
@@ -33,7 +33,7 @@ public:
         std::string file;
     };
 
-    /// `tables` has `runs`, `results`, `findings` and `skips`, as HistoryIndex::snapshot makes them.
+    /// `tables` has those that HistoryIndex::snapshot makes.
     explicit History(Database tables) : tables_(std::move(tables)) {}
 
     /// Fills Item::expected and Item::failed_lately. Rows that appear only at run time count for their item.

@@ -13,13 +13,14 @@ namespace testtape {
 namespace {
 
 /// Raise it when the tables change, or what the same tape puts into them.
-constexpr std::int64_t index_version = 3;
+constexpr std::int64_t index_version = 4;
 
 /// Saving touches a page for each test, so it is done in large batches.
 constexpr std::size_t results_in_a_batch = 500'000;
 
 // Verdicts are ordered by test and then by time, so that the latest of each test cost the same to read
-// however many runs there are. `started` is in ticks, and 0 for a run without a date.
+// however many runs there are. `started` is in ticks, and 0 for a run without a date. Errors are kept by
+// file, since of two files with the same results only one may show that the run broke off.
 constexpr const char* index_tables = R"(
 CREATE TABLE kept.files(file TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE kept.holdings(file TEXT, run INTEGER, PRIMARY KEY(file, run)) WITHOUT ROWID;
@@ -31,6 +32,7 @@ CREATE TABLE kept.verdicts(test INTEGER, started INTEGER, run INTEGER, cases INT
     failures INTEGER NOT NULL, ticks INTEGER, PRIMARY KEY(test, started, run)) WITHOUT ROWID;
 CREATE TABLE kept.known_skips(run INTEGER, test TEXT, ticks INTEGER NOT NULL, PRIMARY KEY(run, test)) WITHOUT ROWID;
 CREATE TABLE kept.known_findings(run INTEGER, code TEXT, test TEXT, PRIMARY KEY(run, code, test)) WITHOUT ROWID;
+CREATE TABLE kept.known_errors(file TEXT, run INTEGER, code TEXT, PRIMARY KEY(file, run, code)) WITHOUT ROWID;
 )";
 
 constexpr const char* index_sweep = R"(
@@ -50,10 +52,12 @@ CREATE TABLE main.runs(run INTEGER PRIMARY KEY, suite TEXT, variant TEXT, genera
     time TEXT, file TEXT, fingerprint INTEGER);
 CREATE TABLE main.results(run INTEGER, test TEXT, age INTEGER, cases INTEGER, failures INTEGER, ticks INTEGER);
 CREATE TABLE main.findings(run INTEGER, code TEXT, test TEXT);
+CREATE TABLE main.errors(run INTEGER, code TEXT, file TEXT);
 CREATE TABLE main.skips(run INTEGER, test TEXT, seconds REAL);
 INSERT INTO runs SELECT run, suite, variant, generation, started, time, min(file), fingerprint
     FROM holdings JOIN known_runs USING (run) GROUP BY run;
 INSERT INTO findings SELECT run, code, test FROM known_findings;
+INSERT INTO errors SELECT run, code, min(file) FROM known_errors GROUP BY run, code;
 INSERT INTO skips SELECT run, test, ticks / 1e7
     FROM (SELECT run, test, ticks, max(started) FROM known_skips JOIN known_runs USING (run)
           GROUP BY suite, variant, test);
@@ -67,7 +71,9 @@ FROM (SELECT * FROM verdicts WHERE test = ?1 ORDER BY started DESC, run DESC LIM
 constexpr std::string_view outdated_in_index = R"(
 SELECT file FROM files EXCEPT SELECT file FROM holdings WHERE run IN (
     SELECT run FROM (SELECT run, row_number() OVER (PARTITION BY test ORDER BY started DESC, run DESC) AS age FROM verdicts)
-    WHERE age <= {}))";
+    WHERE age <= {0})
+EXCEPT SELECT file FROM (
+    SELECT file FROM known_errors JOIN known_runs USING (run) ORDER BY started DESC, run DESC LIMIT {0}))";
 
 std::int64_t stored_version(Database& database) {
     Statement version = database.prepare("PRAGMA kept.user_version");
@@ -99,9 +105,13 @@ void HistoryIndex::add(const std::string& file, const std::string& stamp, const 
     if (!std::exchange(has_ids_, true)) load_ids();
     database_.prepare("INSERT OR REPLACE INTO files VALUES (?, ?)").run(file, stamp);
     Statement hold = database_.prepare("INSERT OR IGNORE INTO holdings VALUES (?, ?)");
+    Statement add_error = database_.prepare("INSERT OR IGNORE INTO known_errors VALUES (?, ?, ?)");
     for (const Diagnosis& diagnosis : report.runs) {
         const auto digest = digest_of(diagnosis);
-        if (digest) hold.run(file_of(diagnosis, file), store(*digest));
+        if (!digest) continue;
+        const std::int64_t run = store(*digest);
+        hold.run(file_of(diagnosis, file), run);
+        for (const std::string_view code : digest->errors) add_error.run(file_of(diagnosis, file), run, code);
     }
     if (unsaved_results_ < results_in_a_batch) return;
     database_.execute("COMMIT; BEGIN");
@@ -111,6 +121,7 @@ void HistoryIndex::add(const std::string& file, const std::string& stamp, const 
 void HistoryIndex::remove(const std::string& file) {
     database_.prepare("DELETE FROM files WHERE file = ?").run(file);
     database_.prepare("DELETE FROM holdings WHERE file = ?").run(file);
+    database_.prepare("DELETE FROM known_errors WHERE file = ?").run(file);
 }
 
 void HistoryIndex::sweep() {

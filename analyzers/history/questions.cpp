@@ -48,6 +48,11 @@ GROUP BY u.suite, u.variant, r.test
 HAVING max(u.started) > min(u.started) AND min(r.cases) = max(r.cases)
 ORDER BY max(u.started) DESC, suite, variant, test)";
 
+constexpr std::string_view errors_sql = R"(
+SELECT u.time AS time, e.code AS code, u.suite AS suite, u.variant AS variant, e.file AS file
+FROM errors AS e JOIN runs AS u ON u.run = e.run
+ORDER BY u.started DESC, suite, variant, code, u.run DESC)";
+
 constexpr std::string_view results_sql = R"(
 SELECT u.time AS time,
        CASE WHEN r.failures > 0 THEN 'failed'
@@ -63,6 +68,7 @@ std::string_view pattern_of(History::Question question) {
         case History::Question::slowest: return slowest_sql;
         case History::Question::flaky: return flaky_sql;
         case History::Question::newly_failing: return newly_failing_sql;
+        case History::Question::errors: return errors_sql;
         case History::Question::results: break;
     }
     return results_sql;

@@ -71,21 +71,49 @@ void add_doubts(const Derivation& derivation, Diagnosis& diagnosis) {
     }
 }
 
+/// A damaged dump fails its run, unless another source shows how that ended.
+void weigh_damage(Diagnosis& diagnosis) {
+    Finding* damage = diagnosis.find("dump-intact");
+    if (damage == nullptr || diagnosis.run.complete || diagnosis.find("run-complete") != nullptr) return;
+    damage->severity = Severity::error;
+    std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
+}
+
 }  // namespace
 
 std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<DumpAnalyzer>(); }
 
 void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&)>& diagnose_dump,
               Report& report) {
+    const std::size_t first = report.runs.size();
+    std::vector<const Dossier*> dossiers;
+    const auto add = [&](const Dossier& dossier) {
+        dossiers.push_back(&dossier);
+        report.runs.push_back(dossier.trace != nullptr ? diagnose_dump(dossier)
+                                                       : diagnose_without_dump(dossier));
+    };
     const auto add_dumps = [&](bool stale) {
         for (const Dossier& dossier : binder.dumps()) {
             const bool lent = std::ranges::count(binder.others(), dossier.trace, &Dossier::listing) > 0;
-            if (!lent && (dossier.stale != nullptr) == stale) report.runs.push_back(diagnose_dump(dossier));
+            if (!lent && (dossier.stale != nullptr) == stale) add(dossier);
         }
     };
     add_dumps(false);
-    for (const Dossier& dossier : binder.others()) report.runs.push_back(diagnose_without_dump(dossier));
+    std::ranges::for_each(binder.others(), add);
     add_dumps(true);
+
+    const std::span added = std::span(report.runs).subspan(first);
+    const bool any_complete =
+        std::ranges::any_of(added, [](const Diagnosis& one) { return one.run.complete; });
+    std::vector<platform::Diagnosed> diagnosed;
+    for (std::size_t i = 0; i < added.size(); ++i) {
+        const Dossier& dossier = *dossiers[i];
+        if (dossier.account != nullptr) diagnosed.push_back({dossier.account, &added[i]});
+        // A dump that says nothing may be of any of the other runs.
+        const bool spare = dossier.stale != nullptr || (any_complete && added[i].run.tests.empty());
+        if (dossier.trace != nullptr && !dossier.trace->is_listing() && !spare) weigh_damage(added[i]);
+    }
+    platform::check_verdicts(diagnosed);
 }
 
 Diagnosis check_invariants(const Study& study) {

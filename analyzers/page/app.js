@@ -4,6 +4,11 @@ const report = JSON.parse(document.getElementById("data").textContent);
 const main = el("main");
 let tests, timeline;
 
+// The page must not open on a clean run while another is not.
+const isRed = run => run.unnamedFailures > 0 || run.findings.some(finding => finding.severity === "error") ||
+  run.tests.some(test => run.stories[test.story].outcome === "failed");
+const firstShown = Math.max(report.runs.findIndex(isRed), 0);
+
 function prepare(run) {
   const {compare} = new Intl.Collator("en", {numeric: true});
   run.tests.sort((a, b) => compare(a.name, b.name));
@@ -23,7 +28,7 @@ function summaryOf(run) {
   return el("div", {class: "tiles"},
     tile(run.tests.length, "tests named", ""),
     tile(inState("passed"), "passed", "passed"),
-    tile(inState("failed"), "failed", "failed"),
+    tile(inState("failed") + run.unnamedFailures, "failed", "failed"),
     tile(run.tests.filter(test => test.lost).length, "never reported", "failed"),
     tile(withSeverity("error"), "errors found", "failed"),
     tile(withSeverity("warning"), "warnings", "other"));
@@ -49,7 +54,7 @@ function runChooser() {
   const label = (run, index) =>
     `${index + 1} of ${report.runs.length}: ${visible(run.assembly)} · ${counted(run.findings.length, "finding")}`;
   return el("select", {id: "run", "aria-label": "Run", change: event => showRun(report.runs[event.target.value])},
-    report.runs.map((run, index) => el("option", {value: index}, label(run, index))));
+    report.runs.map((run, index) => el("option", {value: index, selected: index === firstShown}, label(run, index))));
 }
 
 function themeButton() {
@@ -80,5 +85,5 @@ document.body.append(
       el("a", {href: `#${name.toLowerCase()}`}, name))),
     runChooser(), themeButton()),
   main);
-showRun(report.runs[0]);
+showRun(report.runs[firstShown]);
 requestAnimationFrame(() => setTimeout(() => performance.mark("usable")));

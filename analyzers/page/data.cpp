@@ -139,6 +139,7 @@ Json data_of_run(const Diagnosis& diagnosis, JsonWriter& writer) {
                  {"headline", diagnosis.headline},
                  {"complete", run.complete},
                  {"results", or_null(diagnosis.coverage.reported_count)},
+                 {"unnamedFailures", diagnosis.coverage.unnamed_failures},
                  {"files", run.files},
                  {"details", array_of(run.details, of_detail)},
                  {"story", array_of(diagnosis.story, of_line)},

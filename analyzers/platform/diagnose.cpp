@@ -5,6 +5,7 @@
 
 #include "analyzers/platform/rules.hpp"
 #include "analyzers/platform/story.hpp"
+#include "replay/platform/exit_codes.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::platform {
@@ -21,6 +22,24 @@ std::optional<std::size_t> reported_as(Outcome outcome, std::string_view word, c
     return std::nullopt;
 }
 
+std::size_t unnamed_failures(const ObservedRun& run, const TestRun& named) {
+    if (run.roster.all_results) return 0;
+    const bool mixed = std::ranges::any_of(run.account->witnesses, [](const Witness* witness) {
+        return witness->unplaced != nullptr && witness->unplaced != witness;
+    });
+    if (mixed) return 0;
+    // This exit code says that a test failed, and no more.
+    std::int64_t stated = application_exit(*run.account).is("2") ? 1 : 0;
+    for (const Witness* witness : run.account->witnesses) {
+        if (const StatedTotals* summary = witness->summary())
+            stated = std::max(stated, summary->find(count::failed).value_or(0));
+    }
+    const std::int64_t failed = std::ranges::count_if(named.tests, [](const TestCase& test) {
+        return test.outcome == Outcome::failed && test.reported != false;
+    });
+    return static_cast<std::size_t>(std::max<std::int64_t>(stated - failed, 0));
+}
+
 /// Adds to what the adapter's own record covers.
 void add_coverage(const ObservedRun& run, Diagnosis& diagnosis) {
     const Account& account = *run.account;
@@ -34,6 +53,7 @@ void add_coverage(const ObservedRun& run, Diagnosis& diagnosis) {
     coverage.reported_count = run.results();
     coverage.passed_count = reported_as(Outcome::passed, count::passed, run);
     coverage.failed_count = reported_as(Outcome::failed, count::failed, run);
+    coverage.unnamed_failures = unnamed_failures(run, diagnosis.run);
     coverage.only_decided = !run.roster.all_results || account.reporter()->is(kind::console);
     coverage.reported = run.roster.all_results || coverage.reported_count == 0U;
     coverage.results = std::ranges::any_of(account.witnesses, [](const Witness* witness) {
@@ -42,8 +62,9 @@ void add_coverage(const ObservedRun& run, Diagnosis& diagnosis) {
 }
 
 void check(const ObservedRun& run, Diagnosis& diagnosis) {
-    check_files(run, diagnosis);
+    if (run.account->stands_apart()) return;
     check_end(run, diagnosis);
+    check_files(run, diagnosis);
     check_tests(run, diagnosis);
     std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
 }
@@ -72,7 +93,7 @@ void add_account(const Account& account, Diagnosis& diagnosis) {
     add_coverage(run, diagnosis);
     if (run.end.how == Ending::finished && diagnosis.find("run-complete") == nullptr)
         diagnosis.run.complete = true;
-    if (run.end.broke_off() && !run.end.shared) diagnosis.run.complete = false;
+    if (run.end.how > Ending::finished && !run.end.shared) diagnosis.run.complete = false;
     if (diagnosis.run.complete) diagnosis.settle("run-complete");
     if (!account.is_listing() && !account.witnesses.empty()) diagnosis.story.push_back(epilogue_of(run));
     check(run, diagnosis);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "analyzers/diagnosis.hpp"
@@ -12,5 +13,14 @@ Diagnosis diagnose(const Account& account, std::vector<TestCase> listed);
 
 /// Adds what the platform's side shows to the diagnosis of an adapter's own record.
 void add_account(const Account& account, Diagnosis& diagnosis);
+
+struct Diagnosed {
+    const Account* account = nullptr;
+    Diagnosis* diagnosis = nullptr;
+};
+
+/// build-succeeds and verdict-explained, and the findings about a recorded command as a whole. It comes last,
+/// as any run of a command may account for its verdict.
+void check_verdicts(std::span<const Diagnosed> runs);
 
 }  // namespace testtape::platform

@@ -49,12 +49,33 @@ const Entry* culprit_of(const ObservedRun& run) {
     return !has_arguments || only.given || only.listed || only.request ? &only : nullptr;
 }
 
-/// Frameworks report starts on a thread of their own, which can be many tests behind when one ends the
-/// process.
+/// Whether the log of the starts went on for a while after the last that it says of a test, or that of the
+/// runner did until a signal from outside ended the host.
+bool went_quiet(const ObservedRun& run, const Witness& log) {
+    std::optional<Instant> last = log.started.back().time;
+    if (!log.results.empty()) last = std::max(last, log.results.back().time);
+    if (!last) return run.end.killed;
+    return std::ranges::any_of(run.account->witnesses, [&](const Witness* other) {
+        return (other == &log || (run.end.killed && other->is_log())) && other->period &&
+               other->period->dated &&
+               other->period->to - last->time_since_epoch() >= std::chrono::seconds(1);
+    });
+}
+
+/// NUnit and xUnit report starts on a thread of their own, and the testing platform writes its log on one.
+/// Either can be many tests behind when one ends the process.
 bool log_is_current(const ObservedRun& run, const Entry* culprit) {
     if (run.end.how != Ending::crashed && run.end.how != Ending::silent) return true;
     if (culprit != nullptr) return static_cast<bool>(culprit->start);
-    return run.end.after_hang || run.end.killed;
+    if (run.end.after_hang) return true;
+    const Said framework = run.account->own_fact(fact::framework);
+    return std::ranges::any_of(run.account->witnesses, [&](const Witness* log) {
+        if (log->started.empty() || (!log->is_host_log() && !log->is(kind::mtp_log))) return false;
+        const bool at_once = log->is(kind::mtp_log) ? log->fact(fact::written_at_once) != nullptr &&
+                                                          !framework.is("nunit") && !framework.is("xunit")
+                                                    : framework.is("mstest");
+        return at_once || went_quiet(run, *log);
+    });
 }
 
 std::string message_of(const ObservedRun& run) {
@@ -73,6 +94,7 @@ std::string message_of(const ObservedRun& run) {
 
 std::string cause_of(const ObservedRun& run) {
     const Said& said = run.end.said;
+    if (!run.end.meaning.empty()) return fmt::format("{} (exit code {})", run.end.meaning, said.text());
     if (run.end.how == Ending::silent)
         return fmt::format("its log just stops, and the command ended with exit code {}", said.text());
     if (said.by->is(kind::command)) {
@@ -129,14 +151,16 @@ void name_the_running(const ObservedRun& run, const Entry* culprit, Diagnosis& d
                                        "command again {}with --blame",
                                        recorded ? "" : "under testtape record, or ")});
     }
-    if (current || culprit != nullptr) {
-        running.message =
-            counted(running.tests.size(), "test was", "tests were") + " running when the run broke off";
-    } else {
-        running.message =
-            counted(running.tests.size(), "test was", "tests were") + " running when the log stopped";
-        running.cause = "a log lags behind the tests, so the crash may have come in a later one";
+    if (!current && culprit == nullptr) {
+        return diagnosis.undetermined.push_back(
+            {running.code,
+             fmt::format(
+                 "the test that was running: give the project to testtape run, which tries each suspect "
+                 "alone. The log stops at {}, but may lag behind the tests",
+                 running.tests.back())});
     }
+    running.message =
+        counted(running.tests.size(), "test was", "tests were") + " running when the run broke off";
     if (culprit != nullptr && running.tests.size() > 1)
         running.cause = culprit->test.name + " is on the stack of the crash";
     const Entry& first = *std::ranges::find_if(run.roster.entries, was_running);
@@ -161,6 +185,62 @@ void name_the_waiting(const ObservedRun& run, const Entry* culprit, Diagnosis& d
     }
     diagnosis.settle(waiting.code);
     diagnosis.findings.push_back(std::move(waiting));
+}
+
+void stopped_by_design(const ObservedRun& run, Diagnosis& diagnosis) {
+    diagnosis.settle(run_complete_code);
+    if (diagnosis.find(run_complete_code) != nullptr) return;
+    diagnosis.findings.push_back(
+        {.code = std::string(run_complete_code),
+         .severity = Severity::warning,
+         .message = "the run was stopped before its end",
+         .cause = cause_of(run),
+         .evidence = {run.end.said.evidence("the exit code is " + run.end.said.text())},
+         .step = std::string(step::engine_run)});
+}
+
+/// The source that would show the run's end, and stops before it; null if there is none.
+const Witness* stopping_short(const Account& account) {
+    const auto& all = account.witnesses;
+    if (account.is_listing() ||
+        std::ranges::any_of(all, [](const Witness* w) { return w->end.has_value(); }) ||
+        (account.command != nullptr && account.fact(fact::exit_code).is("0")))
+        return nullptr;
+    // A process that only watches others logs no run, and a log of few records may leave out the end of one.
+    const auto found = std::ranges::find_if(all, [](const Witness* w) {
+        return !w->is_log() ||
+               (w->begin && (w->is(kind::vstest_log) || w->fact(fact::request) != nullptr ||
+                             w->fact(fact::some_results) == nullptr)) ||
+               !w->started.empty() || !w->results.empty();
+    });
+    return found != all.end() ? *found : nullptr;
+}
+
+void end_not_shown(const ObservedRun& run, Diagnosis& diagnosis) {
+    // A text in which only the adapter speaks shows no more than its damaged dump does.
+    const bool told = diagnosis.find("dump-intact") != nullptr && !run.account->fact(fact::platform);
+    const Witness* source = run.end.shared || told ? nullptr : stopping_short(*run.account);
+    if (source == nullptr) {
+        if (std::ranges::count(diagnosis.undetermined, run_complete_code, &Undetermined::code) > 0) return;
+        return diagnosis.undetermined.push_back(
+            {std::string(run_complete_code),
+             run.end.shared ? "the assembly that broke off: run the command again under testtape record"
+                            : "the end of the run: add its TRX file, or the console text up to the summary"});
+    }
+    const bool mixed = source->is(kind::console) && source->session_runs > 1;
+    const std::uint32_t last_result =
+        source->results.empty() ? source->begin.value_or(1) : source->results.back().line;
+    diagnosis.settle(run_complete_code);
+    diagnosis.findings.push_back(
+        {.code = std::string(run_complete_code),
+         .severity = Severity::error,
+         .message = fmt::format("{} stops before the end of the run{}", file_name(source->source.name),
+                                mixed ? ", in this assembly or another of the same command" : ""),
+         .cause = "the run was cancelled or killed, or the file was cut. If the run did finish, give the "
+                  "whole file",
+         .evidence = {source->at(source->damage.empty() ? last_result : source->damage.back().line,
+                                 "no end of the run follows")},
+         .step = std::string(step::engine_run)});
 }
 
 /// A build step that reads only the counters takes such a file for a pass.
@@ -196,24 +276,20 @@ void abort_shown(const ObservedRun& run, Diagnosis& diagnosis) {
 
 void check_end(const ObservedRun& run, Diagnosis& diagnosis) {
     const Account& account = *run.account;
+    const bool told = diagnosis.find(run_complete_code) != nullptr;
     // What cannot be laid at one assembly's door is told once for the command.
-    const bool told_elsewhere = run.end.shared && account.invocation->front() != &account &&
-                                diagnosis.find(run_complete_code) == nullptr;
-    if (run.end.broke_off() && !told_elsewhere) {
+    const bool told_elsewhere = run.end.shared && account.invocation->front() != &account && !told;
+    if (run.end.how == Ending::stopped) {
+        stopped_by_design(run, diagnosis);
+    } else if (run.end.broke_off() && !told_elsewhere) {
         run_complete(run, diagnosis);
         if (!account.is_listing()) {
             const Entry* culprit = culprit_of(run);
             name_the_running(run, culprit, diagnosis);
             name_the_waiting(run, culprit, diagnosis);
         }
-    } else if (!diagnosis.run.complete && diagnosis.find(run_complete_code) == nullptr &&
-               std::ranges::count(diagnosis.undetermined, run_complete_code, &Undetermined::code) == 0) {
-        diagnosis.undetermined.push_back(
-            {std::string(run_complete_code),
-             account.witnesses.empty() ? "a test run, and the command started none that could be seen"
-             : told_elsewhere
-                 ? "the assembly that broke off: run the command again under testtape record"
-                 : "the end of the run: add its TRX file, or the console text up to the summary"});
+    } else if (!diagnosis.run.complete && !told && !account.witnesses.empty()) {
+        end_not_shown(run, diagnosis);
     }
     abort_shown(run, diagnosis);
 }

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include "analyzers/platform/rules.hpp"
+#include "analyzers/verdict.hpp"
 #include "engine/support/text.hpp"
 #include "replay/platform/miscounts.hpp"
+#include "schemas/platform.hpp"
 
 namespace testtape::platform {
 namespace {
@@ -40,6 +42,14 @@ void sources_agree(const Account& account, Diagnosis& diagnosis) {
     diagnosis.findings.push_back(std::move(finding));
 }
 
+/// Whether nothing tells that the results which a damaged file lost were no failures.
+bool loss_may_hide_failure(const ObservedRun& run, const Diagnosis& diagnosis) {
+    const Account& account = *run.account;
+    return !account.is_listing() && !run.roster.all_results && !diagnosis.coverage.failed_count &&
+           !account.fact(fact::exit_code).is("0") && !account.fact(fact::verdict).is("passed") &&
+           std::ranges::none_of(diagnosis.findings, fails_beyond_tests);
+}
+
 }  // namespace
 
 void check_files(const ObservedRun& run, Diagnosis& diagnosis) {
@@ -47,6 +57,7 @@ void check_files(const ObservedRun& run, Diagnosis& diagnosis) {
         if (!file->damage.empty()) {
             diagnosis.findings.push_back(
                 about(*file, "file-intact", "shows only a part of the run", file->damage));
+            if (loss_may_hide_failure(run, diagnosis)) diagnosis.findings.back().severity = Severity::error;
         } else if (!file->blemishes.empty() && file == file->siblings.front()) {
             diagnosis.findings.push_back(
                 about(*file, "file-intact", "is damaged, though no result is lost", file->blemishes));

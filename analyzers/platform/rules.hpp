@@ -15,7 +15,7 @@ namespace testtape::platform {
 /// run-complete, events-paired, found-finishes, abort-shown
 void check_end(const ObservedRun& run, Diagnosis& diagnosis);
 
-/// results-arrive, selected-not-dropped, tests-ran, verdict-explained, and then check_identities
+/// results-arrive, selected-not-dropped, tests-ran, and then check_identities
 void check_tests(const ObservedRun& run, Diagnosis& diagnosis);
 
 /// assembly-once, names-stable

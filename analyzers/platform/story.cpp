@@ -55,6 +55,9 @@ std::string tally_of(const ObservedRun& run) {
     }
     if (total == 0) {
         if (run.results()) return "no results";
+        if (const std::size_t ended = run.count(&Entry::inner);
+            ended > 0 && of_engine && run.end.how == Ending::finished)
+            return counted(ended, "test") + " ended, and the log has no outcomes";
         const bool mixed = std::ranges::any_of(
             witnesses, [](const Witness* w) { return w->is(kind::console) && w->session_runs > 1; });
         return mixed ? "no result can be told from those of the other assemblies" : "no result is shown";
@@ -72,6 +75,7 @@ std::string tally_of(const ObservedRun& run) {
 std::string end_in_words(const ObservedRun& run) {
     switch (run.end.how) {
         case Ending::finished: return "finished";
+        case Ending::stopped: return "stopped early";
         case Ending::crashed:
             if (run.end.after_hang) return "the host hung";
             return run.end.shared ? "a host crashed" : "the host crashed";
@@ -110,6 +114,11 @@ std::vector<StoryLine> story_of(const ObservedRun& run) {
         return {line(step::run_tests, "command", code ? "exit code " + code.text() : "its end is not shown",
                      "no test run was seen")};
     }
+    if (account.stands_apart()) {
+        const bool of_build = account.witnesses.front()->unplaced == nullptr;
+        return {of_build ? line(step::run_tests, "build", "failed")
+                         : line(step::test_output, "output", tally_of(run))};
+    }
     std::vector<StoryLine> story;
     if (std::string request = request_of(run); !request.empty())
         story.push_back(line(step::run_tests, "asked for", std::move(request)));
@@ -134,6 +143,8 @@ std::vector<std::string> headline_of(const ObservedRun& run) {
     const Account& account = *run.account;
     std::vector<std::string> phrases;
     if (account.is_listing()) phrases.emplace_back("discovery only");
+    if (account.stands_apart() && account.witnesses.front()->unplaced != nullptr)
+        phrases.emplace_back("results of assemblies that ran side by side and mixed their lines");
     if (const Said framework = account.own_fact(fact::framework)) {
         const Said adapter = account.version(version::adapter);
         const std::string_view name = name_of_framework(framework.text());

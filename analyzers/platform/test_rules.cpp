@@ -4,7 +4,6 @@
 
 #include "analyzers/platform/entries.hpp"
 #include "analyzers/platform/rules.hpp"
-#include "analyzers/platform/stack.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/platform.hpp"
 
@@ -69,14 +68,6 @@ void selected_not_dropped(const ObservedRun& run, Diagnosis& diagnosis) {
          .step = std::string(step::engine_run)});
 }
 
-bool has_results(const Account* account) {
-    return std::ranges::any_of(account->witnesses, [](const Witness* witness) {
-        const auto any = [](const StatedTotals& totals) { return totals.find(count::total) > 0; };
-        return !witness->results.empty() || std::ranges::any_of(witness->totals, any) ||
-               std::ranges::any_of(witness->session_totals, any);
-    });
-}
-
 void tests_ran(const ObservedRun& run, Diagnosis& diagnosis) {
     const Account& account = *run.account;
     if (run.results() != 0 || run.count(&Entry::finished) > 0 || diagnosis.find("totals-agree") != nullptr)
@@ -86,13 +77,13 @@ void tests_ran(const ObservedRun& run, Diagnosis& diagnosis) {
     const bool green = code ? code.is("0") : !verdict || verdict.is("passed");
     if (run.end.broke_off() && !code.is("0")) return;
     Finding finding{.code = "tests-ran",
-                    .severity = Severity::note,
+                    .severity = Severity::error,
                     .message = "no test ran",
                     .step = std::string(step::engine_run)};
-    if (std::ranges::any_of(*account.invocation, has_results)) {
+    if (account.beside_results || std::ranges::any_of(*account.invocation, &Account::has_results)) {
+        finding.severity = Severity::note;
         finding.message += " in this assembly, though some did in others";
     } else if (green) {
-        finding.severity = Severity::warning;
         finding.message += code ? ", and the exit code is 0" : ", and nothing marks the run as failed";
     }
     if (code) finding.evidence.push_back(code.evidence("the exit code is " + code.text()));
@@ -106,61 +97,6 @@ void tests_ran(const ObservedRun& run, Diagnosis& diagnosis) {
         finding.cause = "no adapter offered a test in this assembly";
         finding.evidence.push_back(no_tests.evidence(finding.cause));
     }
-    if (finding.severity == Severity::warning && !account.fact(fact::platform).is("mtp") &&
-        !finding.cause.empty())
-        finding.cause += ". To fail such a run, add  -- RunConfiguration.TreatNoTestsAsError=true";
-    diagnosis.findings.push_back(std::move(finding));
-}
-
-bool has_failure(const Account* account) {
-    return std::ranges::any_of(account->witnesses, [](const Witness* witness) {
-        const auto any = [](const StatedTotals& totals) { return totals.find(count::failed) > 0; };
-        return std::ranges::count(witness->results, Outcome::failed, &Reported::outcome) > 0 ||
-               std::ranges::any_of(witness->totals, any) || std::ranges::any_of(witness->session_totals, any);
-    });
-}
-
-/// A result file has a verdict. A runner's log has an exit code, which an error message alone can make 1.
-Said failing_verdict(const Account& account) {
-    if (const Said verdict = account.fact(fact::verdict);
-        verdict.is("failed") && verdict.by->is_result_file())
-        return verdict;
-    for (const Witness* log : account.witnesses) {
-        const Said code{log, log->fact(fact::exit_code)};
-        if (log->is(kind::vstest_log) && code.is("1") && !log->errors.empty()) return code;
-    }
-    return {};
-}
-
-void verdict_explained(const ObservedRun& run, Diagnosis& diagnosis) {
-    const Account& account = *run.account;
-    const Said verdict = failing_verdict(account);
-    const auto broke_off = [](const Account* other) { return end_of(*other).broke_off(); };
-    if (!verdict || verdict.by != verdict.by->siblings.front() || !verdict.by->damage.empty() ||
-        !diagnosis.findings.empty() || std::ranges::any_of(*account.invocation, has_failure) ||
-        std::ranges::any_of(*account.invocation, broke_off))
-        return;
-
-    Finding finding{
-        .code = "verdict-explained",
-        .severity = Severity::warning,
-        .message = fmt::format("{} marks the run as failed, though no test failed",
-                               verdict.by->is_log() ? "the platform" : file_name(verdict.by->source.name)),
-        .evidence = {verdict.evidence("the run failed")},
-        .step = std::string(step::test_output)};
-    for (const Witness* part : verdict.by->siblings) {
-        const auto suite = std::ranges::find_if(part->suite_results, [](const Reported& result) {
-            return result.outcome == Outcome::failed && !result.message.empty();
-        });
-        if (suite != part->suite_results.end()) {
-            finding.cause = fmt::format("{}: {}", suite->title(), gist_of(suite->message));
-            finding.evidence.push_back(part->at(suite->line, suite->title() + " failed"));
-        } else if (!part->errors.empty()) {
-            finding.cause = gist_of(part->errors.front().text);
-            finding.evidence.push_back(part->at(part->errors.front().line, "an error"));
-        }
-        if (!finding.cause.empty()) break;
-    }
     diagnosis.findings.push_back(std::move(finding));
 }
 
@@ -172,7 +108,6 @@ void check_tests(const ObservedRun& run, Diagnosis& diagnosis) {
     selected_not_dropped(run, diagnosis);
     tests_ran(run, diagnosis);
     check_identities(run, diagnosis);
-    verdict_explained(run, diagnosis);
 }
 
 }  // namespace testtape::platform

@@ -110,6 +110,7 @@ Json of_run(const Report& report, std::size_t index, JsonWriter& writer) {
         {"assembly", or_null(run.assembly)},
         {"scenario", or_null(run.scenario)},
         {"complete", run.complete},
+        {"unnamed_failures", diagnosis.coverage.unnamed_failures},
         {"files", run.files},
         {"details", of_details(run.details)},
         {"findings", array_of(diagnosis.findings, [&](const Finding& f) { return of_finding(f, writer); })},

@@ -25,6 +25,8 @@ public:
         arguments.flag("--flaky", flaky_, "The tests that both passed and failed on one generation");
         arguments.flag("--newly-failing", newly_failing_,
                        "The tests that failed in their latest run, and passed in the one before");
+        arguments.flag("--errors", errors_,
+                       "The error findings of the latest runs, such as a failed build or a crash");
         arguments.option("--test", test_, "The results of the tests that have this in their names");
         arguments.option("--limit", limit_, "The most rows in each list; 10 by default");
         arguments.flag("--rebuild", rebuild_, "Make the index anew from the tapes");
@@ -68,7 +70,9 @@ private:
         return true;
     }
 
-    [[nodiscard]] bool names_a_list() const { return slowest_ || flaky_ || newly_failing_ || test_; }
+    [[nodiscard]] bool names_a_list() const {
+        return slowest_ || flaky_ || newly_failing_ || errors_ || test_;
+    }
 
     [[nodiscard]] std::string push() const {
         if (names_a_list() || limit_)
@@ -82,7 +86,7 @@ private:
     std::string answer() {
         if (!renamings_.empty()) throw Error("--suite is only for history push");
         const std::size_t limit = number_of("--limit", limit_.value_or("10"));
-        if (!names_a_list()) slowest_ = flaky_ = newly_failing_ = true;
+        if (!names_a_list()) slowest_ = flaky_ = newly_failing_ = errors_ = true;
         return url_ ? answer_of_server(limit) : answer_of_index(limit);
     }
 
@@ -131,7 +135,8 @@ private:
 
     [[nodiscard]] std::vector<List> lists() const {
         using enum History::Question;
-        return {{newly_failing_, newly_failing, "newly_failing", "Newly failing"},
+        return {{errors_, errors, "errors", "Runs with errors"},
+                {newly_failing_, newly_failing, "newly_failing", "Newly failing"},
                 {flaky_, flaky, "flaky", "Flaky (both outcomes on one generation)"},
                 {slowest_, slowest, "slowest",
                  fmt::format("Slowest (the latest {} runs of each)", History::runs_averaged)},
@@ -177,6 +182,7 @@ private:
     bool slowest_ = false;
     bool flaky_ = false;
     bool newly_failing_ = false;
+    bool errors_ = false;
     bool rebuild_ = false;
     bool json_ = false;
     std::optional<std::string> url_;

@@ -49,6 +49,7 @@ private:
         Entry entry = shape_of(line.text);
         if (below_result_ && line.indent > margin_ && !may_follow_result(entry, line.indent - margin_))
             return {};
+        if (entry.kind == Kind::other && follows_module(line)) return read_module_exit(line);
         if (entry.kind == Kind::other) return read_surroundings(line);
         if (entry.is_result() && entry.writer == Writer::unknown && !confirm_result(entry, line)) return {};
         if (entry.is_between(Kind::count_passed, Kind::count_skipped)) return add_count(entry);
@@ -59,6 +60,17 @@ private:
         if (entry.kind == Kind::match_count) return indent == 3;
         return indent == result_indent && ((entry.is_result() && entry.writer != Writer::module) ||
                                            entry.kind == Kind::project_end || entry.kind == Kind::build);
+    }
+
+    /// `Exit code: 8`, in any language.
+    [[nodiscard]] bool follows_module(const Line& line) const {
+        return !entries_.empty() && entries_.back().kind == Kind::module_end && !line.after_blank &&
+               contains(entries_.back().text, "|") && parse_integer(trim(after(line.text, ":")));
+    }
+
+    static Entry read_module_exit(const Line& line) {
+        return {
+            .kind = Kind::module_exit, .text = line.text, .value = std::string(trim(after(line.text, ":")))};
     }
 
     Entry read_surroundings(const Line& line) {

@@ -23,8 +23,13 @@ public:
         if (entry.kind == Kind::step) in_step_ = false;
         if (entry.kind >= Kind::banner) {
             if (!begun() || starts_another(entry)) {
+                if (entry.kind == Kind::module_exit) stray_exit_ = entry;
                 if (!entry.telling && !entry.is_result()) return;
                 begin();
+                // A text that starts after a module's last line still has that module's end.
+                if (stray_exit_ && entry.kind == Kind::module_summary)
+                    all_.back().entries.push_back(*stray_exit_);
+                stray_exit_.reset();
             }
             note(entry);
         }
@@ -94,6 +99,7 @@ private:
     std::vector<Invocation> all_;
     std::vector<Entry> commands_;  ///< Since the last line of a run.
     std::optional<Entry> settings_;
+    std::optional<Entry> stray_exit_;
     std::map<Kind, std::size_t> seen_;
     std::set<std::string> started_;
     bool parted_ = false;    ///< Since the last line of a run came one that usually stands between two.

@@ -1,6 +1,7 @@
 #include "recorder/console/invocation_events.hpp"
 
 #include <set>
+#include <span>
 
 #include "recorder/console/assemblies.hpp"
 #include "recorder/console/scan.hpp"
@@ -16,8 +17,19 @@ namespace fact = platform::fact;
 namespace version = platform::version;
 
 /// Microsoft.Testing.Platform has no exit code of its own above this.
-constexpr std::int64_t last_module_code = 13;
+constexpr std::int64_t last_module_code = 15;
 constexpr std::int64_t no_test_ran = 8;
+
+/// NUnit's adapter gives this as an error, which fails a run under VSTest. The short summary still starts
+/// with `Passed!`.
+const Entry* failed_tear_down_in(const Invocation& invocation) {
+    if (invocation.platform() != "vstest" || invocation.count(Kind::verdict_passed) >= invocation.runners())
+        return nullptr;
+    const auto found = std::ranges::find_if(invocation.entries, [](const Entry& entry) {
+        return entry.kind == Kind::other && trim(entry.text).starts_with("TearDown failed for test fixture ");
+    });
+    return found != invocation.entries.end() ? &*found : nullptr;
+}
 
 class Teller {
 public:
@@ -31,7 +43,8 @@ public:
           has_abort_(invocation.has(Kind::aborted) || invocation.has(Kind::verdict_aborted) ||
                      invocation.has(Kind::verdict_cancelled)),
           has_reason_(invocation.has(Kind::aborted)),
-          explored_(invocation.has(Kind::assembly_start)) {}
+          explored_(invocation.has(Kind::assembly_start)),
+          tear_down_(failed_tear_down_in(invocation)) {}
 
     void tell() {
         tell_assemblies();
@@ -92,6 +105,7 @@ private:
 
     void tell(const Entry& entry) {
         if (entry.is_result()) return tell_result(entry);
+        if (&entry == tear_down_) tell_tear_down();
         if (entry.is_between(Kind::no_match, Kind::aborted)) return tell_trouble(entry);
         const bool of_adapter =
             entry.is_between(Kind::adapter_start, Kind::notice) && entry.kind != Kind::assembly_named;
@@ -128,6 +142,14 @@ private:
                 break;
             default: break;
         }
+    }
+
+    void tell_tear_down() {
+        std::string text(trim(tear_down_->text));
+        const std::span rest(tear_down_ + 1, invocation_->entries.data() + invocation_->entries.size());
+        if (!rest.empty() && rest.front().kind == Kind::other) (text += ": ") += trim(rest.front().text);
+        log(platform::topic::error, text);
+        state(fact::verdict, "failed");
     }
 
     void tell_result(const Entry& entry) {
@@ -175,9 +197,11 @@ private:
             if (place_.run != 0 || runners_ == 1) state(fact::verdict, "aborted");
         } else if (verdict == Kind::verdict_cancelled) {
             if (!has_reason_) emit(Cancellation{std::string(platform::kind::console), entry.text});
-        } else if (verdict != Kind::other && !has_abort_ &&
+        } else if (verdict == Kind::verdict_failed && !has_abort_) {
+            state(fact::verdict, "failed");
+        } else if (verdict == Kind::verdict_passed && !has_abort_ && tear_down_ == nullptr &&
                    (place_.run != 0 || runners_ == 1 || entry.kind == Kind::module_summary)) {
-            state(fact::verdict, verdict == Kind::verdict_passed ? "passed" : "failed");
+            state(fact::verdict, "passed");
         }
     }
 
@@ -188,6 +212,18 @@ private:
         if (tally.total)
             totals.counts.insert(totals.counts.begin(), {std::string(platform::count::total), *tally.total});
         emit(std::move(totals));
+    }
+
+    /// One that is neither of a known assembly nor of them all can only be part of a sum.
+    void take_tally(const Entry& entry, bool placed) {
+        const Tally tally = entry.tally.value_or(Tally());
+        passed_stated_ += tally.passed;
+        if (placed) tell_totals(tally);
+        has_overall_ |= placed && place_.run == 0;
+        if (!placed) unplaced_ = &entry;
+        ++summands_;
+        sum_ = {sum_.total && tally.total ? std::optional(*sum_.total + *tally.total) : std::nullopt,
+                sum_.passed + tally.passed, sum_.failed + tally.failed, sum_.skipped + tally.skipped};
     }
 
     void tell_summary(const Entry& entry) {
@@ -207,11 +243,7 @@ private:
         const bool of_all =
             entry.kind >= Kind::module_summary || (runners_ == 1 && entry.kind != Kind::project_end);
         const bool own = place_.run != 0;
-        if (entry.tally) {
-            passed_stated_ += entry.tally->passed;
-            if (own || (of_all && entry.kind != Kind::assembly_summary) || runs_.empty())
-                tell_totals(*entry.tally);
-        }
+        if (entry.tally) take_tally(entry, own || (of_all && entry.kind != Kind::assembly_summary));
         if (own) step(Edge::end);
         if (of_all || (entry.is_verdict() && ++verdicts_ == runners_)) last_ = &entry;
     }
@@ -219,6 +251,11 @@ private:
     void tell_end() {
         place_ = {.session = session_};
         if (passed_shown_ < passed_stated_) state(fact::some_results, "true");
+        if (unplaced_ != nullptr && !has_overall_) {
+            place_.line = unplaced_->line;
+            if (summands_ < runners_) sum_.total.reset();
+            tell_totals(sum_);
+        }
         if (exit_ != nullptr) {
             place_.line = exit_->line;
             state(fact::exit_code, exit_->value);
@@ -237,6 +274,7 @@ private:
     bool has_abort_;
     bool has_reason_;
     bool explored_;
+    const Entry* tear_down_;
     std::vector<RunId> runs_;
     std::set<RunId> with_results_;
     Place place_;
@@ -244,6 +282,10 @@ private:
     std::size_t verdicts_ = 0;
     std::int64_t passed_shown_ = 0;
     std::int64_t passed_stated_ = 0;
+    Tally sum_{.total = 0};
+    std::size_t summands_ = 0;
+    bool has_overall_ = false;
+    const Entry* unplaced_ = nullptr;
     const Entry* exit_ = nullptr;
     const Entry* last_ = nullptr;  ///< That shows the end of the whole invocation.
 };

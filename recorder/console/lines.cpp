@@ -169,6 +169,7 @@ Line undecorated(std::string_view raw) {
         line.indent = static_cast<int>(std::min(take_all(text, " ").size(), longest_prefix));
     }
     line.text = trim(text);
+    line.trailing = static_cast<int>(std::min(text.size() - line.text.size(), longest_prefix));
     return line;
 }
 

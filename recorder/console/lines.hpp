@@ -18,6 +18,7 @@ enum class Mark : std::uint8_t {
 struct Line {
     std::string text;  ///< Without the blanks around it.
     int indent = 0;
+    int trailing = 0;  ///< The blanks at its end.
     Mark mark = Mark::none;
     std::uint32_t number = 0;
     bool after_blank = false;

@@ -4,27 +4,49 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "recorder/console/build_errors.hpp"
 #include "recorder/console/invocation_events.hpp"
+#include "recorder/console/layout.hpp"
 #include "recorder/console/scan.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::console {
 namespace {
 
-/// A build can print this much before its first test.
+/// A file is searched in parts of this size, since a build can print any amount before its first test.
 constexpr std::size_t most_searched = std::size_t{32} << 20U;
+
+/// A text with a prefix of unknown form is known by its start.
+constexpr std::size_t most_searched_for_prefix = std::size_t{1} << 20U;
+
+void take_line_into(std::string_view raw, std::uint32_t number, std::vector<Line>& lines, bool& after_blank) {
+    Line line = undecorated(raw);
+    line.number = number;
+    line.after_blank = std::exchange(after_blank, line.text.empty());
+    if (!line.text.empty() && !line.text.starts_with("```")) lines.push_back(std::move(line));
+}
+
+void state_failed_build(const BuildError& error, SourceId source, EventSink& sink) {
+    const SessionId session = sink.add_session({source, std::string(platform::provider_id)});
+    sink.append(
+        {{.session = session, .line = error.line},
+         Fact{std::string(platform::group::run), std::string(platform::fact::build_failed), error.text}});
+}
 
 void read(Cursor& text, SourceId source, EventSink& sink) {
     std::vector<Line> lines;
     for (bool after_blank = false; !text.at_end(); text.skip("\n")) {
         const std::uint32_t number = text.line();
-        Line line = undecorated(text.take(text.find("\n")));
-        line.number = number;
-        line.after_blank = std::exchange(after_blank, line.text.empty());
-        if (!line.text.empty() && !line.text.starts_with("```")) lines.push_back(std::move(line));
+        take_line_into(text.take(text.find("\n")), number, lines, after_blank);
     }
-    auto invocations = invocations_in(entries_of(lines));
-    if (invocations.empty())
+    strip_common_prefix(lines);
+    unwrap(lines);
+    std::vector<Entry> entries = entries_of(lines);
+    const std::vector<BuildError> errors = build_errors_in(entries);
+    auto invocations = invocations_in(std::move(entries));
+    const BuildError* failure = first_of_build(errors, invocations);
+    if (failure != nullptr) state_failed_build(*failure, source, sink);
+    if (invocations.empty() && failure == nullptr)
         throw Error(
             "all that it says of a test run is a test's own output. Give the console text from its first "
             "line");
@@ -41,11 +63,7 @@ bool is_other_text(std::string_view text) {
                                   "import ", "using ", "namespace ", "diff --git"});
 }
 
-bool holds_console(std::string_view text, bool named) {
-    constexpr std::string_view settings_end = "</RunSettings>";
-    if (trim(text).starts_with('<') && contains(text, settings_end) && !trim(text).ends_with('>'))
-        text = after(text, settings_end);
-    if (is_other_text(text)) return false;
+bool has_telling_line(std::string_view text, bool named) {
     // A manual shows samples between fences. A report of a bug does too, and is read when it is named.
     bool fenced = false;
     int headings = 0;
@@ -60,12 +78,50 @@ bool holds_console(std::string_view text, bool named) {
     return false;
 }
 
-bool recognises(std::string_view head) { return holds_console(head, false); }
+/// Whether it is the log of a build that failed, or has a run behind a prefix of unknown form.
+bool shows_as_a_whole(std::string_view text, bool named) {
+    // A manual is no log, though it may quote one.
+    if (!named && (contains(text, "\n```") || text.starts_with("# "))) return false;
+    std::vector<Line> lines;
+    bool after_blank = false;
+    bool has_error = false;
+    for (std::size_t size = 0; !text.empty(); text = after(text, "\n")) {
+        const std::string_view raw = before(text, "\n");
+        size += raw.size();
+        has_error = has_error || (contains(raw, ": error ") && is_build_error(undecorated(raw).text));
+        if (has_error || size < most_searched_for_prefix)
+            take_line_into(raw, static_cast<std::uint32_t>(lines.size() + 1), lines, after_blank);
+    }
+    return strip_common_prefix(lines) || (has_error && !build_errors_in(entries_of(lines)).empty());
+}
+
+/// A report of a bug may show the settings first.
+std::string_view past_settings(std::string_view text) {
+    constexpr std::string_view settings_end = "</RunSettings>";
+    const bool has_both =
+        trim(text).starts_with('<') && contains(text, settings_end) && !trim(text).ends_with('>');
+    return has_both ? after(text, settings_end) : text;
+}
+
+bool recognises(std::string_view head) {
+    head = past_settings(head);
+    return !is_other_text(head) && has_telling_line(head, false);
+}
 
 bool finds(Cursor& text, bool named) {
-    const std::string_view head = text.ahead(1024);
-    if (is_other_text(head) && !contains(head, "<RunSettings")) return false;
-    return holds_console(text.ahead(most_searched).substr(0, most_searched), named);
+    if (const std::string_view head = text.ahead(1024);
+        is_other_text(head) && !contains(head, "<RunSettings"))
+        return false;
+    std::string_view part = text.ahead(most_searched).substr(0, most_searched);
+    std::string_view searched = past_settings(part);
+    if (is_other_text(searched)) return false;
+    while (!has_telling_line(searched, named) && !shows_as_a_whole(searched, named)) {
+        const std::size_t last_break = part.rfind('\n');
+        if (part.size() < most_searched || last_break == npos) return false;
+        text.take(last_break + 1);
+        searched = part = text.ahead(most_searched).substr(0, most_searched);
+    }
+    return true;
 }
 
 }  // namespace

@@ -318,8 +318,14 @@ Shape of_surroundings(std::string_view text) {
                                "Build FAILED.", "Build failed ", "Building Test Projects"}))
         return Entry{.kind = Kind::build};
     // A script's exit code need not be that of the tests, so only a line that names their program counts.
-    const bool of_tests = skip_any(
+    bool of_tests = skip_any(
         text, {"Test run completed with non-success exit code: ", "Vstest.console.exe exited with code "});
+    // The first of these has the same link in each language.
+    if (const auto link = text.find("https://aka.ms/testingplatform/exitcodes"); !of_tests && link != npos) {
+        text = text.substr(0, link);
+        text.remove_prefix(std::min(text.find_first_of(digits), text.size()));
+        of_tests = true;
+    }
     if (!of_tests && (!contains(text, "The process '") || !contains(text, "dotnet"))) return std::nullopt;
     if (!of_tests) text = after(text, "' failed with exit code ");
     const std::string_view code = take_all(text, "-0123456789");

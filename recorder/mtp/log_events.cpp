@@ -84,6 +84,7 @@ bool LogEvents::take_opening(std::string_view text) {
     } else if (name == "Command line arguments" && value.starts_with('\'')) {
         take_arguments(without_suffix(value.substr(1), "'"));
     } else {
+        if (name == "Logging mode" && value == "synchronous") state(fact::written_at_once, "true");
         // Tests are logged at no other level.
         if (name == "Logging level" && value != "Trace") {
             state(fact::some_results, "true");

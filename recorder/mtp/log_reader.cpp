@@ -30,11 +30,11 @@ class Reader final : public LogReader {
 public:
     Reader(SourceId source, EventSink& sink) : source_(source), sink_(&sink) {}
 
-    void take(std::string_view line, std::optional<Instant> /*arrival*/) override {
+    void take(std::string_view line, std::optional<Instant> arrival) override {
         ++line_;
         line = without_suffix(line, "\r");
         std::optional<Record> next = begin_record(line);
-        if (next) date(*next);
+        if (next) date(*next, latest_ ? latest_ : arrival);
         if (next && !is_quoted(*next)) {
             begin(std::move(*next));
         } else if (record_) {
@@ -61,10 +61,10 @@ public:
     }
 
 private:
-    /// Gives a synchronous write the date that puts it nearest to the record before it.
-    void date(Record& record) const {
-        if (record.time || !latest_) return;
-        record.time = std::chrono::round<std::chrono::days>(*latest_ - record.clock) + record.clock;
+    /// Gives a synchronous write the date that puts it nearest to a known time.
+    static void date(Record& record, std::optional<Instant> near) {
+        if (record.time || !near) return;
+        record.time = std::chrono::round<std::chrono::days>(*near - record.clock) + record.clock;
     }
 
     /// A test's message or output may hold lines of some other log.

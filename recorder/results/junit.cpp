@@ -183,6 +183,18 @@ private:
 
 }  // namespace
 
-Format junit_format() { return {platform::kind::junit, JunitReader::recognises, read_with<JunitReader>}; }
+Format junit_format() {
+    // An empty file does not say which of the formats in XML it was to have.
+    const auto owns = [](std::string_view name, std::string_view head) {
+        const std::string upper = upper_cased(name);
+        return trim(head).empty() && upper.ends_with(".XML") &&
+               (upper.starts_with("TEST-") || contains(upper, "JUNIT") || contains(upper, "RESULT"));
+    };
+    return {.kind = platform::kind::junit,
+            .recognises = JunitReader::recognises,
+            .read = read_with<JunitReader>,
+            .owns = owns,
+            .read_remains = state_remains};
+}
 
 }  // namespace testtape::results

@@ -63,6 +63,10 @@ void Report::blemish(std::uint32_t line, std::string text) {
          Diagnostic{Severity::warning, std::string(platform::damage::unreadable), std::move(text)}});
 }
 
+void state_remains(std::string_view reason, SourceId source, EventSink& sink) {
+    Report(source, sink).damage(1, platform::damage::cut, std::string(reason));
+}
+
 void Suites::enter(std::uint32_t line, std::string_view id, std::optional<std::string_view> assembly) {
     std::string position = next_id();
     levels_.push_back({id.empty() ? std::move(position) : std::string(id)});

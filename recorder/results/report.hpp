@@ -91,4 +91,7 @@ private:
     RunId rest_ = 0;
 };
 
+/// Format::read_remains of every result file.
+void state_remains(std::string_view reason, SourceId source, EventSink& sink);
+
 }  // namespace testtape::results

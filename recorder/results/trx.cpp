@@ -46,6 +46,16 @@ std::string_view verdict_of(std::string_view outcome) {
     return {};
 }
 
+/// A run has the gravest outcome of its tests, or one of its own if it did not come to its end.
+std::string_view verdict_of_run(std::string_view outcome, xml_node counters) {
+    const auto any = [&](const char* counter) { return counters.attribute(counter).as_llong() > 0; };
+    if (any("aborted") || any("disconnected") || any("passedButRunAborted") ||
+        is_one_of(outcome, {"Disconnected", "InProgress", "Pending"}))
+        return "aborted";
+    if ((outcome == "Error" && !any("error")) || (outcome == "Timeout" && !any("timeout"))) return "aborted";
+    return outcome == "NotRunnable" ? "failed" : verdict_of(outcome);
+}
+
 Severity severity_of(std::string_view outcome) {
     if (is_one_of(outcome, {"Warning"})) return Severity::warning;
     if (outcome.empty() || verdict_of(outcome) == "failed" || verdict_of(outcome) == "aborted") {
@@ -168,12 +178,15 @@ private:
     void read_summary(const Record& record) {
         const xml_node node = record.node;
         const std::string_view outcome = node.attribute("outcome").value();
-        const std::string_view verdict = verdict_of(outcome);
+        const xml_node counters = node.child("Counters");
+        const std::string_view verdict = verdict_of_run(outcome, counters);
         report_->fact(record.line, platform::group::run, platform::fact::verdict, verdict);
         if (verdict == "aborted") {
-            report_->fact(record.line, platform::group::run, platform::fact::aborted, outcome);
+            const auto reason =
+                std::ranges::find(messages_.rbegin(), messages_.rend(), Severity::error, &Message::severity);
+            report_->fact(record.line, platform::group::run, platform::fact::aborted,
+                          reason != messages_.rend() ? std::string_view(reason->text) : outcome);
         }
-        const xml_node counters = node.child("Counters");
         report_->totals(
             record.line_of(counters),
             take_counts(counters, {"total", "executed", "passed", "failed", "error", "timeout", "aborted",
@@ -302,6 +315,13 @@ private:
 
 }  // namespace
 
-Format trx_format() { return {platform::kind::trx, TrxReader::recognises, read_with<TrxReader>}; }
+Format trx_format() {
+    return {.kind = platform::kind::trx,
+            .recognises = TrxReader::recognises,
+            .read = read_with<TrxReader>,
+            .owns = [](std::string_view name,
+                       std::string_view /*head*/) { return upper_cased(name).ends_with(".TRX"); },
+            .read_remains = state_remains};
+}
 
 }  // namespace testtape::results

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <string>
 
 #include "engine/support/text.hpp"
+#include "recorder/vstest/log_moments.hpp"
 #include "recorder/vstest/log_process.hpp"
 #include "schemas/platform.hpp"
 
@@ -9,60 +9,6 @@ namespace testtape::vstest {
 namespace {
 
 namespace fact = platform::fact;
-
-/// The results that adapters gave to a host, less those that it sent on. A host logs each at once, by name
-/// alone, and sends them in batches.
-class Unsent {
-public:
-    /// An adapter may report the end before the result or after it, and either of them alone.
-    void ended(std::string_view name, const Stamp& stamp) { note(name, stamp, &Tally::ends); }
-    void received(std::string_view name, const Stamp& stamp) { note(name, stamp, &Tally::results); }
-
-    void sent(std::string_view name) {
-        const auto found = tallies_.find(name);
-        if (found == tallies_.end()) return;
-        Tally& tally = found->second;
-        tally.sent = std::min(tally.sent + 1, tally.stamps.size());
-    }
-
-    void state(Exchange& exchange) const {
-        std::vector<std::pair<Stamp, std::string_view>> lost;
-        for (const auto& [name, tally] : tallies_) {
-            for (std::size_t i = tally.sent; i < tally.stamps.size(); ++i)
-                lost.emplace_back(tally.stamps[i], name);
-        }
-        std::ranges::sort(lost, {}, [](const auto& one) { return one.first.line; });
-        for (const auto& [stamp, name] : lost) {
-            exchange.state(TestFinished{{.full_name = std::string(name)},
-                                        {.label = std::string(platform::unsent_label)}},
-                           stamp);
-        }
-    }
-
-private:
-    struct Tally {
-        std::size_t ends = 0;
-        std::size_t results = 0;
-        std::size_t sent = 0;
-        std::vector<Stamp> stamps;  ///< One for each test that finished.
-    };
-
-    void note(std::string_view name, const Stamp& stamp, std::size_t Tally::* count) {
-        auto found = tallies_.find(name);
-        if (found == tallies_.end()) found = tallies_.emplace(name, Tally{}).first;
-        if (Tally& tally = found->second; ++(tally.*count) > tally.stamps.size())
-            tally.stamps.push_back(stamp);
-    }
-
-    TextMap<Tally> tallies_;
-};
-
-std::optional<std::string_view> name_in(const Record& record, std::string_view opening,
-                                        std::string_view closing) {
-    const auto rest = record.after(opening);
-    if (!rest || !rest->ends_with(closing)) return std::nullopt;
-    return rest->substr(0, rest->size() - closing.size());
-}
 
 std::string_view kind_of(std::string_view program) {
     if (program.starts_with("testhost")) return "host";
@@ -93,7 +39,7 @@ public:
     }
 
     void finish() override {
-        if (!exchange_->ended()) unsent_.state(*exchange_);
+        if (!exchange_->ended()) moments_.state_unsent(*exchange_);
         if (exchange_->requested() && !verbose_) session_->state_missing_results();
         // A host has one assembly, even if the part of its log that names it is lost.
         if (has_moments_ && !exchange_->has_assembly()) exchange_->cover({});
@@ -106,7 +52,7 @@ private:
     void open() {
         session_ = std::make_unique<LoggedSession>(*out_, kind_);
         exchange_ = std::make_unique<Exchange>(*session_);
-        unsent_ = {};
+        moments_ = {};
         const Place& place = session_->place();
         if (kind_ == "host") out_->state_fact(place, fact::host_pid, std::to_string(pid_));
         if (!parent_.empty()) out_->state_fact(place, fact::runner_pid, parent_);
@@ -117,17 +63,7 @@ private:
     }
 
     bool take_moment(const Record& record) {
-        if (const auto started = name_in(record, "TestExecutionRecorder.RecordStart: Starting test: ", ".")) {
-            exchange_->state(TestStarted{{.full_name = std::string(*started)}});
-        } else if (const auto ended =
-                       name_in(record, "TestExecutionRecorder.RecordEnd: test: ", " execution completed.")) {
-            unsent_.ended(*ended, record.stamp);
-        } else if (const auto received = name_in(
-                       record, "TestExecutionRecorder.RecordResult: Received result for test: ", ".")) {
-            unsent_.received(*received, record.stamp);
-        } else {
-            return false;
-        }
+        if (!moments_.take(record, *exchange_)) return false;
         has_moments_ = true;
         exchange_->miss_request();
         return true;
@@ -141,7 +77,7 @@ private:
             open();
         }
         message.running.clear();  // Each had a record of its own.
-        for (const TestResult& result : message.results) unsent_.sent(result.of.test.full_name);
+        for (const TestResult& result : message.results) moments_.sent(result.of.test.full_name);
         return exchange_->take(message);
     }
 
@@ -154,7 +90,7 @@ private:
     bool has_moments_ = false;
     std::unique_ptr<LoggedSession> session_;
     std::unique_ptr<Exchange> exchange_;
-    Unsent unsent_;
+    Moments moments_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "engine/support/text.hpp"
+#include "recorder/vstest/log_moments.hpp"
 #include "recorder/vstest/log_process.hpp"
 #include "schemas/platform.hpp"
 
@@ -35,6 +36,11 @@ struct Request {
     std::string criteria;
     Stamp criteria_stamp;
     std::deque<Host> hosts;
+    /// vstest.console.exe may run the tests of .NET Framework in its own process, and then logs no message.
+    Exchange own_host{session};
+    Moments moments;
+    bool has_tests = false;  ///< Something shows that tests ran, be it in a host or not.
+    bool in_process = false;
 };
 
 struct Thread {
@@ -66,6 +72,7 @@ public:
             return false;
         }
         if (const auto message = message_in(record)) return take_message(record, *message);
+        if (take_own_work(record)) return true;
         take_request_step(record);
         take_trouble(record);
         return false;
@@ -135,6 +142,45 @@ private:
             host = unplaced_.emplace_back(&add_host());
         }
         return host->exchange.take(message);
+    }
+
+    /// Whether the record is of a test's start or end.
+    bool take_own_work(const Record& record) {
+        Request& request = requests_.back();
+        if (record.text.starts_with("TestExecutionRecorder.") &&
+            request.moments.take(record, request.own_host)) {
+            request.has_tests = true;
+            return true;
+        }
+        if (record.text == "TestRunRequest:SendTestRunStatsChange: Starting.") request.has_tests = true;
+        if (record.text.starts_with("TestEngine.ShouldRunInNoIsolation: running test in process"))
+            request.in_process = true;
+        if (!request.in_process) return false;
+        if (const auto failure =
+                record.after("InProcessProxyexecutionManager.StartTestRun: Failed to start test run: ")) {
+            request.own_host.abort(*failure);
+        } else if (const auto flags = record.after("TestRunRequest:TestRunComplete: Starting. ")) {
+            if (contains(*flags, "IsCanceled:True"))
+                request.own_host.state(Cancellation{"TestRunComplete", "IsCanceled"});
+            if (contains(*flags, "IsAborted:True")) request.own_host.abort("IsAborted");
+        }
+        return false;
+    }
+
+    /// The runner's log is then that of a host: it has the names of the tests, and not what they came to.
+    void close_own_host(Request& request) {
+        LoggedSession& session = request.session;
+        if (request.assemblies.size() <= 1 && (request.has_tests || request.own_host.ended()))
+            request.own_host.cover(request.assemblies.empty() ? "" : request.assemblies.begin()->first);
+        request.moments.state_unsent(request.own_host);
+        request.own_host.close();
+        if (request.is_discovery && request.in_process)
+            session.state_damage(platform::damage::unreadable,
+                                 "the runner listed the tests itself, and logged none of them");
+        if (!request.has_tests) return;
+        if (request.assemblies.empty()) request.own_host.state_fact(fact::process, "host");
+        for (const auto& [assembly, framework] : request.assemblies)
+            out_->state_fact(session.run_of(assembly), fact::process, "host");
     }
 
     void take_request_step(const Record& record) {
@@ -254,6 +300,7 @@ private:
             if (!request.start && host.exchange.ended()) host.exchange.miss_request();
             host.exchange.close();
         }
+        if (request.hosts.empty()) close_own_host(request);
         if (asked || !request.start) return;
 
         const Place& place = session.place();

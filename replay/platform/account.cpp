@@ -83,6 +83,14 @@ const Witness* Account::reporter() const {
     return best;
 }
 
+bool Account::has_results() const {
+    return std::ranges::any_of(witnesses, [](const Witness* witness) {
+        const auto any = [](const StatedTotals& totals) { return totals.find(count::total) > 0; };
+        return !witness->results.empty() || std::ranges::any_of(witness->totals, any) ||
+               std::ranges::any_of(witness->session_totals, any);
+    });
+}
+
 bool Account::shows_request() const {
     if (!fact(fact::request)) return false;
     if (fact(fact::settings).is("effective")) return true;

@@ -26,6 +26,8 @@ struct Account {
     const Witness* command = nullptr;       ///< Of the recording that it is in.
     std::vector<Conflict> conflicts;
     const std::vector<const Account*>* invocation = nullptr;  ///< The runs of its command, with itself.
+    /// Files do not show which command wrote them, and another that came with this run's has results.
+    bool beside_results = false;
 
     /// Each gives the first statement, which is the most trusted.
     [[nodiscard]] Said fact(std::string_view name) const;
@@ -49,6 +51,12 @@ struct Account {
     [[nodiscard]] bool shows_request() const;
 
     [[nodiscard]] bool is_listing() const { return !witnesses.empty() && witnesses.front()->is_listing(); }
+    [[nodiscard]] bool stands_apart() const {
+        return !witnesses.empty() && witnesses.front()->stands_apart();
+    }
+
+    /// Whether a source names or counts a result, in this run or one of its session.
+    [[nodiscard]] bool has_results() const;
 };
 
 }  // namespace testtape::platform

@@ -5,6 +5,7 @@
 
 #include "engine/support/text.hpp"
 #include "replay/platform/announcements.hpp"
+#include "replay/platform/exit_codes.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::platform {
@@ -46,13 +47,30 @@ End trouble_in(const Account& account, const auto& statement_of) {
     return {};
 }
 
+End by_exit_code(const Account& account) {
+    const Said code = application_exit(account);
+    const ExitMeaning meaning = code ? meaning_of_exit(code.text()) : ExitMeaning();
+    switch (meaning.kind) {
+        case ExitMeaning::Kind::stopped:
+            return {.how = Ending::stopped, .said = code, .meaning = meaning.text};
+        case ExitMeaning::Kind::aborted:
+            return {.how = Ending::aborted, .said = code, .meaning = meaning.text};
+        case ExitMeaning::Kind::crashed:
+            return {.how = Ending::crashed, .said = code, .meaning = meaning.text};
+        default: return {};
+    }
+}
+
 End certain_end(const Account& account) {
     const End trouble = trouble_in(account, own_trouble);
     if (trouble.how == Ending::crashed || trouble.how == Ending::threw) return trouble;
+    const End exit = by_exit_code(account);
+    if (exit.how == Ending::stopped) return exit;
     for (const Witness* witness : account.witnesses) {
         if (witness->cancellation) return {Ending::cancelled, {witness, &*witness->cancellation}};
     }
     if (trouble.broke_off()) return trouble;
+    if (exit.broke_off()) return exit;
     const auto has_end = [](const Witness* witness) { return witness->is_log() && witness->end; };
     return {std::ranges::any_of(account.witnesses, has_end) ? Ending::finished : Ending::unknown};
 }
@@ -66,7 +84,12 @@ End by_command(const Account& account) {
     // `dotnet test` answers SIGTERM with exit code 0.
     if (command->cancellation) return {Ending::cancelled, {command, &*command->cancellation}};
     const Stated* code = command->fact(fact::exit_code);
-    if (code == nullptr || code->text == "0") return {};
+    // A test can end its process with code 0. But a log that lacks records may only lack its last one.
+    const auto surely_stops = [&](const Witness* log) {
+        return stops(log) && log->damage.empty() && log->fact(fact::some_results) == nullptr;
+    };
+    if (code == nullptr || (code->text == "0" && std::ranges::none_of(account.witnesses, surely_stops)))
+        return {};
     return {Ending::silent, {command, code}};
 }
 

@@ -9,6 +9,7 @@ namespace testtape::platform {
 enum class Ending : std::uint8_t {
     unknown,
     finished,
+    stopped,  ///< Early, as the user wished.
     // From here on the run broke off.
     crashed,
     threw,  ///< An exception ended the adapter's work.
@@ -19,13 +20,14 @@ enum class Ending : std::uint8_t {
 
 struct End {
     Ending how = Ending::unknown;
-    Said said;  ///< Of a run that broke off: the fullest statement of why.
+    Said said;  ///< Of a run that ended early: the fullest statement of why.
     /// The evidence does not say whether it was this run that broke off, or another of its command.
     bool shared = false;
-    Said after_hang;      ///< The message of a watchdog that ended the host.
-    bool killed = false;  ///< A signal from outside ended the host.
+    Said after_hang;           ///< The message of a watchdog that ended the host.
+    std::string_view meaning;  ///< If `said` is an exit code: what it stands for.
+    bool killed = false;       ///< A signal from outside ended the host.
 
-    [[nodiscard]] bool broke_off() const { return how > Ending::finished; }
+    [[nodiscard]] bool broke_off() const { return how > Ending::stopped; }
 };
 
 End end_of(const Account& account);

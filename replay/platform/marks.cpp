@@ -26,6 +26,11 @@ std::string normal_path(std::string_view path) {
     return normal;
 }
 
+/// A runner logs -1 for a host whose process it has already let go of.
+std::string_view pid_in(const Stated* stated) {
+    return text_of(stated).starts_with('-') ? "" : text_of(stated);
+}
+
 bool differ(std::string_view a, std::string_view b) { return !a.empty() && !b.empty() && a != b; }
 
 /// A TRX file files the results of two copies of an assembly under the first.
@@ -126,7 +131,7 @@ Marks marks_of(const Witness& witness) {
                 .open_start = !witness.begin,
                 .open_end = !witness.end,
                 .runner_pid = text_of(witness.fact(fact::runner_pid)),
-                .host_pid = text_of(witness.own_facts.find(group::run, fact::host_pid))};
+                .host_pid = pid_in(witness.own_facts.find(group::run, fact::host_pid))};
     marks.target_framework = target_framework_in(marks.assembly);
     if (marks.target_framework.empty() && witness.is(kind::console))
         marks.target_framework = text_of(witness.own_facts.find(group::version, version::target_framework));

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
@@ -49,11 +50,14 @@ Merger::Merger(std::span<const Witness* const> witnesses, std::vector<Marks> rec
     : marks_(std::move(records)), placings_(marks_.size()) {
     std::vector<const Witness*> commands;
     std::vector<const Witness*> listings;
+    std::vector<const Witness*> apart;
     for (const Witness* witness : witnesses) {
         const Stated* request = witness->fact(fact::request);
         if (request != nullptr && request->text == "attachments") continue;
         if (witness->is(kind::command)) {
             commands.push_back(witness);
+        } else if (witness->stands_apart()) {
+            apart.push_back(witness);
         } else if (witness->is_listing()) {
             listings.push_back(witness);
         } else {
@@ -70,8 +74,10 @@ Merger::Merger(std::span<const Witness* const> witnesses, std::vector<Marks> rec
     }
     find_stale_records(groups);
     add_listings(std::span(marks_).subspan(of_runs));
+    add_apart(apart);
     add_commands(commands);
     find_invocations();
+    find_neighbours();
 }
 
 void Merger::add_account(const Group& group) {
@@ -123,6 +129,33 @@ void Merger::add_listings(std::span<const Marks> listings) {
             if (account.listing == nullptr) account.listing = &listing;
         }
         if (!used) add_account(group);
+    }
+}
+
+/// The unplaced results of a session are not needed where other sources have all those of each run.
+void Merger::add_apart(std::span<const Witness* const> witnesses) {
+    std::set<const Witness*> needed;
+    for (const Account& account : accounts_) {
+        if (const Witness* reporter = account.reporter(); reporter != nullptr && reporter->has_all_results())
+            continue;
+        for (const Witness* witness : account.witnesses) needed.insert(witness->unplaced);
+    }
+    for (const Witness* witness : witnesses) {
+        if (witness->unplaced == nullptr || needed.contains(witness))
+            others_.push_back(&accounts_.emplace_back(Account{.witnesses = {witness}}));
+    }
+}
+
+void Merger::find_neighbours() {
+    std::set<std::uint32_t> with_results;
+    for (const Account& account : accounts_) {
+        if (account.has_results()) with_results.insert(account.witnesses.front()->source.batch);
+    }
+    for (Account& account : accounts_) {
+        const auto is_console = [](const Witness* witness) { return witness->is(kind::console); };
+        account.beside_results = account.command == nullptr &&
+                                 std::ranges::none_of(account.witnesses, is_console) &&
+                                 with_results.contains(account.witnesses.front()->source.batch);
     }
 }
 

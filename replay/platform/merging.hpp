@@ -46,8 +46,10 @@ private:
     void add_account(const Group& group);
     void find_stale_records(const std::vector<Group>& groups);
     void add_listings(std::span<const Marks> listings);
+    void add_apart(std::span<const Witness* const> witnesses);
     void add_commands(std::span<const Witness* const> commands);
     void find_invocations();
+    void find_neighbours();
 
     std::vector<Marks> marks_;  ///< The records first.
     std::deque<Account> accounts_;

@@ -31,6 +31,10 @@ bool Witness::is_listing() const {
            (request != nullptr && request->text == "discovery");
 }
 
+bool Witness::stands_apart() const {
+    return unplaced == this || (is(kind::console) && fact(fact::build_failed) != nullptr);
+}
+
 bool Witness::is_log() const { return is(kind::vstest_log) || is(kind::mtp_log); }
 
 bool Witness::is_result_file() const {

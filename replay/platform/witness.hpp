@@ -84,12 +84,18 @@ struct Witness {
     std::optional<Stated> cancellation;
     std::vector<Stated> damage;
     std::vector<Stated> blemishes;  ///< Damage that lost nothing.
+    /// The runs of a session may mix their results, so that some failures cannot be given to any of them. A
+    /// further witness, which is no sibling, then has those. Each run and that witness itself point to it.
+    const Witness* unplaced = nullptr;
 
     /// One of the facts of group::run; null if it is not stated.
     [[nodiscard]] const Stated* fact(std::string_view name) const;
 
     /// Whether it is of a request to list tests.
     [[nodiscard]] bool is_listing() const;
+
+    /// Whether it is of no run: it has the unplaced results of a session, or a build that failed.
+    [[nodiscard]] bool stands_apart() const;
 
     [[nodiscard]] bool is_log() const;
     [[nodiscard]] bool is_result_file() const;

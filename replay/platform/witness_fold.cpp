@@ -116,6 +116,14 @@ void move_all(std::vector<T>& to, std::vector<T>& from) {
     std::ranges::move(std::exchange(from, {}), std::back_inserter(to));
 }
 
+std::int64_t failures_named(const Witness& witness) {
+    return std::ranges::count(witness.results, Outcome::failed, &Reported::outcome);
+}
+
+std::int64_t failures_counted(const Witness& witness) {
+    return witness.totals.empty() ? 0 : witness.totals.back().find(count::failed).value_or(0);
+}
+
 /// Gives a run what its session states for all.
 void inherit(Witness& run, const Witness& whole) {
     add_all(run.facts, whole.facts);
@@ -173,6 +181,27 @@ void WitnessFold::Hearing::hear(const Log& message, const Place& place) {
     for (const Fact& fact : facts) about->facts.add(fact.group, fact.name, fact.value, place.line);
 }
 
+void WitnessFold::Hearing::gather_unplaced() {
+    const auto has_totals = [](const Witness& run) { return !run.totals.empty(); };
+    if (!whole.is(kind::console) || runs.size() < 2 || std::ranges::all_of(runs, has_totals)) return;
+    std::int64_t named = 0;
+    std::int64_t placed = 0;
+    for (const Witness& run : runs) {
+        named += failures_named(run);
+        placed += std::max(failures_named(run), failures_counted(run));
+    }
+    const std::int64_t failures = std::max(failures_counted(whole), named + failures_named(whole));
+    if (failures <= placed) return;
+    Witness& rest = unplaced.emplace(Witness{.source = whole.source, .session = whole.session});
+    rest.results = whole.results;
+    rest.totals = {{{{std::string(count::failed), failures - named}}, whole.end.value_or(0)}};
+    rest.facts.add(group::run, fact::some_results, "true", 0);
+    rest.end = whole.end;
+    rest.siblings = all;
+    rest.unplaced = &rest;
+    for (Witness& run : runs) run.unplaced = &rest;
+}
+
 void WitnessFold::Hearing::close() {
     if (std::exchange(closed, true)) return;
     const bool loose_tests = !whole.results.empty() || !whole.started.empty() || !whole.found.empty();
@@ -196,6 +225,7 @@ void WitnessFold::Hearing::close() {
     for (const Witness& run : runs) all.push_back(&run);
     whole.siblings = all;
     for (Witness& run : runs) run.siblings = all;
+    gather_unplaced();
 }
 
 void WitnessFold::take(const Event& event, const Catalog& catalog) {
@@ -224,6 +254,7 @@ std::vector<const Witness*> WitnessFold::witnesses() const {
     for (auto& [session, hearing] : sessions_) {
         hearing.close();
         all.insert(all.end(), hearing.all.begin(), hearing.all.end());
+        if (hearing.unplaced) all.push_back(&*hearing.unplaced);
     }
     return all;
 }

@@ -28,6 +28,7 @@ private:
     struct Hearing {
         Witness whole;             ///< What is stated of the whole session.
         std::deque<Witness> runs;  ///< One that only an adapter's message names has no id.
+        std::optional<Witness> unplaced;
         std::map<RunId, Witness*> by_id;
         std::vector<const Witness*> all;  ///< Once it is closed.
         std::vector<Witness*> exploring;  ///< They have started, and their counts are yet to come.
@@ -37,6 +38,7 @@ private:
         Witness& run(RunId id);
         Witness& run_of(std::string_view assembly, std::uint32_t line);
         void hear(const Log& message, const Place& place);
+        void gather_unplaced();
         void close();
     };
 

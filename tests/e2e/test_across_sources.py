@@ -104,10 +104,9 @@ def test_a_conflict_cites_both_files(tmp_path):
     assert {place["file"] for place in finding["evidence"]} == {str(path) for path in tmp_path.iterdir()}
 
 
-def test_no_test_with_exit_code_0_fails_a_strict_check():
+def test_no_test_with_exit_code_0_fails_the_check():
     assert "exit code is 0" in finding_of(run_of(PLATFORM / "no-match"), "tests-ran")["message"]
-    assert testtape("check", PLATFORM / "no-match").returncode == 0
-    assert testtape("check", "--fail-on", "warning", PLATFORM / "no-match").returncode == 1
+    assert testtape("check", PLATFORM / "no-match").returncode == 1
 
 
 def test_a_green_trx_of_a_crash_fails_the_check_by_itself():
@@ -149,8 +148,8 @@ def test_after_a_hang_the_running_and_the_waiting_are_named():
 def test_a_log_that_lags_behind_a_crash_blames_no_test(case, part):
     (run,) = [run for run in runs_of(PLATFORM / case / part) if not run["complete"]]
     ran = lines_of(PLATFORM / case / "executed.txt")
-    running = finding_of(run, "events-paired")
-    assert running["tests"][0] in ran and "when the log stopped" in running["message"]
+    assert not findings_of(run, "events-paired")
+    assert "events-paired" in [entry["code"] for entry in run["undetermined"]]
     assert all("as far as the log goes" in found["message"] for found in findings_of(run, "found-finishes"))
     assert not any(test["executed"] is False for test in run["tests"] if test["name"] in ran)
 
@@ -174,6 +173,6 @@ def test_the_files_of_a_real_run_never_conflict(folder):
 
 def test_an_error_message_that_fails_a_run_is_pointed_out(write):
     log = unpacked(runner_log("limit-hidden-failure")).replace("exit code of 0", "exit code of 1")
-    assert not findings_of(run_of(write("log.txt", log)), "verdict-explained")
+    assert finding_of(run_of(write("log.txt", log)), "verdict-explained")["cause"] is None
     log = log.replace('"MessageLevel":0', '"MessageLevel":2', 1)
     assert "Logging" in finding_of(run_of(write("log.txt", log)), "verdict-explained")["cause"]

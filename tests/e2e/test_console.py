@@ -195,3 +195,35 @@ def test_a_hang_is_not_called_a_crash():
 def test_results_that_two_runners_mix_go_to_neither():
     runs = runs_in("solution-mixed")
     assert [len(runs[name]["tests"]) for name in ("Bank.dll", "Mill.dll", "Shop.dll")] == [0, 0, 13]
+
+
+TEXTS = {**{case: console_of(case) for case in SAMPLES},
+         **{path.stem: path.read_text(encoding="utf-8") for path in sorted((CORPORA / "consoles").iterdir())}}
+
+
+def outlines(text):
+    return [outline(run) for run in runs_of("-", stdin=text)]
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_wrapping_and_unknown_prefixes_change_nothing(name):
+    lines = TEXTS[name].splitlines()
+    clean = outlines(TEXTS[name])
+    for width in 80, 120:
+        assert outlines("".join(line[at:at + width] + "\n" for line in lines
+                                for at in range(0, len(line) or 1, width))) == clean, width
+    for prefix in "Mar  1 09:15:{:02} agent-3 job[88]: ", "Kiln_Tests_1  | ", "<{}> ":
+        assert outlines("".join(f"{prefix.format(i % 60)}{line}\n" for i, line in enumerate(lines))) == clean
+
+
+@pytest.mark.parametrize("name", ["platform/crash-nunit", "mtp/crash", "mtp-solution-crash",
+                                  "solution-one-crash"])
+@pytest.mark.parametrize("lost", [1, 2, 3])
+def test_a_crash_shows_without_the_first_lines(name, lost):
+    assert testtape("check", "-", stdin="\n".join(TEXTS[name].splitlines()[lost:])).returncode == 1
+
+
+@pytest.mark.full
+def test_a_run_is_found_behind_any_amount_of_other_output(write, tmp_path):
+    write("build.log", "  Copying a file to the output folder.\n" * 1_000_000 + TEXTS["mtp/crash"])
+    assert testtape("check", tmp_path).returncode == 1

@@ -18,7 +18,7 @@ from histories import HOUR, NEW_YEAR, ODD_TEXTS, Run, large_runs, random_runs, w
 from python_projects import lay_out, plain_environment  # noqa: F401
 from test_history import trx
 
-LISTS = ["--slowest", "--flaky", "--newly-failing"]
+LISTS = ["--slowest", "--flaky", "--newly-failing", "--errors"]
 QUESTIONS = [[], ["--json"], [*LISTS, "--test", "", "--limit", 10**10, "--json"],
              ["--limit", 3, "--json"], [*LISTS, "--test", "T1", "--limit", 25], ["--test", "absent"]]
 NUMBERS = itertools.count()

@@ -47,7 +47,7 @@ FIRING = [
      [f"Slow.OakTests.{name}" for name in ("Step1Sprouts", "Step2Grows", "Step3DropsAcorns")],
      ["<NUnitExecution>"]),
     ("run-complete", "6.3.1/B-unparsable", "error", [], ["</NUnitXml>"]),
-    ("dump-intact", "6.2.0/D", "warning", [], ["</NUnitXml>"]),
+    ("dump-intact", "6.2.0/D", "error", [], ["</NUnitXml>"]),
     ("path-consistent", "6.3.1/A-two-assemblies", "note", [], ["<NUnitExecution>", "Seeds.Tests.dll"]),
 ]
 

@@ -14,6 +14,7 @@ from selenium.webdriver.support.ui import Select
 from edits import replaced, with_more_tests
 from harness import ROOT, RUNS, dump_of, output_of, run_of, testtape, text_of
 from result_files import trx, trx_result
+from test_verdicts import BROKEN, WHOLE, opening, short_summary
 
 sys.path.insert(0, str(ROOT / "scripts"))
 from tooling import browser  # noqa: E402
@@ -241,3 +242,11 @@ def test_it_replaces_no_input_and_no_tape(write):
         before = output.read_bytes()
         assert testtape("report", dump, "-o", output).returncode == 2
         assert output.read_bytes() == before
+
+
+def test_it_opens_on_a_run_that_is_red(page):
+    page.open("-", stdin=WHOLE["short"] + opening("Glaze") + short_summary(1, 3, "Glaze"))
+    assert "Glaze.dll" in Select(page.one("#run")).first_selected_option.text
+    assert "3failed" in page.texts(".tile")
+    page.open("-", stdin=BROKEN["compiler"][0])
+    assert "CS0103" in page.text(".finding.error")
