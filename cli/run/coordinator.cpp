@@ -133,6 +133,8 @@ void Coordinator::suggest_spreading(Ticks taken) const {
         taken < least_saving || std::filesystem::exists(told, ignored))
         return;
     const auto expected = run::expected_time(run::make_plan(suites_, spread), suites_, spread);
+    // A run that was slow for another reason, such as a busy machine, says nothing about spreading.
+    taken = std::min(taken, run::expected_time(plan_, suites_, request_.options).value_or(taken));
     if (!expected || taken - *expected < std::max(least_saving, taken / 4)) return;
     tell(
         fmt::format("these tests took {0:.0f} s, and would take about {1:.0f} s with -j {2}, to judge by "

@@ -121,8 +121,13 @@ def started_with_zookeeper(folder):
                                     "admin.enableServer=false\n")
 
     def is_up():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+        """It listens some time before it serves."""
+        try:
+            with socket.create_connection(("127.0.0.1", port), timeout=5) as probe:
+                probe.sendall(b"srvr")
+                return b"Mode:" in probe.makefile("rb").read()
+        except OSError:
+            return False
 
     command = ["java", "-cp", "/usr/share/java/zookeeper.jar",
                "org.apache.zookeeper.server.ZooKeeperServerMain", folder / "zoo.cfg"]
