@@ -79,7 +79,7 @@ public:
         arguments.option("--config", config_file_, "In place of the nearest testtape.toml");
         arguments.repeated("--step", steps_,
                            "Only this step of the workflow, with what it needs; may be repeated");
-        arguments.option("--state", state_, "The folder for tapes, history and generations; else .testtape");
+        arguments.option("--state", state_, "The folder for tapes and history; else .testtape");
         watch_.declare(arguments);
         for (const auto& provider : providers_) provider->declare(arguments);
     }
@@ -181,7 +181,7 @@ private:
     }
 
     RunProviders providers_ = run_providers();
-    RunRequest request_;
+    RunRequest request_{.may_skip_listing = true};
     Config config_;
     Watch watch_;
     std::vector<std::string> foreign_;

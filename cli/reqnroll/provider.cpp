@@ -57,7 +57,9 @@ public:
         }
         named.insert(named.end(), projects.begin(), projects.end());
         // The build comes first, since it writes the code that says which tests there are.
-        std::vector<run::OpenSuite> suites = inner_->open(named, order);
+        run::Order own = order;
+        own.whole &= places.empty();
+        std::vector<run::OpenSuite> suites = inner_->open(named, own);
         if (!places.empty()) keep_scenarios(places, suites);
         places_ = std::move(places);
         return suites;

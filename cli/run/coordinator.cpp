@@ -27,6 +27,12 @@ void join_groups(run::Suite& suite, const std::vector<Group>& groups) {
     }
 }
 
+bool is_whole(const RunRequest& request) {
+    return request.may_skip_listing && request.will_run &&
+           request.options.strategy == run::Strategy::native && request.choice.text().empty() &&
+           !request.shard && request.groups.empty();
+}
+
 }  // namespace
 
 run::Options default_options() {
@@ -47,6 +53,8 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
     : request_(std::move(request)),
       order_{.filter = request_.choice.filter,
              .native = request_.options.strategy == run::Strategy::native,
+             .whole = is_whole(request_),
+             .timed = request_.options.timeout != Ticks::zero(),
              .will_run = request_.will_run,
              .in_place = request_.in_place,
              .state = request_.state,
@@ -145,7 +153,7 @@ void Coordinator::suggest_spreading(Ticks taken) const {
 }
 
 bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
-                          const std::function<void(const run::Progress&)>& tick) const {
+                          const std::function<void(const run::Progress&)>& tick) {
     journal.state(0, run::fact::jobs, std::to_string(request_.options.jobs));
     journal.state(0, run::fact::strategy, std::string(name_of(request_.options.strategy)));
     if (request_.shard) journal.state(0, run::fact::shard, request_.shard->text());

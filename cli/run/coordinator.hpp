@@ -22,7 +22,8 @@ struct RunRequest {
     std::vector<std::string> history;  ///< Inputs that take the place of the state folder's tapes.
     std::filesystem::path state;
     bool in_place = false;
-    bool will_run = false;  ///< As in run::Order.
+    bool will_run = false;          ///< As in run::Order.
+    bool may_skip_listing = false;  ///< Nobody needs the ids that a listing gives its tests.
     std::uint64_t least_memory = std::uint64_t{256} << 20U;
 };
 
@@ -42,7 +43,7 @@ public:
 
     /// As run::execute. Ctrl+C cancels it too.
     bool execute(run::Journal& journal, const std::stop_token& cancel,
-                 const std::function<void(const run::Progress&)>& tick) const;
+                 const std::function<void(const run::Progress&)>& tick);
 
     /// After a run under the native strategy that took this long: says what spreading the tests would save,
     /// if that is much. It does so once for each state folder.

@@ -25,9 +25,9 @@ void ProgressLine::show(const run::Progress& progress) {
     if (!tells_to_terminal()) return;
     shown_ = true;
     // The terminal is told to cut the line at its edge, since one that wraps cannot be written over.
-    advise(fmt::format("\r\x1b[K\x1b[?7l[{}/{}] {} passed, {} failed  {}\x1b[?7h", progress.completed,
-                       progress.total, progress.passed, progress.failed,
-                       shortened(printable(progress.current), 200)));
+    advise(fmt::format("\r\x1b[K\x1b[?7l[{}{}] {} passed, {} failed  {}\x1b[?7h", progress.completed,
+                       progress.total_grows ? "" : fmt::format("/{}", progress.total), progress.passed,
+                       progress.failed, shortened(printable(progress.current), 200)));
 }
 
 }  // namespace testtape::cli

@@ -28,7 +28,7 @@ public:
     /// `limit` is for all the tests together.
     Verdict run_tests(RunRequest request, std::optional<Ticks> limit = std::nullopt) {
         request.will_run = true;
-        const Coordinator coordinator(*providers_, std::move(request));
+        Coordinator coordinator(*providers_, std::move(request));
         const std::size_t earlier_errors = journal().errors();
         ProgressLine line;
         std::stop_source overdue;

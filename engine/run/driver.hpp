@@ -18,6 +18,10 @@
 namespace testtape::run {
 
 /// What a host has to say. An item is an index into its suite's.
+struct Found {
+    Item item;  ///< Of an unlisted suite. It is to run, and has the next index.
+};
+
 struct Began {
     std::size_t item = 0;
 };
@@ -46,11 +50,11 @@ struct Ended {
     std::string reason;
 };
 
-using Report = std::function<void(std::variant<Began, Resulted, Said>)>;
+using Report = std::function<void(std::variant<Found, Began, Resulted, Said>)>;
 
 /// The work of one host.
 struct Assignment {
-    std::span<const std::size_t> items;  ///< In the suite's order.
+    std::span<const std::size_t> items;  ///< In the suite's order. Empty for the whole of an unlisted suite.
     /// The framework runs them as its own command would: in its order, and side by side where the suite asks
     /// for that. Otherwise they run one at a time.
     bool native = false;
@@ -84,7 +88,9 @@ struct OpenSuite {
 struct Order {
     std::optional<std::string> filter;  ///< In the framework's language. The provider fills Item::left_out.
 
-    bool native = false;                             ///< Each suite is to run as its own command runs it.
+    bool native = false;                             ///< Each suite is to run as its own command runs it,
+    bool whole = false;                              ///< and with all its tests, so it may be unlisted.
+    bool timed = false;                              ///< Tests have a time limit.
     bool will_run = false;                           ///< The suites are not only listed or planned.
     bool in_place = false;                           ///< Run the user's own files, and no copy.
     std::filesystem::path state;                     ///< A folder that stays between runs.

@@ -11,7 +11,7 @@ namespace testtape::run {
 
 struct News {
     std::size_t worker = 0;
-    std::variant<Began, Resulted, Said, Ended> what;
+    std::variant<Found, Began, Resulted, Said, Ended> what;
 };
 
 /// All that the scheduler knows of the world: the clock, the memory, and hosts that it can start and stop.

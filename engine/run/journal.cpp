@@ -30,12 +30,7 @@ RunId Journal::add(const Suite& suite, Instant now) {
     state(run, fact::platform, suite.platform);
     state(run, fact::variant, suite.variant);
     state(run, fact::generation, suite.generation);
-    for (const Item& item : suite.items) {
-        Test test = item.test;
-        if (!item.left_out.empty()) add_field(test, field::left_out, item.left_out);
-        if (item.shard != 0) add_field(test, field::shard, std::to_string(item.shard));
-        append(run, std::nullopt, TestFound{std::move(test)});
-    }
+    for (const Item& item : suite.items) find(run, item);
     step(run, step::discovery, Edge::end, "", "", now);
     for (const std::string& error : suite.errors) log(run, topic::error, error, now);
     for (const Item& item : suite.items) {
@@ -45,6 +40,13 @@ RunId Journal::add(const Suite& suite, Instant now) {
                0, 1, now);
     }
     return run;
+}
+
+void Journal::find(RunId run, const Item& item) {
+    Test test = item.test;
+    if (!item.left_out.empty()) add_field(test, field::left_out, item.left_out);
+    if (item.shard != 0) add_field(test, field::shard, std::to_string(item.shard));
+    append(run, std::nullopt, TestFound{std::move(test)});
 }
 
 void Journal::state(RunId run, std::string_view fact, std::string value) {

@@ -21,6 +21,7 @@ public:
     /// With all its tests, and a result for each that is withheld.
     RunId add(const Suite& suite, Instant now);
 
+    void find(RunId run, const Item& item);
     void state(RunId run, std::string_view fact, std::string value);
     void select(RunId run, std::string_view language, std::string text);
     void step(RunId run, std::string_view name, Edge edge, std::string topic, std::string text, Instant now);

@@ -51,6 +51,10 @@ public:
           reasons_(&plan.reasons.emplace_back()) {}
 
     void plan() {
+        if (suite_->unlisted && options_->strategy == Strategy::native) {
+            plan_->batches.push_back({.suite = index_, .alone = true, .in_turn = true, .native = true});
+            return;
+        }
         std::map<std::string_view, Items> lanes;
         std::size_t timed = 0;
         std::size_t all = 0;

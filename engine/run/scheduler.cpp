@@ -36,7 +36,7 @@ struct Crash {
 
 class Scheduler {
 public:
-    Scheduler(std::span<const Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
+    Scheduler(std::span<Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
               Journal& journal)
         : suites_(suites), options_(&options), hosts_(&hosts), journal_(&journal), shifts_(options.jobs) {
         std::vector<std::vector<Batch>> own_order(suites.size());
@@ -58,6 +58,7 @@ public:
                 std::visit([&](auto& what) { take(news->worker, what); }, news->what);
             }
             watch_the_time();
+            progress_.total_grows = std::ranges::any_of(suites_, &Suite::unlisted);
             tick(progress_);
             progress_.notices.clear();
         }
@@ -108,11 +109,12 @@ private:
     void start(Job job) {
         const auto idle = std::ranges::find_if(shifts_, [](const auto& shift) { return !shift; });
         const auto worker = static_cast<std::size_t>(idle - shifts_.begin());
-        const Batch& batch = idle->emplace(Shift{.job = std::move(job), .heard = hosts_->now()}).job.batch;
-        journal_->step(
-            states_[batch.suite].run, step::batch, Edge::begin, std::to_string(worker + 1),
-            counted(batch.items.size(), "test") + (batch.reason.empty() ? "" : ": " + batch.reason),
-            hosts_->now());
+        const Instant now = hosts_->now();
+        const Batch& batch =
+            idle->emplace(Shift{.job = std::move(job), .started = now, .heard = now}).job.batch;
+        const std::string size = batch.items.empty() ? "all tests" : counted(batch.items.size(), "test");
+        journal_->step(states_[batch.suite].run, step::batch, Edge::begin, std::to_string(worker + 1),
+                       size + (batch.reason.empty() ? "" : ": " + batch.reason), hosts_->now());
         ++busy_;
         hosts_->start(worker, batch);
     }
@@ -150,6 +152,16 @@ private:
         }
     }
 
+    void take(std::size_t worker, Found& found) {
+        Batch& batch = shifts_[worker]->job.batch;
+        std::vector<Item>& items = suites_[batch.suite].items;
+        batch.items.push_back(items.size());
+        progress_.current = {};  // It may be about to move.
+        journal_->find(states_[batch.suite].run, items.emplace_back(std::move(found.item)));
+        states_[batch.suite].standings.add_item();
+        ++progress_.total;
+    }
+
     void take(std::size_t worker, const Began& began) {
         Shift& shift = *shifts_[worker];
         const std::size_t suite = shift.job.batch.suite;
@@ -174,6 +186,8 @@ private:
         }
         const std::size_t item = *resulted.item;
         shift.finish(item, !resulted.row.empty(), hosts_->now());
+        if (Suite& suite = suites_[shift.job.batch.suite]; suite.unlisted && result.duration)
+            suite.items[item].expected = suite.items[item].expected.value_or(Ticks()) + *result.duration;
         if (!result.end) result.end = hosts_->now();
         if (!result.start && result.duration) result.start = *result.end - *result.duration;
         record(worker, item, resulted.row, std::move(result));
@@ -200,6 +214,7 @@ private:
         const std::size_t suite = shift.job.batch.suite;
         journal_->step(states_[suite].run, step::batch, Edge::end, std::to_string(worker + 1),
                        std::string(words.at(static_cast<std::size_t>(ended.how))), hosts_->now());
+        if (suites_[suite].unlisted) close_list(shift, ended);
         // An error that has cost results is judged by the second try.
         tell_faults(shift, ended.how == completed && !shift.leftovers().unfinished.empty());
         if (hosts_->cancelled()) halt("it was interrupted", false);
@@ -208,6 +223,16 @@ private:
         shifts_[worker].reset();
         --busy_;
         if (--states_[suite].jobs == 0 && !halted_) queue_rechecks(suite);
+    }
+
+    void close_list(Shift& shift, const Ended& ended) {
+        Suite& suite = suites_[shift.job.batch.suite];
+        suite.unlisted = false;
+        // There may be no test to fail for it.
+        if (ended.how == Ended::How::broken) shift.faults.push_back(ended.reason);
+        Ticks outside_tests = hosts_->now() - shift.started;
+        for (const Item& item : suite.items) outside_tests -= item.expected.value_or(Ticks());
+        suite.start_up = std::max(suite.start_up, outside_tests);
     }
 
     void tell_faults(Shift& shift, bool is_repeated) {
@@ -344,7 +369,7 @@ private:
         return waiting_.emplace_front(std::move(job));
     }
 
-    std::span<const Suite> suites_;
+    std::span<Suite> suites_;
     const Options* options_;
     Hosts* hosts_;
     Journal* journal_;
@@ -360,7 +385,7 @@ private:
 
 }  // namespace
 
-bool execute(std::span<const Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
+bool execute(std::span<Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
              Journal& journal, const std::function<void(const Progress&)>& tick) {
     return Scheduler(suites, plan, options, hosts, journal).run(tick);
 }

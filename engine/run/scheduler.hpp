@@ -15,6 +15,7 @@ namespace testtape::run {
 /// It counts items, and not their rows.
 struct Progress {
     std::size_t total = 0;
+    bool total_grows = false;  ///< An unlisted suite has yet to end.
     std::size_t completed = 0;
     std::size_t passed = 0;
     std::size_t failed = 0;
@@ -25,8 +26,9 @@ struct Progress {
 
 /// Carries out a plan, on the caller's thread, and adds the suites and all that happens to the journal. No
 /// host is left when it returns. It calls `tick` after each piece of news, and ten times a second without
-/// any. Returns false if it was cancelled, or stopped at a failure.
-bool execute(std::span<const Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
+/// any. An unlisted suite gets its items, with the times that they took. Returns false if it was cancelled,
+/// or stopped at a failure.
+bool execute(std::span<Suite> suites, const Plan& plan, const Options& options, Hosts& hosts,
              Journal& journal, const std::function<void(const Progress&)>& tick);
 
 }  // namespace testtape::run

@@ -25,6 +25,7 @@ struct Job {
 /// A job in a host, and what has been heard of it.
 struct Shift {
     Job job;
+    Instant started;
     Instant heard;
     std::map<std::size_t, Instant> running;
     std::map<std::size_t, bool> failed;  ///< Of each item that has a result.

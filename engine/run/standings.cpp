@@ -12,6 +12,11 @@ namespace testtape::run {
 Standings::Standings(std::size_t items, std::vector<Batch> own_order, std::size_t retries)
     : items_(items), own_order_(std::move(own_order)), retries_(retries) {}
 
+void Standings::add_item() {
+    own_order_.front().items.push_back(items_.size());
+    items_.emplace_back();
+}
+
 std::optional<Outcome> Standings::set_outcome(std::size_t item, Outcome outcome) {
     return std::exchange(items_[item].outcome, outcome);
 }

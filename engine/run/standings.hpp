@@ -26,6 +26,9 @@ public:
     /// `own_order` is the suite's part of Plan::own_order.
     Standings(std::size_t items, std::vector<Batch> own_order, std::size_t retries);
 
+    /// One more at the end of an unlisted suite.
+    void add_item();
+
     [[nodiscard]] std::size_t attempt_of(std::size_t item) const { return items_[item].attempt; }
     void begin_attempt(std::size_t item) { ++items_[item].attempt; }
 

@@ -53,6 +53,8 @@ struct Suite {
     /// The suite has a set-up or a clean-up of its own, which a host counts as part of its first or last
     /// test.
     bool sets_up_in_first_test = false;
+    /// It has no items yet. Its first host runs whatever its own command would, and tells of each as Found.
+    bool unlisted = false;
     std::vector<std::string> remarks;  ///< For whoever reads the plan.
     std::vector<std::string> errors;   ///< What could not be listed. Each fails the run.
     std::vector<Item> items;

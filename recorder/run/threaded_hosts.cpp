@@ -19,7 +19,7 @@ void ThreadedHosts::start(std::size_t worker, const Batch& batch) {
     starting_.insert(worker);
     const Driver* driver = drivers_.at(batch.suite);
     threads_[worker] = std::jthread([this, worker, driver, batch](const std::stop_token& stop) {
-        const Report report = [&](std::variant<Began, Resulted, Said> said) {
+        const Report report = [&](std::variant<Found, Began, Resulted, Said> said) {
             std::visit([&](auto& what) { post({worker, std::move(what)}); }, said);
         };
         Ended ended;

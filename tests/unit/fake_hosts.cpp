@@ -11,9 +11,15 @@ void FakeHosts::start(std::size_t worker, const run::Batch& batch) {
     if (!open_.emplace(worker, stays.size()).second) throw std::logic_error("the worker is busy");
     stays.push_back({batch, now_});
     most_at_once = std::max(most_at_once, open_.size());
-    const run::Suite& suite = suites_[batch.suite];
+    const bool finds = suites_[batch.suite].unlisted;
+    const run::Suite& suite = finds ? hidden : suites_[batch.suite];
     Instant time = now_ + suite.start_up;
-    if (std::ranges::all_of(batch.items, [&](std::size_t item) { return play(worker, suite, item, time); }))
+    std::vector<std::size_t> items = batch.items;
+    while (finds && items.size() < hidden.items.size()) {
+        future_.emplace(time, run::News{worker, run::Found{hidden.items[items.size()]}});
+        items.push_back(items.size());
+    }
+    if (std::ranges::all_of(items, [&](std::size_t item) { return play(worker, suite, item, time); }))
         future_.emplace(time, run::News{worker, run::Ended()});
 }
 

@@ -53,6 +53,7 @@ public:
     [[nodiscard]] bool memory_is_short() const override { return now_ < short_until; }
     [[nodiscard]] bool cancelled() const override { return now_ >= cancel_at; }
 
+    run::Suite hidden;  ///< What the host of an unlisted suite finds.
     Instant short_until;
     Instant cancel_at = Instant::max();
     std::vector<Stay> stays;

@@ -54,6 +54,18 @@ TEST_CASE("a test that passes only in a host of its own depends on order, and fa
     CHECK(rehearsal.hosts.stays.size() == before_retry + 1 + options.retries);
 }
 
+TEST_CASE("the tests that an unlisted suite turns out to have are retried and checked in place",
+          "[scheduler]") {
+    Rehearsal rehearsal({run::Suite{.path = "suite", .unlisted = true}}, only("F0.t1", {Does::fails}, 1));
+    rehearsal.hosts.hidden = suite_of(2, 2);
+    rehearsal.run({.retries = 1});
+    std::vector<std::size_t> sizes;
+    for (const auto& stay : rehearsal.hosts.stays) sizes.push_back(stay.batch.items.size());
+    CHECK(sizes == std::vector<std::size_t>{0, 1, 4});
+    CHECK(rehearsal.summary.count(Outcome::passed) == 4);
+    CHECK(rehearsal.findings == Findings{{"flaky", {"F0.t1"}}});
+}
+
 TEST_CASE("a retry of the whole suite needs no further check", "[scheduler]") {
     Rehearsal rehearsal({suite_of(1, 1)}, only("F0.t0", {Does::fails}, 1));
     rehearsal.run({.retries = 1});
