@@ -19,10 +19,6 @@ bool is_adapter(const fs::directory_entry& file) {
            equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
 }
 
-bool has_adapter(const fs::path& assembly) {
-    return std::ranges::any_of(fs::directory_iterator(assembly.parent_path()), is_adapter);
-}
-
 /// Whether it lies in the output folder of another assembly.
 bool is_dependency(const fs::path& assembly) {
     const auto is_configuration = [](const fs::directory_entry& file) {
@@ -95,7 +91,14 @@ std::vector<fs::path> adapters_beside(const fs::path& assembly) {
     return adapters;
 }
 
-bool suits_vstest(const fs::path& assembly) { return has_test_host(assembly) && has_adapter(assembly); }
+bool has_adapters(const fs::path& folder) {
+    std::error_code ignored;
+    return std::ranges::any_of(fs::directory_iterator(folder, ignored), is_adapter);
+}
+
+bool suits_vstest(const fs::path& assembly) {
+    return has_test_host(assembly) && has_adapters(assembly.parent_path());
+}
 
 void require_test_host(const fs::path& assembly, std::string_view name) {
     if (has_test_host(assembly)) return;
@@ -106,7 +109,7 @@ void require_test_host(const fs::path& assembly, std::string_view name) {
 }
 
 void require_adapter(const fs::path& assembly, std::string_view name) {
-    if (has_adapter(assembly)) return;
+    if (has_adapters(assembly.parent_path())) return;
     throw Error(fmt::format(
         "{}: it has no test adapter. Add the package NUnit3TestAdapter, xunit.runner.visualstudio or "
         "MSTest.TestAdapter to its project",

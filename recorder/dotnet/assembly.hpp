@@ -26,6 +26,8 @@ bool is_application(const std::filesystem::path& assembly);
 
 std::vector<std::filesystem::path> adapters_beside(const std::filesystem::path& assembly);
 
+bool has_adapters(const std::filesystem::path& folder);
+
 /// Whether it has both a test host and an adapter.
 bool suits_vstest(const std::filesystem::path& assembly);
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/support/text.hpp"
+#include "engine/support/slices.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/process/excerpt.hpp"
 
@@ -56,8 +56,11 @@ constexpr std::string_view late_import = R"xml(<Project InitialTargets="Testtape
   <Target Name="Testtape" DependsOnTargets="TesttapeEachFramework;TesttapeChoose;TesttapeCompile;TesttapeDescribe" />
 
   <Target Name="TesttapeEachFramework" Condition="'$(IsCrossTargetingBuild)' == 'true'">
-    <ItemGroup><TesttapeEach Include="$(TargetFrameworks)" /></ItemGroup>
-    <MSBuild Projects="$(MSBuildProjectFullPath)" Targets="Testtape" Properties="TargetFramework=%(TesttapeEach.Identity)" />
+    <ItemGroup>
+      <TesttapeEach Include="$(TargetFrameworks)" />
+      <TesttapeInner Include="$(MSBuildProjectFullPath)" AdditionalProperties="TargetFramework=%(TesttapeEach.Identity)" />
+    </ItemGroup>
+    <MSBuild Projects="@(TesttapeInner)" Targets="Testtape" BuildInParallel="$([MSBuild]::ValueOrDefault('$(BuildInParallel)', 'true'))" />
   </Target>
 
   <!-- Packages set these properties, so before a restore only the references tell. -->
@@ -71,49 +74,78 @@ constexpr std::string_view late_import = R"xml(<Project InitialTargets="Testtape
 
   <Target Name="TesttapeCompile" Condition="'$(TesttapeChosen)' == 'true' and '$(TesttapeCompiles)' == 'true'" DependsOnTargets="Build" />
 
-  <Target Name="TesttapeDescribe" Condition="'$(TesttapeTests)' == 'true'">
-    <ItemGroup>
-      <TesttapeLine Include="chosen=$(TesttapeChosen)" />
-      <TesttapeLine Include="framework=$(TargetFramework)" />
-      <TesttapeLine Include="project=$([MSBuild]::Escape($(MSBuildProjectDirectory)))" />
-      <TesttapeLine Include="assembly=$([MSBuild]::Escape($(TargetPath)))" />
-      <TesttapeLine Include="usual=$([MSBuild]::Escape($(TesttapeUsualFolder)))" />
-      <TesttapeLine Include="settings=$([MSBuild]::Escape($(RunSettingsFilePath)))" />
-    </ItemGroup>
-    <WriteLinesToFile File="$(MSBuildThisFileDirectory)found/$(TesttapeId)-$(TargetFramework)" Lines="@(TesttapeLine)" Overwrite="true" />
+  <!-- The SDK and coverlet replace these, where they have them. -->
+  <Target Name="ComputeRunArguments" />
+  <Target Name="SetXPlatDataCollectorPath" />
+  <Target Name="TesttapeArguments" Condition="'$(IsTestingPlatformApplication)' == 'true'" DependsOnTargets="ComputeRunArguments" />
+
+  <Target Name="TesttapeDescribe" Condition="'$(TesttapeTests)' == 'true'" DependsOnTargets="TesttapeArguments;SetXPlatDataCollectorPath">
+    <WriteLinesToFile File="$(MSBuildThisFileDirectory)found/$(TesttapeId)-$(TargetFramework)" Overwrite="true" Lines="LINES" />
   </Target>
 </Project>
 )xml";
 
-/// What TesttapeDescribe wrote about one target framework of a test project.
-class Description {
-public:
-    explicit Description(const fs::path& file) {
-        for (const std::string& line : lines_of(contents_of(file))) {
-            const std::size_t equals = line.find('=');
-            values_[line.substr(0, equals)] = line.substr(equals + 1);
-        }
-    }
+/// A property starts a line with its mark and its name, and may go on in further lines.
+constexpr std::string_view property_mark = "testtape:";
 
-    [[nodiscard]] std::string text(std::string_view name) const {
-        const auto found = values_.find(name);
-        return found == values_.end() ? "" : found->second;
-    }
+/// MSBuild turns the backslashes in a line into slashes, so this character of private use stands in for them.
+constexpr std::string_view backslash_mark = "\xEE\x80\x80";
 
-    /// MSBuild takes backslashes on every system.
-    [[nodiscard]] fs::path path(std::string_view name) const {
-        std::string value = text(name);
-        std::ranges::replace(value, '\\', '/');
-        return value.empty() ? fs::path() : (fs::path(text("project")) / value).lexically_normal();
+std::string lines_to_describe() {
+    std::string lines;
+    for (const char* name : {"TesttapeChosen",
+                             "TesttapeUsualFolder",
+                             "TargetFramework",
+                             "TargetPath",
+                             "MSBuildProjectDirectory",
+                             "MSBuildProjectFullPath",
+                             "RunSettingsFilePath",
+                             "VSTestSetting",
+                             "VSTestTestCaseFilter",
+                             "VSTestResultsDirectory",
+                             "TraceDataCollectorDirectoryPath",
+                             "VSTestCLIRunSettings",
+                             "VSTestBlame",
+                             "VSTestBlameCrash",
+                             "VSTestBlameHang",
+                             "VSTestCollect",
+                             "VSTestConsolePath",
+                             "TestTfmsInParallel",
+                             "BuildInParallel",
+                             "MSBuildNodeCount",
+                             "CollectCoverage",
+                             "Configuration",
+                             "MSBuildExtensionsPath",
+                             "MSBuildSDKsPath",
+                             "IsTestProject",
+                             "IsTestingPlatformApplication",
+                             "TestingPlatformDotnetTestSupport",
+                             "TestingPlatformCommandLineArguments",
+                             "RunCommand",
+                             "RunArguments",
+                             "RunWorkingDirectory",
+                             "AppDesignerFolder"}) {
+        lines += fmt::format("{0}{1}=$([MSBuild]::Escape($({1}.Replace('\\', '{2}'))));", property_mark, name,
+                             backslash_mark);
     }
+    // Each entry of a list gets a line.
+    for (const char* name : {"VSTestLogger", "VSTestTestAdapterPath"})
+        lines += fmt::format("{0}{1}=;$({1});", property_mark, name);
+    return lines;
+}
 
-private:
-    TextMap<std::string> values_;
-};
+/// The newest file that a project imports is an input of its compiler. So ours must seem old, or else this
+/// build would compile everything, and so would the user's next.
+fs::path import_file(TemporaryFolder& scratch, const char* name, std::string_view text) {
+    fs::path file = scratch.write(fs::path("build") / name, text);
+    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::years(30));
+    return file;
+}
 
 CommandLine command_for(const fs::path& target, const DiscoverOptions& options, const Sdk& sdk,
                         TemporaryFolder& scratch) {
-    const fs::path late = scratch.write("build/late.targets", late_import);
+    const fs::path late =
+        import_file(scratch, "late.targets", replaced(late_import, "LINES", lines_to_describe()));
     std::vector<std::string> switches = {"-target:Testtape"};
     const auto define = [&](std::string_view name, const std::string& value) {
         if (!value.empty()) switches.push_back(fmt::format("-property:{}={}", name, msbuild_literal(value)));
@@ -127,32 +159,70 @@ CommandLine command_for(const fs::path& target, const DiscoverOptions& options, 
         if (!options.in_usual_place) define("TesttapeBuild", "true");
         switches.emplace_back("-restore");
     }
-    CommandLine command = sdk.msbuild(fs::absolute(target).lexically_normal(), switches);
+    const fs::path project = fs::absolute(target).lexically_normal();
+    if (options.in_usual_place) return sdk.usual_msbuild(project, switches);
+    CommandLine command = sdk.msbuild(project, switches);
     // The SDK adds to this one, which it could not do to a property from the command line.
     command.variables["CustomAfterDirectoryBuildProps"] =
-        msbuild_literal(scratch.write("build/early.props", early_import).string());
+        msbuild_literal(import_file(scratch, "early.props", early_import).string());
     return command;
 }
 
 }  // namespace
 
+Description::Description(const fs::path& file) {
+    std::string* value = nullptr;
+    for (const std::string& line : lines_of(replaced(contents_of(file), backslash_mark, "\\"))) {
+        if (std::string_view rest = line; skip(rest, property_mark)) {
+            value = &(values_[std::string(before(rest, "="))] = after(rest, "="));
+        } else if (value != nullptr) {
+            *value += '\n' + line;
+        }
+    }
+}
+
+std::string Description::text(std::string_view name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? "" : std::string(trim(found->second));
+}
+
+bool Description::is_true(std::string_view name) const { return equal_ignoring_case(text(name), "true"); }
+
+std::vector<std::string> Description::list(std::string_view name) const { return lines_of(text(name)); }
+
+fs::path Description::path(std::string_view name) const { return resolve(text(name)); }
+
+fs::path Description::resolve(std::string path) const {
+    // MSBuild takes backslashes on every system.
+    std::ranges::replace(path, '\\', '/');
+    return path.empty() ? fs::path() : (fs::path(text("MSBuildProjectDirectory")) / path).lexically_normal();
+}
+
 std::vector<TestAssembly> test_assemblies(const fs::path& target, const DiscoverOptions& options,
                                           const Sdk& sdk, TemporaryFolder& scratch) {
     fs::remove_all(scratch.path() / "build/found");
     const fs::path found = scratch.make("build/found");
-    run_build(command_for(target, options, sdk, scratch), target.string(), options.build_limit);
+    try {
+        run_build(command_for(target, options, sdk, scratch), target.string(), options.build_limit,
+                  options.in_usual_place ? Child::Offspring::live_on : Child::Offspring::end);
+    } catch (const Error&) {
+        sdk.require_version_for(fs::absolute(target).lexically_normal().parent_path());
+        throw;
+    }
 
     std::vector<TestAssembly> assemblies;
     std::set<std::string> frameworks;
     for (const auto& entry : fs::directory_iterator(found)) {
         const Description project(entry.path());
-        frameworks.insert(project.text("framework"));
-        if (project.text("chosen") != "true") continue;
-        TestAssembly& assembly = assemblies.emplace_back(
-            TestAssembly{.path = project.path("assembly"), .settings = project.path("settings")});
+        frameworks.insert(project.text("TargetFramework"));
+        if (!project.is_true("TesttapeChosen")) continue;
+        const char* settings =
+            project.text("VSTestSetting").empty() ? "RunSettingsFilePath" : "VSTestSetting";
+        TestAssembly& assembly = assemblies.emplace_back(TestAssembly{
+            .path = project.path("TargetPath"), .settings = project.path(settings), .project = project});
         if (options.no_build || options.in_usual_place) continue;
         assembly.built = assembly.path;
-        assembly.path = project.path("usual") / assembly.built.filename();
+        assembly.path = project.path("TesttapeUsualFolder") / assembly.built.filename();
     }
     if (frameworks.empty()) {
         throw Error(fmt::format(

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "engine/support/escapes.hpp"
-#include "engine/support/text.hpp"
+#include "engine/support/slices.hpp"
 #include "recorder/process/excerpt.hpp"
 
 #ifdef __linux__
@@ -21,6 +21,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::chrono::seconds query_limit{60};
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+constexpr const char* root_variable = "DOTNET_ROOT_ARM64";
+#else
+constexpr const char* root_variable = "DOTNET_ROOT_X64";
+#endif
 
 /// NuGet's locks on the user's package cache work only while every restore keeps them in the same folder.
 fs::path usual_nuget_scratch() {
@@ -52,10 +58,20 @@ Sdk::Sdk(TemporaryFolder& scratch)
     if (listing.exit_code != 0 || trim(listing.output).empty()) {
         throw Error(fmt::format("{} has no SDK. {}", program_.string(), advice));
     }
+    // `10.0.100 [/usr/share/dotnet/sdk]`. The program on PATH may be a script that lies elsewhere.
+    root_ = fs::path(before(after(listing.output, "["), "\n")).parent_path();
 }
 
 CommandLine Sdk::command(std::vector<std::string> arguments, const fs::path& folder) const {
     return {program_, std::move(arguments), folder, variables_};
+}
+
+CommandLine Sdk::command_for_tests(std::vector<std::string> arguments, const fs::path& folder) const {
+    Variables variables = {{"DOTNET_HOST_PATH", (root_ / "dotnet").string()},
+                           {"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}};
+    // By this an executable finds the runtime.
+    if (std::getenv(root_variable) == nullptr) variables[root_variable] = root_.string();
+    return {program_, std::move(arguments), folder, std::move(variables)};
 }
 
 void Sdk::require_version_for(const fs::path& folder) const {
@@ -81,10 +97,20 @@ CommandLine Sdk::msbuild(const fs::path& project, const std::vector<std::string>
     return line;
 }
 
-void run_build(const CommandLine& command, std::string_view subject, TimeLimit limit) {
+CommandLine Sdk::usual_msbuild(const fs::path& project, const std::vector<std::string>& switches) const {
+    CommandLine line{program_,
+                     {"msbuild", project.string(), "-nologo", "-verbosity:quiet"},
+                     project.parent_path(),
+                     {{"DOTNET_NOLOGO", "1"}, {"MSBUILDTERMINALLOGGER", "off"}}};
+    line.arguments.insert(line.arguments.end(), switches.begin(), switches.end());
+    return line;
+}
+
+void run_build(const CommandLine& command, std::string_view subject, TimeLimit limit,
+               Child::Offspring servers) {
     CommandLine quiet = command;
     quiet.arguments.emplace_back("-consoleLoggerParameters:ErrorsOnly");
-    const Finished build = run_to_end(quiet, limit);
+    const Finished build = run_to_end(quiet, limit, servers);
     if (build.exit_code == 0) return;
     if (!build.exit_code) {
         throw Error(fmt::format("{}: the build did not end {}. See where it stops with dotnet build", subject,

@@ -37,8 +37,7 @@ CommandLine in_server_mode(const Client& client, std::uint16_t port) {
 class Exchange {
 public:
     explicit Exchange(const Client& client)
-        : client_(&client),
-          peer_([&](std::uint16_t port) { return in_server_mode(client, port); }, 2 * message_limit) {}
+        : client_(&client), peer_([&](std::uint16_t port) { return in_server_mode(client, port); }) {}
 
     Reply ask(std::string_view request, TimeLimit limit) && {
         peer_.allow(limit);
@@ -106,9 +105,11 @@ private:
 
 }  // namespace
 
-Reply Client::discover(TimeLimit limit) const { return Exchange(*this).ask(discovery_request(), limit); }
+Reply Client::discover(TimeLimit limit) const {
+    return Exchange(*this).ask(discovery_request(tree_filter), limit);
+}
 
-Reply Client::run_all(TimeLimit limit) const { return Exchange(*this).ask(run_request(), limit); }
+Reply Client::run_all(TimeLimit limit) const { return Exchange(*this).ask(run_request(tree_filter), limit); }
 
 Reply Client::run(std::span<const Node> tests, TimeLimit limit) const {
     // Some releases take an empty list for no filter.

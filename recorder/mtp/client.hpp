@@ -26,7 +26,8 @@ struct Reply : vstest::Answer {
 struct Client {
     CommandLine application;  ///< The client adds the switches for server mode.
     std::string name = "testtape";
-    std::string settings;  ///< The XML of a runsettings file, if any. NUnit and MSTest read it.
+    std::string settings;     ///< The XML of a runsettings file, if any. NUnit and MSTest read it.
+    std::string tree_filter;  ///< As for --treenode-filter, which server mode does not read.
     std::function<void(const Node&)> on_update;  ///< Optional. Called as each update arrives.
     std::stop_token stop;                        ///< Optional. A stop ends the request as a time-out does.
 

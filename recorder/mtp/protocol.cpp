@@ -10,6 +10,7 @@
 #include "engine/support/text.hpp"
 #include "recorder/input/json.hpp"
 #include "recorder/mtp/slices.hpp"
+#include "recorder/process/peer.hpp"
 
 namespace testtape::mtp {
 namespace {
@@ -27,6 +28,12 @@ std::string text_of(json message) {
 
 std::string request(int id, std::string_view method, json parameters) {
     return text_of({{"id", id}, {"method", method}, {"params", std::move(parameters)}});
+}
+
+json parameters_with(std::string_view filter) {
+    json parameters = {{"runId", run_id}};
+    if (!filter.empty()) parameters["filter"] = filter;
+    return parameters;
 }
 
 std::string text_at(const json& object, std::string_view name) {
@@ -85,8 +92,8 @@ std::optional<std::string_view> next_frame(Cursor& bytes) {
             length = parse_integer(trim(after(header, ":"))).value_or(-1);
         }
     }
-    if (length < 0 || std::cmp_greater(length, message_limit)) {
-        throw Error(fmt::format("it states no length from 0 to {} bytes", grouped(message_limit)));
+    if (length < 0 || std::cmp_greater(length, Peer::longest_message)) {
+        throw Error(fmt::format("it states no length from 0 to {} bytes", grouped(Peer::longest_message)));
     }
     const auto size = static_cast<std::size_t>(length);
     if (bytes.ahead(size).size() < size) return std::nullopt;
@@ -121,9 +128,13 @@ std::string initialize_request(std::string_view client, int process_id) {
                     {"capabilities", {{"testing", {{"debuggerProvider", false}}}}}});
 }
 
-std::string discovery_request() { return request(2, "testing/discoverTests", {{"runId", run_id}}); }
+std::string discovery_request(std::string_view filter) {
+    return request(2, "testing/discoverTests", parameters_with(filter));
+}
 
-std::string run_request() { return request(2, "testing/runTests", {{"runId", run_id}}); }
+std::string run_request(std::string_view filter) {
+    return request(2, "testing/runTests", parameters_with(filter));
+}
 
 std::string run_request(std::span<const Node> tests) {
     json nodes = json::array();

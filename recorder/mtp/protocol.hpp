@@ -15,8 +15,6 @@
 
 namespace testtape::mtp {
 
-inline constexpr std::size_t message_limit = std::size_t{64} << 20U;
-
 struct Message {
     bool answers = false;  ///< It is the response to a request.
     bool refuses = false;  ///< And an error, which is among the notices.
@@ -28,15 +26,17 @@ struct Message {
 std::string framed(std::string_view text);
 
 /// The next frame's text, valid until the cursor is used again; nothing if the stream ends first. Throws
-/// Error for headers that state no length up to message_limit.
+/// Error for headers that state no length up to Peer::longest_message.
 std::optional<std::string_view> next_frame(Cursor& bytes);
 
 /// Throws Error for text that is no message. One of an unknown method is empty.
 Message decode(std::string_view text);
 
 std::string initialize_request(std::string_view client, int process_id);
-std::string discovery_request();
-std::string run_request();
+
+/// A filter is one of tree nodes, or empty.
+std::string discovery_request(std::string_view filter);
+std::string run_request(std::string_view filter);
 std::string run_request(std::span<const Node> tests);
 std::string exit_notification();
 

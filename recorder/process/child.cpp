@@ -13,9 +13,11 @@
 #include <boost/process/v2/start_dir.hpp>
 #include <boost/process/v2/stdio.hpp>
 #include <csignal>
+#include <fstream>
 #include <mutex>
 #include <thread>
 
+#include "engine/support/text.hpp"
 #include "recorder/process/interrupt.hpp"
 
 // Boost 1.81 leaves this part out of its headers.
@@ -45,6 +47,7 @@ public:
     void adopt(process::process& leader) { AssignProcessToJobObject(job_, leader.native_handle()); }
     void end() { TerminateJobObject(job_, 1); }
     [[nodiscard]] bool has_members() const { return false; }
+    [[nodiscard]] bool has_process_of(const std::filesystem::path& /*program*/) const { return false; }
 
 private:
     HANDLE job_ = CreateJobObjectW(nullptr, nullptr);
@@ -67,6 +70,22 @@ public:
     void adopt(process::process& leader) { id_ = leader.id(); }
     void end() const { kill(-id_, SIGKILL); }
     [[nodiscard]] bool has_members() const { return kill(-id_, 0) == 0; }
+
+    [[nodiscard]] bool has_process_of(const std::filesystem::path& program) const {
+        std::error_code ignored;
+        for (std::filesystem::directory_iterator entry("/proc", ignored), end; entry != end;
+             entry.increment(ignored)) {
+            const auto process = parse_integer(entry->path().filename().string());
+            if (!process || getpgid(static_cast<pid_t>(*process)) != id_) continue;
+            std::ifstream words(entry->path() / "cmdline");
+            std::string word;
+            for (int place = 0; place < 2 && std::getline(words, word, '\0'); ++place) {
+                const std::filesystem::path file(word);
+                if (file.filename() == program || file.stem() == program) return true;
+            }
+        }
+        return false;
+    }
 
 private:
     pid_t id_ = 0;
@@ -98,7 +117,7 @@ public:
         process_.async_wait([this, offspring](const error_code& error, int /*code*/) {
             // At once, since the id is free for another process when the group has no member left.
             outlived_ = offspring == Offspring::stay;
-            if (!outlived_) group_.end();
+            if (offspring == Offspring::end) group_.end();
             exit_code_ = error ? -1 : exit_code_of(process_);
         });
     }
@@ -130,6 +149,7 @@ public:
     }
 
     [[nodiscard]] const std::string& output() const { return output_; }
+    [[nodiscard]] const Group& group() const { return group_; }
 
 private:
     process::process start(const CommandLine& command) {
@@ -194,10 +214,14 @@ std::optional<int> Child::wait(TimeLimit limit) {
     }
 }
 
+bool Child::has_process_of(const std::filesystem::path& program) const {
+    return state_->group().has_process_of(program);
+}
+
 const std::string& Child::output() const { return state_->output(); }
 
-Finished run_to_end(const CommandLine& command, TimeLimit limit) {
-    Child child(command);
+Finished run_to_end(const CommandLine& command, TimeLimit limit, Child::Offspring offspring) {
+    Child child(command, offspring);
     const std::optional<int> exit_code = child.wait(limit);
     return {exit_code, child.output()};
 }

@@ -31,8 +31,12 @@ int own_process_id();
 /// whatever is left of that group is ended, and nothing else is. One thread at a time.
 class Child {
 public:
-    /// What becomes of the rest of the group when the process exits. Those that stay go with this object.
-    enum class Offspring : std::uint8_t { end, stay };
+    /// What becomes of the rest of the group when the process exits.
+    enum class Offspring : std::uint8_t {
+        end,
+        stay,     ///< They go with this object.
+        live_on,  ///< For servers that others share, and that end by themselves.
+    };
 
     /// Throws Error if it cannot be started.
     explicit Child(const CommandLine& command, Offspring offspring = Offspring::end);
@@ -49,6 +53,10 @@ public:
     /// The exit code, or nothing if the time is up first. Throws Interrupted.
     std::optional<int> wait(TimeLimit limit);
 
+    /// Whether a process of the group runs a program of this file name, with any extension, or was given one
+    /// as its first argument. False where the system does not say.
+    [[nodiscard]] bool has_process_of(const std::filesystem::path& program) const;
+
     /// Standard output and error, merged. Of more than 2 MiB, the middle is left out.
     [[nodiscard]] const std::string& output() const;
 
@@ -62,6 +70,7 @@ struct Finished {
     std::string output;
 };
 
-Finished run_to_end(const CommandLine& command, TimeLimit limit);
+Finished run_to_end(const CommandLine& command, TimeLimit limit,
+                    Child::Offspring offspring = Child::Offspring::end);
 
 }  // namespace testtape

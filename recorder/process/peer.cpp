@@ -7,8 +7,8 @@
 
 namespace testtape {
 
-Peer::Peer(const std::function<CommandLine(std::uint16_t port)>& command, std::size_t look_ahead)
-    : bytes_(*this, look_ahead), child_(command(link_.port())) {}
+Peer::Peer(const std::function<CommandLine(std::uint16_t port)>& command)
+    : bytes_(*this, longest_message), child_(command(link_.port())) {}
 
 void Peer::send(std::string_view bytes) {
     if (!link_.write(bytes)) throw Gone();
@@ -23,6 +23,7 @@ std::string Peer::last_words(std::string reason) {
 }
 
 void Peer::watch() {
+    if (on_wait) on_wait(child_);
     if (!stop_.stop_possible()) throw_if_interrupted();
     if (linger_ && stop_.stop_requested()) allow(*std::exchange(linger_, std::nullopt));
     if (child_.poll() && !after_exit_) after_exit_.emplace(grace);

@@ -28,8 +28,11 @@ public:
     /// For it to exit once it has reason to, and for the last words of one that has exited to arrive.
     static constexpr TimeLimit grace{1000};
 
-    /// Starts the command that tells the child of a port. `look_ahead` is the limit of bytes().
-    Peer(const std::function<CommandLine(std::uint16_t port)>& command, std::size_t look_ahead);
+    /// For one message. It has all the output of a test, and so is about the most that a process can send.
+    static constexpr std::size_t longest_message = std::size_t{2000} << 20U;
+
+    /// Starts the command that tells the child of a port.
+    explicit Peer(const std::function<CommandLine(std::uint16_t port)>& command);
 
     /// For all that follows, from now.
     void allow(TimeLimit limit) { deadline_ = Deadline(limit); }
@@ -40,6 +43,8 @@ public:
         stop_ = std::move(stop);
         linger_ = linger;
     }
+
+    std::function<void(const Child&)> on_wait;  ///< Optional. Called again and again while it is waited for.
 
     void accept() { link_.accept(); }
     void send(std::string_view bytes);

@@ -39,8 +39,8 @@ class Client::Runner {
 public:
     explicit Runner(const Client& client)
         : client_(&client),
-          peer_([&](std::uint16_t port) { return connecting_to(port, client.command_, client.addressee_); },
-                2 * message_limit) {
+          peer_([&](std::uint16_t port) { return connecting_to(port, client.command_, client.addressee_); }) {
+        peer_.on_wait = client.on_wait;
         peer_.stop_with(client.stop, 3 * wait_slice);
     }
 
@@ -131,7 +131,7 @@ Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
     runner->allow(limit);
     Reply reply;
     try {
-        const Form form{runner->protocol(reply), addressee_};
+        const Form form{runner->protocol(reply), addressee_, prompt};
         if (addressee_ == Addressee::host) runner->send(adapters_request(form.protocol, last, adapters_));
         runner->send(request(form));
         if (const Message end = runner->receive_until(last, reply); end.aborted || end.cancelled) {
@@ -165,8 +165,7 @@ Reply Client::run_sources(std::span<const std::filesystem::path> sources,
 
 Reply Client::run_tests(std::span<const TestCase> tests, std::string_view settings, TimeLimit limit) {
     if (tests.empty()) return {};
-    return ask([&](Form form) { return run_request(form.to, tests, settings); }, Message::Kind::run_end,
-               limit);
+    return ask([&](Form form) { return run_request(form, tests, settings); }, Message::Kind::run_end, limit);
 }
 
 Picked pick_by_name(std::vector<TestCase> tests, std::span<const std::string> full_names) {

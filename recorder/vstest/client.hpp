@@ -68,6 +68,8 @@ public:
     std::stop_token stop;  ///< Optional. A stop ends a request as a time-out does.
     /// Optional. Called as each message arrives. What it takes out of one is not in the reply.
     std::function<void(Message&)> on_message;
+    std::function<void(const Child&)> on_wait;  ///< Optional. Called again and again during a request.
+    bool prompt = true;                         ///< See Form.
 
 private:
     class Runner;

@@ -224,7 +224,7 @@ void Exchange::take_tests(Message& message) {
         const Place place = place_of(test);
         out.state(place, TestFound{std::move(test.test)});
     }
-    for (auto& [test, result] : message.results) {
+    for (auto& [test, result, case_name] : message.results) {
         const Place place = place_of(test);
         out.state(place, TestFinished{std::move(test.test), std::move(result)});
     }

@@ -11,6 +11,7 @@
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
 #include "recorder/input/json.hpp"
+#include "recorder/process/peer.hpp"
 #include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
@@ -124,6 +125,7 @@ TestResult result_of(const Json& json) {
                      .duration = duration_of(own("Duration")),
                      .stack_trace = text_of(own("ErrorStackTrace"))}};
     Result& result = made.result;
+    made.case_name = made.of.test.name;
     (result.outcome == Outcome::failed ? result.message : result.reason) = text_of(own("ErrorMessage"));
     if (std::string name = text_of(own("DisplayName")); !name.empty()) made.of.test.name = std::move(name);
     for (const Json& written : items_of(member(json, "Messages"))) {
@@ -255,8 +257,9 @@ Json payload_for(Addressee to, std::span<const std::filesystem::path> sources, s
 
 constexpr std::string_view usual_period = "00:00:01.5000000";
 
-Json context_of_host() {
-    return {{"FrequencyOfRunStatsChangeEvent", 1}, {"RunStatsChangeEventTimeout", usual_period}};
+Json context_of_host(Form form) {
+    return {{"FrequencyOfRunStatsChangeEvent", form.prompt ? 1 : 1000},
+            {"RunStatsChangeEventTimeout", form.prompt ? usual_period : "00:00:00.1000000"}};
 }
 
 }  // namespace
@@ -278,9 +281,9 @@ std::optional<std::string_view> next_frame(Cursor& bytes) {
         size |= std::uint64_t{byte & ~more_follows} << (group * bits_in_group);
         if (byte < more_follows) break;
     }
-    if (size > message_limit) {
-        throw Error(
-            fmt::format("it has {}, and the limit is {}", counted(size, "byte"), grouped(message_limit)));
+    if (size > Peer::longest_message) {
+        throw Error(fmt::format("it has {}, and the limit is {}", counted(size, "byte"),
+                                grouped(Peer::longest_message)));
     }
     if (bytes.ahead(size).size() < size) return std::nullopt;
     return bytes.take(size);
@@ -336,17 +339,17 @@ std::string run_request(Form form, std::span<const std::filesystem::path> source
                         const std::optional<std::string>& filter, std::string_view settings) {
     const bool to_host = form.to == Addressee::host;
     Json payload = payload_for(form.to, sources, settings);
-    if (to_host) payload["TestExecutionContext"] = context_of_host();
+    if (to_host) payload["TestExecutionContext"] = context_of_host(form);
     if (filter) payload[to_host ? "TestExecutionContext" : "TestPlatformOptions"]["TestCaseFilter"] = *filter;
     return request(form.protocol,
                    to_host ? "TestExecution.StartWithSources" : "TestExecution.RunAllWithDefaultHost",
                    payload);
 }
 
-std::string run_request(Addressee to, std::span<const TestCase> tests, std::string_view settings) {
-    const bool to_host = to == Addressee::host;
-    Json payload = payload_for(to, {}, settings);
-    if (to_host) payload["TestExecutionContext"] = context_of_host();
+std::string run_request(Form form, std::span<const TestCase> tests, std::string_view settings) {
+    const bool to_host = form.to == Addressee::host;
+    Json payload = payload_for(form.to, {}, settings);
+    if (to_host) payload["TestExecutionContext"] = context_of_host(form);
     Json& cases = payload[to_host ? "Tests" : "TestCases"] = Json::array();
     for (const TestCase& test : tests) {
         if (test.json.empty())

@@ -17,7 +17,7 @@
 namespace testtape::vstest {
 
 inline constexpr int newest_protocol = 7;
-inline constexpr std::size_t message_limit = std::size_t{64} << 20U;
+inline constexpr std::size_t message_limit = std::size_t{64} << 20U;  ///< In a log.
 
 struct TestCase {
     Test test;             ///< Its name is the display name.
@@ -29,8 +29,9 @@ struct TestCase {
 };
 
 struct TestResult {
-    TestCase of;    ///< Without its JSON. A result with a display name of its own gives it that.
-    Result result;  ///< Its status is None, Passed, Failed, Skipped or NotFound.
+    TestCase of;            ///< Without its JSON. A result with a display name of its own gives it that.
+    Result result;          ///< Its status is None, Passed, Failed, Skipped or NotFound.
+    std::string case_name;  ///< The display name of the test case itself.
 };
 
 /// What the platform or an adapter has to say to the user.
@@ -79,7 +80,7 @@ struct Message {
 std::string framed(std::string_view text);
 
 /// The next frame's text, valid until the cursor is used again; nothing if the stream ends first. Throws
-/// Error for a length above message_limit.
+/// Error for a length above Peer::longest_message.
 std::optional<std::string_view> next_frame(Cursor& bytes);
 
 /// Throws Error for text that is no message. A message of an unknown type is Kind::other.
@@ -95,6 +96,8 @@ enum class Addressee : std::uint8_t { runner, host };
 struct Form {
     int protocol = newest_protocol;
     Addressee to = Addressee::runner;
+    /// A host sends each start and each result at once. Otherwise it gathers them for a tenth of a second.
+    bool prompt = true;
 };
 
 std::string version_request();
@@ -106,10 +109,9 @@ std::string adapters_request(int protocol, Message::Kind last,
 std::string discovery_request(Form form, std::span<const std::filesystem::path> sources,
                               std::string_view settings);
 
-/// A host is told to send each start and each result at once.
 std::string run_request(Form form, std::span<const std::filesystem::path> sources,
                         const std::optional<std::string>& filter, std::string_view settings);
-std::string run_request(Addressee to, std::span<const TestCase> tests, std::string_view settings);
+std::string run_request(Form form, std::span<const TestCase> tests, std::string_view settings);
 
 std::string terminate_request();
 

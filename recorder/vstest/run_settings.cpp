@@ -44,6 +44,27 @@ pugi::xml_node find(const pugi::xml_document& document, std::string_view path) {
     return node;
 }
 
+[[noreturn]] void refuse_name(std::string_view path) {
+    throw Error(fmt::format("{}: this is no setting's name. Write it as Section.Key", path));
+}
+
+/// The element at a path from this one, which is made if need be.
+pugi::xml_node made(pugi::xml_node node, std::string_view path) {
+    const std::vector<std::string> names = split(path, '.');
+    if (names.size() >= settings_depth_limit || !std::ranges::all_of(names, is_name)) refuse_name(path);
+    for (const std::string& name : names) {
+        const pugi::xml_node child = node.child(name.c_str());
+        node = child.empty() ? node.append_child(name.c_str()) : child;
+    }
+    return node;
+}
+
+void put(pugi::xml_node from, std::string_view path, const std::string& value) {
+    pugi::xml_node node = made(from, path);
+    node.remove_children();
+    node.text().set(value.c_str());
+}
+
 }  // namespace
 
 RunSettings::RunSettings(const fs::path& file) : document_(std::make_unique<pugi::xml_document>()) {
@@ -71,6 +92,10 @@ RunSettings::RunSettings(const fs::path& file) : document_(std::make_unique<pugi
         }
         set(adapter_paths, fmt::format("{}", fmt::join(folders, ";")));
     }
+    constexpr std::string_view results = "RunConfiguration.ResultsDirectory";
+    if (const auto folder = get(results); folder && !folder->starts_with('%'))
+        set(results,
+            (fs::absolute(file).parent_path() / replaced(*folder, "\\", "/")).lexically_normal().string());
 }
 
 RunSettings::~RunSettings() = default;
@@ -82,17 +107,33 @@ std::optional<std::string> RunSettings::get(std::string_view path) const {
 }
 
 void RunSettings::set(std::string_view path, const std::string& value) {
-    const std::vector<std::string> names = split(path, '.');
-    if (names.size() < 2 || names.size() >= settings_depth_limit || !std::ranges::all_of(names, is_name)) {
-        throw Error(fmt::format("{}: this is no setting's name. Write it as Section.Key", path));
+    if (!contains(path, ".")) refuse_name(path);
+    put(document_->document_element(), path, value);
+}
+
+void RunSettings::add(std::string_view path, const std::vector<Field>& values) {
+    const std::size_t dot = path.rfind('.');
+    const pugi::xml_node element = made(document_->document_element(), path.substr(0, dot))
+                                       .append_child(std::string(path.substr(dot + 1)).c_str());
+    for (const auto& [inner, value] : values) {
+        const std::size_t at = inner.find('@');
+        if (at == npos) {
+            put(element, inner, value);
+        } else {
+            pugi::xml_node owner = at == 0 ? element : made(element, inner.substr(0, at));
+            owner.append_attribute(inner.substr(at + 1).c_str()).set_value(value.c_str());
+        }
     }
-    pugi::xml_node node = document_->document_element();
-    for (const std::string& name : names) {
-        const pugi::xml_node child = node.child(name.c_str());
-        node = child.empty() ? node.append_child(name.c_str()) : child;
+}
+
+std::vector<std::string> RunSettings::enabled_in(std::string_view path, const char* attribute) const {
+    std::vector<std::string> values;
+    for (const pugi::xml_node child : find(*document_, path).children()) {
+        if (child.type() == pugi::node_element &&
+            !equal_ignoring_case(child.attribute("enabled").value(), "false"))
+            values.emplace_back(child.attribute(attribute).value());
     }
-    node.remove_children();
-    node.text().set(value.c_str());
+    return values;
 }
 
 void RunSettings::remove(std::string_view path) {

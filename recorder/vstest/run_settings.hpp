@@ -31,6 +31,13 @@ public:
     /// The value stays text. Throws Error for a path that is not made of XML names.
     void set(std::string_view path, const std::string& value);
 
+    /// Adds an element beside those of its name. Its values have paths from it, in which `@` starts the name
+    /// of an attribute.
+    void add(std::string_view path, const std::vector<Field>& values);
+
+    /// The values of an attribute of the elements inside one that are not switched off.
+    [[nodiscard]] std::vector<std::string> enabled_in(std::string_view path, const char* attribute) const;
+
     void remove(std::string_view path);
 
     /// Sets each, or removes it if its value is empty.

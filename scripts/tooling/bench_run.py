@@ -1,6 +1,7 @@
 """Measures `testtape run` beside `dotnet test` on the same assembly, start-up and discovery included."""
 
 import json
+import os
 import shutil
 import subprocess
 import time
@@ -11,6 +12,7 @@ from statistics import median
 from . import ToolingError, dotnet, measure
 
 MOST_ROUNDS = 3  # One takes over two minutes, nearly all of it waiting.
+PLAIN, PLAIN_LIMIT = "run, with no flag", 1.1
 
 WORK = """
 static class Work {
@@ -27,8 +29,8 @@ class Suite:
     name: str
     shows: str
     fixtures: list[list[str]]  # The call in each test.
-    jobs: int | None  # None for the default.
-    limit: float | None  # Of its time to that of `dotnet test`.
+    jobs: int | None  # None for as many as there are cores.
+    limit: float | None  # Of its time with -j to that of `dotnet test`.
 
     def source(self, parallel: bool) -> str:
         mark = "[assembly: Parallelizable(ParallelScope.Fixtures)]" if parallel else ""
@@ -65,15 +67,16 @@ def timed_run(command: measure.Command, tests: int) -> float:
 
 def one_round(testtape: str, suite: Suite, workspace: Path, state: Path) -> dict[str, float]:
     assembly = suite.build(workspace)
-    jobs = ["-j", str(suite.jobs)] if suite.jobs else []
     workers = ["--", f"NUnit.NumberOfTestWorkers={suite.jobs}"] if suite.jobs else []
-    run: measure.Command = [testtape, "run", assembly, "--json", "--state", state, *jobs]
+    plain: measure.Command = [testtape, "run", assembly, "--json", "--state", state]
+    spread: measure.Command = [*plain, "-j", str(suite.jobs or os.cpu_count())]
     tests = sum(map(len, suite.fixtures))
     shutil.rmtree(state, ignore_errors=True)
     return {
         "dotnet test": measure.run(["dotnet", "test", assembly]),
-        "run, the first": timed_run(run, tests),
-        "run, with history": timed_run(run, tests),
+        "run -j, the first": timed_run(spread, tests),
+        "run -j, with history": timed_run(spread, tests),
+        PLAIN: timed_run(plain, tests),
         "NUnit's own parallel mode": measure.run(["dotnet", "test", suite.build(workspace, True), *workers]),
     }
 
@@ -87,12 +90,13 @@ def compare(testtape: str, workspace: Path, rounds: int, scratch: Path) -> bool:
         taken = [one_round(testtape, suite, workspace, scratch / "state")
                  for _ in range(min(rounds, MOST_ROUNDS))]
         seconds = {name: median(each[name] for each in taken) for name in taken[0]}
-        print(f"\n{suite.name}: {suite.shows}, -j {suite.jobs or 'by default'}, median of {len(taken)}")
+        print(f"\n{suite.name}: {suite.shows}, -j {suite.jobs or os.cpu_count()}, median of {len(taken)}")
         for name, value in seconds.items():
             ratio, verdict, remark = value / seconds["dotnet test"], "", ""
-            if suite.limit and name.startswith("run"):
-                met &= ratio <= suite.limit
-                verdict = "met" if ratio <= suite.limit else "MISSED"
-                remark = f" (target: at most {suite.limit:.2f}x)"
+            limit = PLAIN_LIMIT if name == PLAIN else suite.limit
+            if limit and name.startswith("run"):
+                met &= ratio <= limit
+                verdict = "met" if ratio <= limit else "MISSED"
+                remark = f" (target: at most {limit:.2f}x)"
             print(f"{verdict:<8}{name:<27}{value:>6.2f} s  {ratio:.2f}x{remark}", flush=True)
     return met

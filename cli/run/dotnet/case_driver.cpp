@@ -4,28 +4,14 @@
 #include <ranges>
 
 #include "cli/run/dotnet/drivers.hpp"
+#include "cli/run/dotnet/items.hpp"
 #include "cli/run/dotnet/missed.hpp"
 #include "engine/support/text.hpp"
-#include "replay/platform/witness.hpp"
 #include "replay/vstest/filter_string.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
 namespace {
-
-std::string title_of(const Test& test) {
-    return platform::Sighting{.name = test.name, .full_name = test.full_name}.title();
-}
-
-/// A row that appears only at run time has the id of its test case, and a display name of its own.
-std::string row_of(const Test& reported, const Test& found) {
-    if (reported.name == found.name || reported.name.empty()) return {};
-    const std::string own = title_of(found);
-    const std::string title = title_of({.name = reported.name, .full_name = found.full_name});
-    const std::string_view rest = std::string_view(title).substr(std::min(own.size(), title.size()));
-    const bool extends = title.starts_with(own) && (rest.starts_with('(') || rest.starts_with(" ("));
-    return extends ? title : fmt::format("{} ({})", own, reported.name);
-}
 
 /// What the adapters of xUnit and MSTest give the platform for a property, upper-cased.
 std::vector<std::string> values_of(const Test& test, std::string_view property, bool xunit) {
@@ -43,13 +29,6 @@ std::vector<std::string> values_of(const Test& test, std::string_view property, 
     return values;
 }
 
-void split_name(Test& test) {
-    const std::string_view name = std::string_view(test.full_name).substr(0, test.full_name.find('('));
-    const std::size_t dot = name.rfind('.');
-    if (test.class_name.empty() && dot != npos) test.class_name = name.substr(0, dot);
-    if (test.method_name.empty()) test.method_name = trim(name.substr(dot + 1));
-}
-
 class CaseDriver final : public run::Driver {
 public:
     CaseDriver(std::shared_ptr<const StagedAssembly> assembly, std::vector<vstest::TestCase> cases)
@@ -58,7 +37,8 @@ public:
     [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
                                  const std::stop_token& stop) const override {
         const std::span<const std::size_t> items = work.items;
-        dotnet::Harness::Request request{.methods = whole_missed_methods(items)};
+        dotnet::Harness::Request request{
+            .methods = whole_missed_methods(items), .native = work.native, .repeat = work.repeat};
         const bool by_method = !request.methods.empty();
         const auto key_of = [&](const Test& test) -> const std::string& {
             return by_method ? test.full_name : test.id;
@@ -72,7 +52,7 @@ public:
         const auto take = [&](const Test& test, std::optional<Result> result) {
             const auto twins = by_key.find(key_of(test));
             if (twins == by_key.end()) {
-                if (result) report(run::Resulted{std::nullopt, title_of(test), std::move(*result)});
+                if (result) report_stranger(test, std::move(*result), report);
                 return;
             }
             const std::size_t item = twins->second.back();
@@ -81,16 +61,28 @@ public:
             unheard.erase(item);
             report(run::Resulted{item, by_method ? "" : row_of(test, cases_[item].test), std::move(*result)});
         };
-        run::Ended ended = assembly_->harness.run(request, {take, report}, stop);
+        run::Ended ended = assembly_->harness->run(request, {take, report}, stop);
         if (ended.how == run::Ended::How::completed)
             std::ranges::for_each(unheard, [&](std::size_t item) { missed_.add(item); });
         return ended;
     }
 
 private:
+    /// TUnit adds to a request the tests that those in it depend on.
+    void report_stranger(const Test& test, Result result, const run::Report& report) const {
+        if (assembly_->framework != "tunit")
+            return report(run::Resulted{std::nullopt, title_of(test), std::move(result)});
+        if (result.outcome == Outcome::failed) {
+            report(run::Said{
+                Severity::error,
+                fmt::format("{}, which another test depends on, failed: {}", title_of(test), result.message),
+                true});
+        }
+    }
+
     /// The methods of the items, if they were all missed and are all the cases of those methods.
     [[nodiscard]] std::vector<std::string> whole_missed_methods(std::span<const std::size_t> items) const {
-        if (!assembly_->harness.selects_methods() || !std::ranges::includes(missed_.items(), items))
+        if (!assembly_->harness->selects_methods() || !std::ranges::includes(missed_.items(), items))
             return {};
         std::set<std::string> methods;
         for (const std::size_t item : items) methods.insert(cases_[item].test.full_name);
@@ -114,13 +106,7 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
     const auto parsed = filter ? std::optional(vstest::FilterString(*filter, {false, true})) : std::nullopt;
 
     for (vstest::TestCase& found : cases) {
-        split_name(found.test);
-        run::Item& item = suite.items.emplace_back();
-        item.test = found.test;
-        item.fixture = found.test.class_name;
-        item.twin = found.test.id;
-        item.test.id = std::to_string(suite.items.size());
-        item.test.full_name = title_of(found.test);
+        run::Item& item = suite.items.emplace_back(item_of(found.test, suite.items.size() + 1));
         const auto hit = [&](std::size_t clause) {
             return parsed->hits(clause, values_of(found.test, parsed->conditions()[clause].property,
                                                   suite.framework == "xunit"));

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
-#include "engine/generations/store.hpp"
+#include "engine/generations/generation.hpp"
 #include "recorder/dotnet/dumps.hpp"
 #include "recorder/dotnet/run/harness.hpp"
 
@@ -11,17 +12,15 @@ namespace testtape::cli {
 
 /// An assembly where it is run from, which the drivers of its frameworks share.
 struct StagedAssembly {
-    std::optional<generations::Lease> lease;  ///< Nothing for a run in place.
-    std::string generation;
+    std::unique_ptr<generations::Generation> generation;
+    dotnet::Launch launch;
     std::filesystem::path path;
-    std::filesystem::path settings_file;
-    std::vector<Field> settings;
     std::filesystem::path scratch;  ///< A folder of its own.
-    bool testing_platform = false;
-    dotnet::Harness harness;
+    std::string framework;
+    std::unique_ptr<dotnet::Harness> harness;
 };
 
-// Each fills the items of the suite, with what the filter leaves out.
+// Each of these two fills the items of the suite, with what the filter leaves out.
 
 /// For NUnit, from its discovery dump. The driver is null if that has no test.
 run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembly, const dotnet::Dump& dump,
@@ -30,5 +29,10 @@ run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembl
 /// For the other frameworks, from the platform's test cases.
 run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assembly,
                              std::vector<vstest::TestCase> cases, const std::optional<std::string>& filter);
+
+/// An unlisted suite, which runs as under `dotnet test`. `list` opens it in the other ways. It is called only
+/// if a host ends early, or some tests are to run again.
+run::OpenSuite open_whole(const std::shared_ptr<const StagedAssembly>& assembly,
+                          std::function<std::vector<run::OpenSuite>()> list);
 
 }  // namespace testtape::cli

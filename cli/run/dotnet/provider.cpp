@@ -8,78 +8,21 @@
 #include <map>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "analyzers/nunit/changes.hpp"
-#include "cli/run/dotnet/drivers.hpp"
+#include "cli/run/dotnet/opening.hpp"
 #include "recorder/dotnet/assembly.hpp"
-#include "recorder/dotnet/projects.hpp"
-#include "recorder/dotnet/run/generation_plan.hpp"
-#include "recorder/dotnet/run/marks.hpp"
+#include "recorder/dotnet/run/output_folder.hpp"
 #include "recorder/vstest/run_settings.hpp"
-#include "replay/platform/announcements.hpp"
-#include "replay/platform/marks.hpp"
-#include "schemas/platform.hpp"
-#include "schemas/vstest.hpp"
 
 namespace testtape::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool global_json_picks_mtp(fs::path folder) {
-    std::error_code ignored;
-    while (!fs::exists(folder / "global.json", ignored) && folder.has_relative_path())
-        folder = folder.parent_path();
-    return equal_ignoring_case(dotnet::text_in_json(folder / "global.json", "/test/runner"),
-                               "Microsoft.Testing.Platform");
-}
-
-/// The list of an assembly's packages lacks adapters before 5.0.
-bool has_nunit(const fs::path& assembly) {
-    return fs::exists(assembly.parent_path() / "NUnit3.TestAdapter.dll");
-}
-
-void add_announced_version(const vstest::Answer& answer, dotnet::Dump& dump) {
-    for (const vstest::Notice& notice : answer.notices) {
-        for (const Fact& fact : platform::announcement_in(notice.text).facts) {
-            if (fact.name == platform::version::adapter && contains(notice.text, "NUnit"))
-                return dump.add(
-                    {std::string(vstest::package_group), std::string(vstest::adapter_package), fact.value});
-        }
-    }
-}
-
-/// The platform joins the two.
-std::optional<std::string> filter_with(const std::optional<std::string>& given,
-                                       const vstest::RunSettings& settings) {
-    const auto standing = settings.get("RunConfiguration.TestCaseFilter");
-    const bool has_given = given && !trim(*given).empty();
-    std::optional<std::string> filter = has_given ? given : standing;
-    if (standing && has_given) filter = fmt::format("({})&({})", *standing, *given);
-    try {
-        if (filter) static_cast<void>(vstest::FilterString(*filter, {false, true}));
-    } catch (const FilterTooLarge& error) {
-        throw Error(error.refusal);
-    } catch (const SyntaxError& error) {
-        throw Error(fmt::format("the filter {} cannot be read: {}. Give it to testtape filter to see where",
-                                *filter, error.what()));
-    }
-    return filter;
-}
-
-void add_marks(run::Suite& suite, const dotnet::AssemblyMarks& marks) {
-    suite.remarks = marks.remarks();
-    suite.sets_up_in_first_test =
-        suite.framework == "mstest" && std::ranges::any_of(suite.remarks, [](const std::string& remark) {
-            return contains(remark, "AssemblyInitialize") || contains(remark, "AssemblyCleanup");
-        });
-    for (run::Item& item : suite.items) {
-        item.bonds = marks.bonds_of(item.test.class_name, item.test.method_name);
-        if (!marks.is_explicit(item.test.class_name, item.test.method_name)) continue;
-        item.test.state = RunState::on_request;
-        item.lane = "explicit";
-        item.withheld = "it is explicit, and is not asked for by itself";
-    }
+std::string name_of_assembly(const fs::path& path) {
+    return path.lexically_proximate(fs::current_path()).string();
 }
 
 class DotnetProvider final : public RunProvider {
@@ -124,7 +67,13 @@ public:
     std::vector<run::OpenSuite> open(std::span<const std::string> targets, const run::Order& order) override {
         if (has_foreign_)
             throw Error("the arguments after -- are for a Python framework. Give a .NET setting with --set");
-        static_cast<void>(filter_with(order.filter, *settings_of(settings_file_)));
+        build_.in_usual_place = true;
+        build_.settings_file = settings_file_;
+        build_.settings.clear();
+        std::ranges::transform(values_, std::back_inserter(build_.settings), nunit::setting_named);
+        // A fault in these should not have to wait for the build.
+        check_filter(
+            dotnet::filter_of({.settings_file = settings_file_, .settings = build_.settings}, order.filter));
         sdk_.emplace(scratch_.emplace());
         std::deque<std::future<std::vector<run::OpenSuite>>> pending;
         std::vector<run::OpenSuite> all;
@@ -132,14 +81,13 @@ public:
             for (; pending.size() > most_left; pending.pop_front())
                 std::ranges::move(pending.front().get(), std::back_inserter(all));
         };
-        std::size_t number = 0;
-        for (const dotnet::TestAssembly& assembly : assemblies_of(targets, order)) {
+        for (dotnet::Launch& launch : launches_of(targets, order)) {
             collect(std::max(1U, std::thread::hardware_concurrency()) - 1);
-            order.progress("discovering " + assembly.path.filename().string());
-            pending.push_back(std::async(
-                std::launch::async, [this, assembly, &order, own = scratch_->make(std::to_string(++number))] {
-                    return open_assembly(assembly, own, order);
-                }));
+            if (!order.whole) order.progress("discovering " + launch.assembly.filename().string());
+            const auto staged = staged_.emplace_back(stage(std::move(launch), order));
+            pending.push_back(std::async(std::launch::async, [this, staged, &order] {
+                return open_assembly(staged, order, build_.discovery_limit);
+            }));
         }
         collect(0);
         if (all.empty()) throw Error(fmt::format("{}: no test was found", fmt::join(targets, ", ")));
@@ -147,140 +95,84 @@ public:
     }
 
     void tidy_up(const run::Order& order) override {
+        for (const auto& staged : std::exchange(staged_, {})) {
+            if (order.will_run) std::ranges::for_each(staged->generation->hand_back(), order.warning);
+        }
         sdk_.reset();
         scratch_.reset();
-        for (const std::string& line : generations::Store(order.state / "generations").retire())
-            order.warning(line);
     }
 
 private:
-    [[nodiscard]] std::vector<Field> values() const {
-        std::vector<Field> all;
-        std::ranges::transform(values_, std::back_inserter(all), nunit::setting_named);
-        return all;
+    std::vector<dotnet::TestAssembly> assemblies_of(const fs::path& target, const run::Order& order) {
+        if (equal_ignoring_case(target.extension().string(), ".dll"))
+            return {{.path = fs::absolute(target).lexically_normal()}};
+        order.progress((build_.no_build ? "reading " : "building ") + target.string());
+        std::vector<dotnet::TestAssembly> assemblies =
+            dotnet::test_assemblies(target, build_, *sdk_, *scratch_);
+        std::erase_if(assemblies, dotnet::is_passed_over);
+        return assemblies;
     }
 
-    [[nodiscard]] std::unique_ptr<vstest::RunSettings> settings_of(const fs::path& file) const {
-        auto settings = std::make_unique<vstest::RunSettings>(file);
-        settings->apply(values());
-        return settings;
-    }
-
-    std::vector<dotnet::TestAssembly> assemblies_of(std::span<const std::string> targets,
-                                                    const run::Order& order) {
+    std::vector<dotnet::Launch> launches_of(std::span<const std::string> named, const run::Order& order) {
+        std::vector<std::string> targets;
+        for (const std::string& name : named)
+            std::ranges::copy(fs::is_directory(name) ? targets_in(name) : std::vector{name},
+                              std::back_inserter(targets));
         std::map<fs::path, dotnet::TestAssembly> by_path;
-        build_.in_usual_place = true;
-        for (const std::string& named : targets) {
-            for (const fs::path target : fs::is_directory(named) ? targets_in(named) : std::vector{named}) {
-                const fs::path absolute = fs::absolute(target).lexically_normal();
-                if (equal_ignoring_case(target.extension().string(), ".dll")) {
-                    by_path.try_emplace(absolute, dotnet::TestAssembly{.path = absolute});
-                    continue;
-                }
-                order.progress((build_.no_build ? "reading " : "building ") + target.string());
-                sdk_->require_version_for(absolute.parent_path());
-                for (dotnet::TestAssembly& assembly :
-                     dotnet::test_assemblies(target, build_, *sdk_, *scratch_))
-                    by_path[assembly.path] = assembly;
+        for (const std::string& target : targets) {
+            for (dotnet::TestAssembly& assembly : assemblies_of(target, order)) {
+                const bool has_project = !assembly.project.text("MSBuildProjectFullPath").empty();
+                if (has_project || !by_path.contains(assembly.path)) by_path[assembly.path] = assembly;
             }
         }
-        std::vector<dotnet::TestAssembly> all;
-        all.reserve(by_path.size());
-        for (auto& [path, assembly] : by_path) all.push_back(std::move(assembly));
-        return all;
+        std::vector<dotnet::Launch> launches;
+        for (const auto& [path, assembly] : by_path) {
+            if (!fs::is_regular_file(path)) {
+                throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build",
+                                        name_of_assembly(path)));
+            }
+            dotnet::Launch& launch = launches.emplace_back(dotnet::launch_of(assembly, build_));
+            // `dotnet test` takes one project or solution at a time, and runs named assemblies in turn.
+            if (targets.size() > 1) launch.queue = "targets";
+        }
+        return launches;
     }
 
-    [[nodiscard]] std::shared_ptr<const StagedAssembly> stage(const dotnet::TestAssembly& assembly,
-                                                              const fs::path& scratch,
-                                                              const run::Order& order) const {
-        const fs::path& original = assembly.path;
-        const std::string name = original.lexically_proximate(fs::current_path()).string();
-        if (!fs::is_regular_file(original))
-            throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build", name));
-        const fs::path file = settings_file_.empty() ? assembly.settings : fs::absolute(settings_file_);
-        const auto stated = settings_of(file);
-        const bool by_application =
-            dotnet::is_application(original) && (build_.testing_platform || !dotnet::suits_vstest(original) ||
-                                                 global_json_picks_mtp(original.parent_path()));
-        if (!by_application) dotnet::require_test_host(original, name);
-        if (!by_application && !stated->get("RunConfiguration.TestAdaptersPaths"))
-            dotnet::require_adapter(original, name);
-
-        std::optional<generations::Lease> lease;
-        if (!order.in_place)
-            lease = generations::Store(order.state / "generations").acquire([&] {
-                return dotnet::plan_for(original);
-            });
-        std::string generation = lease ? lease->hash() : generations::hash_of(dotnet::plan_for(original));
-
-        std::vector<Field> settings = values();
-        if (!stated->get("RunConfiguration.ResultsDirectory"))
-            settings.push_back({"RunConfiguration.ResultsDirectory", (order.state / "results").string()});
-        if (has_nunit(original)) {
-            // All hosts must make the same random arguments, and none may write beside the assembly.
-            if (!stated->get("NUnit.RandomSeed"))
-                settings.push_back(
-                    {"NUnit.RandomSeed", std::to_string(std::stoi(generation.substr(0, 7), nullptr, 16))});
-            settings.insert(settings.end(),
-                            {{"NUnit.DumpXmlTestResults", ""}, {"NUnit.DumpXmlTestDiscovery", ""}});
+    [[nodiscard]] std::shared_ptr<const StagedAssembly> stage(dotnet::Launch launch,
+                                                              const run::Order& order) {
+        const fs::path original = launch.assembly;
+        vstest::RunSettings stated(launch.settings_file);
+        stated.apply(launch.settings);
+        if (!launch.testing_platform) dotnet::require_test_host(original, name_of_assembly(original));
+        if (!launch.testing_platform && !stated.get("RunConfiguration.TestAdaptersPaths") &&
+            std::ranges::none_of(launch.extension_folders, dotnet::has_adapters))
+            dotnet::require_adapter(original, name_of_assembly(original));
+        if (!launch.msbuild_feature.empty() && (!order.whole || order.timed)) {
+            if (order.will_run) {
+                order.warning(
+                    fmt::format("{}: its property {} acts only on a run of all its tests, without -j, "
+                                "groups or a timeout",
+                                launch.project.filename().string(), launch.msbuild_feature));
+            }
+            launch.msbuild_feature.clear();
         }
-        const fs::path path = lease ? lease->entry() : original;
-        return std::make_shared<StagedAssembly>(
-            std::move(lease), std::move(generation), path, file, settings, scratch, by_application,
-            dotnet::Harness({path, original.parent_path(), file, settings, by_application}, *sdk_));
-    }
 
-    [[nodiscard]] std::vector<run::OpenSuite> open_assembly(const dotnet::TestAssembly& assembly,
-                                                            const fs::path& scratch,
-                                                            const run::Order& order) const {
-        const auto staged = stage(assembly, scratch, order);
-        const auto filter = filter_with(order.filter, *settings_of(staged->settings_file));
-        const std::string name = assembly.path.filename().string();
-        const auto start = std::chrono::steady_clock::now();
-        dotnet::Harness::Listing listing;
-        const bool nunit = has_nunit(staged->path);
-        auto dump = dotnet::Dump::borrowed(staged->path, order.state, [&] {
-            listing = staged->harness.discover(
-                nunit ? std::vector<Field>{{"NUnit.DumpXmlTestDiscovery", "true"}, {"NUnit.Where", ""}}
-                      : std::vector<Field>(),
-                build_.discovery_limit, /*brief=*/true);
-        });
-        const auto start_up = std::chrono::duration_cast<Ticks>(std::chrono::steady_clock::now() - start);
-        if (listing.end != vstest::Answer::End::completed) {
-            throw Error(fmt::format("{}: discovery {}", name,
-                                    listing.end == vstest::Answer::End::aborted
-                                        ? "broke off: " + listing.complaint()
-                                        : "did not end " + dotnet::within(build_.discovery_limit)));
+        // MSBuild knows only the build's own folder.
+        const bool in_place = order.in_place || !launch.msbuild_feature.empty();
+        auto generation = std::make_unique<generations::Generation>(dotnet::plan_for(original), in_place);
+        const fs::path path = generation->folder() / original.filename();
+        const std::string framework = dotnet::framework_of(path);
+        // All hosts must make the same random arguments.
+        if (framework == "nunit" && !stated.get("NUnit.RandomSeed")) {
+            launch.settings.push_back(
+                {"NUnit.RandomSeed",
+                 std::to_string(std::stoi(generation->hash().substr(0, 7), nullptr, 16))});
         }
-        std::vector<run::OpenSuite> suites;
-        if (dump) add_announced_version(listing, *dump);
-        if (auto opened = dump ? open_by_tree(staged, *dump, filter) : run::OpenSuite(); opened.driver)
-            suites.push_back(std::move(opened));
-        std::map<std::string, std::vector<vstest::TestCase>> by_framework;
-        for (vstest::TestCase& test : listing.tests) by_framework[test.executor].push_back(std::move(test));
-        if (by_framework.erase("nunit") > 0 && suites.empty())
-            throw Error(
-                fmt::format("{}: its NUnit adapter wrote no tree of tests. It takes one from 3.17 on, beside "
-                            "the assembly",
-                            name));
-        for (auto& [framework, cases] : by_framework)
-            suites.push_back(open_by_cases(staged, std::move(cases), filter));
-        if (suites.empty() && !listing.said(Severity::error).empty())
-            throw Error(fmt::format("{}: its tests cannot be discovered: {}", name, listing.complaint()));
-        if (!listing.complaint().empty()) order.warning(fmt::format("{}: {}", name, listing.complaint()));
-
-        const dotnet::AssemblyMarks marks(staged->path);
-        for (auto& [suite, driver] : suites) {
-            suite.path = assembly.path.string();
-            suite.variant = platform::target_framework_in(suite.path);
-            suite.platform = staged->testing_platform ? "mtp" : "vstest";
-            suite.generation = staged->generation;
-            suite.start_up = start_up;
-            suite.prompt = staged->harness.is_prompt();
-            suite.errors = listing.said(Severity::error);
-            add_marks(suite, marks);
-        }
-        return suites;
+        const fs::path scratch = scratch_->make(std::to_string(staged_.size() + 1));
+        auto harness = dotnet::make_harness(
+            {launch, path, generation->hash(), scratch, order.state, order.timed}, *sdk_);
+        return std::make_shared<StagedAssembly>(std::move(generation), std::move(launch), path, scratch,
+                                                framework, std::move(harness));
     }
 
     dotnet::DiscoverOptions build_;
@@ -289,6 +181,7 @@ private:
     std::vector<std::string> values_;
     std::optional<TemporaryFolder> scratch_;
     std::optional<dotnet::Sdk> sdk_;
+    std::vector<std::shared_ptr<const StagedAssembly>> staged_;
 };
 
 }  // namespace

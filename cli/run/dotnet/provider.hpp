@@ -6,7 +6,7 @@
 
 namespace testtape::cli {
 
-/// For NUnit, xUnit and MSTest, under VSTest and Microsoft.Testing.Platform.
+/// For NUnit, xUnit, MSTest and TUnit, under VSTest and Microsoft.Testing.Platform.
 std::unique_ptr<RunProvider> make_dotnet_provider();
 
 }  // namespace testtape::cli

@@ -120,10 +120,7 @@ public:
         const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
         std::filesystem::remove_all(folder);
         std::vector<Field> settings = batcher_.settings_for(items, missed_.items());
-        settings.insert(settings.end(), {{"NUnit.TestOutputXml", folder.string()},
-                                         // The one way to make NUnit send each event before it goes on.
-                                         {"RunConfiguration.CollectDataForEachTestSeparately", "true"},
-                                         {"NUnit.NumberOfTestWorkers", "0"}});
+        settings.push_back({"NUnit.TestOutputXml", folder.string()});
         Matcher matcher(names_, items, known_);
         const auto take = [&](const Test& test, std::optional<Result> result) {
             matcher.take(test, std::move(result), report);
@@ -133,7 +130,8 @@ public:
             told_of_fault |= said.fails_run;
             report(said);
         };
-        run::Ended ended = assembly_->harness.run({.settings = settings}, {take, pass_on}, stop);
+        run::Ended ended = assembly_->harness->run(
+            {.settings = settings, .native = work.native, .repeat = work.repeat}, {take, pass_on}, stop);
         if (ended.how != run::Ended::How::completed) return ended;
         EngineResults results(matcher, report);
         if (std::filesystem::is_directory(folder))
@@ -163,18 +161,19 @@ run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembl
                             const std::optional<std::string>& filter) {
     nunit::Casebook casebook;
     dump.read_into(casebook);
-    if (!assembly->settings_file.empty())
-        Intake({vstest::runsettings_format()}, casebook).read(assembly->settings_file.string());
+    const dotnet::Launch& launch = assembly->launch;
+    if (!launch.settings_file.empty())
+        Intake({vstest::runsettings_format()}, casebook).read(launch.settings_file.string());
     std::vector<std::string> notices;
     const auto& dossiers = casebook.bind(notices).dumps();
     if (dossiers.empty() || dossiers.front().trace->tree.cases() == 0) return {};
     const nunit::AdapterRun listing = nunit::reconstruct(dossiers.front());
     if (!listing.integrity.whole_tree) throw Error("the adapter's list of its tests cannot be read");
     nunit::Request request = nunit::request_of(listing);
-    for (const auto& [path, value] : assembly->settings) request.settings.values.set(path, value);
+    for (const auto& [path, value] : launch.settings) request.settings.values.set(path, value);
     request.settings.values.set(nunit::setting::filter_string, "");
     request.filter = filter;
-    request.testing_platform = assembly->testing_platform;
+    request.testing_platform = launch.testing_platform;
 
     nunit::Batcher batcher(listing.trace->tree, std::move(request));
     run::Suite suite{.framework = "nunit", .items = batcher.items()};

@@ -48,6 +48,14 @@ bool has_kind(const Marks& marks, Names names) {
     return std::ranges::any_of(marks, [&](const Mark& mark) { return mark.is(names); });
 }
 
+std::vector<const metadata::Attribute*> Lineage::anywhere(Names names) const {
+    auto found = all_of_kind(marks, names);
+    for (const auto& method : methods) {
+        for (const auto* mark : all_of_kind(method.second, names)) found.push_back(mark);
+    }
+    return found;
+}
+
 bool Lineage::has_method_with(Names names) const {
     return std::ranges::any_of(methods, [&](const auto& method) { return has_kind(method.second, names); });
 }

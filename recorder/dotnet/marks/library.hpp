@@ -39,6 +39,9 @@ struct Lineage {
     bool is_whole = true;           ///< Every base class was found.
 
     [[nodiscard]] bool has_method_with(Names names) const;
+
+    /// Those of these kinds, on it or on a method.
+    [[nodiscard]] std::vector<const metadata::Attribute*> anywhere(Names names) const;
 };
 
 /// A test assembly and, as they are needed, the assemblies beside it.

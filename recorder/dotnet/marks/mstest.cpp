@@ -8,21 +8,13 @@ std::string named(const char* mark) {
     return std::string("Microsoft.VisualStudio.TestTools.UnitTesting.") + mark + "Attribute";
 }
 
-std::vector<const metadata::Attribute*> anywhere_in(const Lineage& type, std::string_view kind) {
-    auto found = all_of_kind(type.marks, {kind});
-    for (const auto& method : type.methods) {
-        for (const auto* mark : all_of_kind(method.second, {kind})) found.push_back(mark);
-    }
-    return found;
-}
-
 /// A lock holds only within a process. A resource that all only read needs none.
 void read_locks(const MarkedAssembly& assembly, Reading& reading) {
     constexpr std::uint32_t mode_read = 1;
     std::set<std::string> written;
     std::vector<std::pair<const Lineage*, std::string>> locks;
     for (const Lineage& type : assembly.classes) {
-        for (const auto* mark : anywhere_in(type, named("ResourceLock"))) {
+        for (const auto* mark : type.anywhere({named("ResourceLock")})) {
             locks.emplace_back(&type, mark->first().text);
             if (mark->property("Mode").number != mode_read) written.insert(mark->first().text);
         }
@@ -48,7 +40,7 @@ void read_class(const Lineage& type, bool by_method, Reading& reading) {
             reading.note_set_up((mark + name + '.').append(method));
         }
     }
-    for (const auto* mark : anywhere_in(type, named("DependsOn"))) {
+    for (const auto* mark : type.anywhere({named("DependsOn")})) {
         const std::string& other = mark->first().type.name;
         reading.tie_by_order(other.empty() ? name : other, name);
     }

@@ -53,5 +53,6 @@ struct MarkedAssembly {
 void read_nunit(const MarkedAssembly& assembly, Reading& reading);
 void read_xunit(const MarkedAssembly& assembly, Reading& reading);
 void read_mstest(const MarkedAssembly& assembly, Reading& reading);
+void read_tunit(const MarkedAssembly& assembly, Reading& reading);
 
 }  // namespace testtape::dotnet::marks

@@ -38,14 +38,6 @@ std::uint64_t offset_in_file(const PeHeaders& headers, std::uint32_t address) {
 
 }  // namespace
 
-bool is_managed(std::string_view start) {
-    try {
-        return start.starts_with("MZ") && pe_headers_of(start).cli_address != 0;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
 std::string_view metadata_in(std::string_view file) {
     const PeHeaders headers = pe_headers_of(file);
     if (headers.cli_address == 0) throw Error("it is a native file");

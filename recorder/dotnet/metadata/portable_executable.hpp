@@ -6,9 +6,6 @@
 
 namespace testtape::dotnet::metadata {
 
-/// Whether a file that starts so is a .NET assembly. Its first 4 KB are enough.
-bool is_managed(std::string_view start);
-
 /// The part of the file that is its metadata. Throws Error.
 std::string_view metadata_in(std::string_view file);
 

@@ -41,6 +41,7 @@ marks::Reading reading_of(const std::filesystem::path& path) {
     marks::read_nunit(assembly, reading);
     marks::read_xunit(assembly, reading);
     marks::read_mstest(assembly, reading);
+    marks::read_tunit(assembly, reading);
     join_ties(reading);
     return reading;
 }

@@ -26,7 +26,7 @@ public:
     /// A class that is not found has the assembly's tie, and is not splittable.
     [[nodiscard]] run::Bonds bonds_of(std::string_view class_name, std::string_view method) const;
 
-    /// Whether it is an xUnit test that runs only on request.
+    /// Whether it is a test of xUnit or TUnit that runs only on request.
     [[nodiscard]] bool is_explicit(std::string_view class_name, std::string_view method) const;
 
     /// A line for each thing that bears on the whole assembly.

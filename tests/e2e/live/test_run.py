@@ -5,6 +5,7 @@ import shutil
 import signal
 import time
 from collections import Counter
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -17,6 +18,7 @@ full = pytest.mark.full
 MTP = "--testing-platform"
 EVERY_HOST = [("NUnit",), ("Xunit",), ("Xunit3",), ("MSTest",),
               ("NUnit", MTP), ("Xunit3", MTP), ("MSTest", MTP)]
+PASSING = {"NUnit": 15, "Xunit": 10, "Xunit3": 10, "MSTest": 9}
 
 
 def hosts(*quick):
@@ -69,12 +71,19 @@ def test_bodies_and_outcomes_are_those_of_dotnet_test(host, foundry, shift):
                              "--logger", "trx;LogFileName=real.trx"))
     bodies = shift.bodies()
     real = run_of(shift.folder / "TestResults/real.trx")["tests"]
-    summary = shift.run(*target_of(foundry, host), "-j", "3", "--strategy", "full")
-    assert shift.bodies() == bodies and set(bodies.values()) == {1} and len(bodies) >= 10
-    assert Counter(outcome for _, outcome in verdicts_of(summary["tests"]).elements()) == Counter(
+    assert set(bodies.values()) == {1} and len(bodies) >= 10
+    plain = shift.run(*target_of(foundry, host))
+    assert shift.bodies() == bodies and len(list(shift.notes.glob("*.txt"))) == 1
+    assert Counter(outcome for _, outcome in verdicts_of(plain["tests"]).elements()) == Counter(
         outcome for _, outcome in verdicts_of(real).elements())
-    assert failures_of(summary) == {"System.InvalidOperationException": ["Foundry.Forge.Cracks"]}
-    assert shift.code == 1 and summary["findings"] == [] and len(list(shift.notes.glob("*.txt"))) >= 3
+    assert failures_of(plain) == {"System.InvalidOperationException": ["Foundry.Forge.Cracks"]}
+    assert (shift.code, plain["findings"], plain["not_run"]) == (1, [], 0)
+
+    # The failure is confirmed by a second run of all, in one host.
+    spread = shift.run(*target_of(foundry, host), "-j", "3", "--strategy", "full")
+    assert shift.bodies() == bodies + bodies and len(list(shift.notes.glob("*.txt"))) >= 4
+    assert verdicts_of(spread["tests"]) == verdicts_of(plain["tests"])
+    assert (shift.code, spread["findings"]) == (1, [])
 
 
 @hosts(("Xunit",), ("MSTest", MTP))
@@ -105,8 +114,7 @@ def test_the_adapter_s_faults_are_planned_around(choice, bodies, platform, nunit
 
 @hosts(("NUnit",), ("Xunit",), ("MSTest", MTP))
 def test_a_crash_is_named_and_loses_no_result(host, foundry, shift):
-    # Under VSTest, xUnit v3 takes as long as the default timeout to notice a crash.
-    summary = shift.run(*target_of(foundry, host), "--timeout", "90", trouble="crash:Press.Stamps2")
+    summary = shift.run(*target_of(foundry, host), trouble="crash:Press.Stamps2")
     (culprit,) = failures_of(summary)["crash"]
     assert "Stamps" in culprit and "2" in culprit
     assert (summary["failed"], summary["not_run"]) == (2, 0) and shift.living_hosts() == []
@@ -114,7 +122,19 @@ def test_a_crash_is_named_and_loses_no_result(host, foundry, shift):
     assert finding["code"] == "host-survives" and finding["tests"] == [culprit]
     if host in (("NUnit",), ("Xunit",), ("MSTest",)):
         assert "The furnace gave way" in finding["cause"]
-        assert {name for name, runs in shift.bodies().items() if runs > 1} == {"Press.Stamps2"}
+    assert summary["passed"] == PASSING[host[0]] - 1
+
+
+def test_a_crash_in_a_spread_run_repeats_no_other_test(nunit, shift):
+    shift.run(nunit, "-j", "1", trouble="crash:Press.Stamps2")
+    assert {name for name, runs in shift.bodies().items() if runs > 1} == {"Press.Stamps2"}
+
+
+@full
+def test_a_crash_of_xunit_s_own_process_is_no_timeout(foundry, shift):
+    summary = shift.run(assembly_in(foundry, "Xunit3"), "--test", "Foundry.Press.Tests", "--timeout", "3",
+                        trouble="crash:Press.Tests")
+    assert failures_of(summary) == {"crash": ["Foundry.Press.Tests"]}
 
 
 @pytest.mark.parametrize("host", [("NUnit",), ("NUnit", MTP), ("Xunit",)], ids=" ".join)
@@ -155,22 +175,19 @@ def test_ctrl_c_keeps_what_finished(host, foundry, shift):
     assert errors_of(run_of(shift.folder / summary["tape"])) == ["run-complete", "found-finishes"]
 
 
-def test_a_rebuild_in_mid_run_changes_nothing_and_retires_the_generation(nunit, shift):
+def test_a_rebuild_in_mid_run_changes_nothing_and_leaves_no_copy(nunit, shift):
     build = shutil.copytree(nunit.parent, shift.folder / "bin")
-    process = shift.start_run(build / nunit.name, "-j", "1", "--retries", "1", trouble="wait:Forge.Heats")
+    process = shift.start_run(build / nunit.name, "--retries", "1", trouble="wait:Forge.Heats")
     staged = wait_for(shift.notes / "mark")
     (build / nunit.name).write_bytes(b"half of a new build")
     (shift.notes / "mark").unlink()
     summary = shift.summary_of(process)
     assert (summary["passed"], summary["failed"], shift.bodies()["Forge.Cracks"]) == (15, 1, 2)
-    assert ".testtape/generations" in staged
+    assert Path(staged).parent == build.parent and not Path(staged).exists()
 
     shutil.copy(nunit, build)
-    (build / "new.txt").write_text("another generation")
     shift.run(build / nunit.name, "--in-place", "--category", "Hot", trouble="none:Forge.Heats")
     assert (shift.notes / "mark").read_text().rstrip("/") == str(build) and not (build / "Dump").exists()
-    shift.run(build / nunit.name, "--dry-run")
-    assert shift.bodies() == {} and not (shift.folder / staged).exists()
 
 
 def test_retries_history_and_failed(nunit, shift):
@@ -231,7 +248,7 @@ def test_a_solution_is_built_and_run_inside_a_workflow(foundry, shift, write):
     assert {run["provider"] for run in runs_of(tape)} == {"nunit", "xunit", "mstest"}
     for command in (["graph", tape, "-o", "g.svg"], ["report", tape, "-o", "r.html"], ["diff", tape, tape]):
         output_of(*command, cwd=shift.folder)
-    output_of("redact", "--names", tape, "-o", "safe.tape", cwd=shift.folder)
+    output_of("redact", tape, "-o", "safe.tape", cwd=shift.folder)
     assert "Foundry" not in output_of("sql", "SELECT data FROM events", shift.folder / "safe.tape")
 
 
@@ -253,7 +270,7 @@ def test_a_collector_makes_it_go_through_the_runner(nunit, shift, write):
         </DataCollectionRunSettings></RunSettings>""")
     summary = shift.run(nunit, "--settings", "x.runsettings", "--test", "Foundry.Press")
     assert (summary["passed"], failures_of(summary)) == (3, {"crash": ["Foundry.Press.Tests"]})
-    assert list((shift.folder / ".testtape/results").rglob("Sequence*.xml"))
+    assert list((shift.folder / "TestResults").rglob("Sequence*.xml"))
 
 
 @pytest.mark.parametrize("adapter, framework", [

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "engine/generations/plan.hpp"
+#include "engine/generations/listing.hpp"
 
 namespace testtape::dotnet {
 
-/// The assembly's whole folder, without what runs leave in it. Throws Error.
+/// For the folder that an assembly is built into.
 generations::Plan plan_for(const std::filesystem::path& assembly);
 
 }  // namespace testtape::dotnet
