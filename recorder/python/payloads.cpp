@@ -118,8 +118,16 @@ private:
         if (!ours_) node.id = without_root(joined(id_base_, node.id), listing_.root);
         if (!parse_integer(node.line)) node.line.clear();
         if (from.contains("skip")) node.skip = text_in(from, "skip");
-        nodes_.emplace_back(integer_of(member(from, "order"), std::numeric_limits<std::int64_t>::max()),
-                            std::move(node));
+        const std::int64_t order =
+            integer_of(member(from, "order"), std::numeric_limits<std::int64_t>::max());
+        nodes_.emplace_back(order, node);
+        if (!node.id.ends_with(node.name)) return;
+        const std::string stem = node.id.substr(0, node.id.size() - node.name.size());
+        for (std::string& name : texts_in(from, "siblings")) {
+            node.id = stem + name;
+            node.name = std::move(name);
+            nodes_.emplace_back(order, node);
+        }
     }
 
     bool ours_;

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import ROOT, output_of, testtape
+from harness import ROOT, output_of, rows_of, testtape
 from python_projects import (PYTEST, PYTHON, SITE, events_in, fields_of, findings_in, lay_out, outcomes_in,
                              record, results_in, run, why)
 from python_projects import plain_environment  # noqa: F401
@@ -231,6 +231,23 @@ def test_the_order_that_a_hook_gives_is_kept_and_a_test_that_it_drops_late_is_no
         assert [row["name"] for row in events_in(tmp_path, "TestStarted")] == [
             "test_a.py::test_third", "test_a.py::test_first"]
         assert "kept pytest from running it" in why(tmp_path, "test_second")
+
+
+def test_each_deselected_case_keeps_its_name_its_marks_and_its_reason(tmp_path):
+    lay_out(tmp_path, {**options("-m 'not slow' --deselect test_a.py::test[1]"), "test_a.py": """
+        import pytest
+        @pytest.mark.slow
+        @pytest.mark.parametrize("n", [1, 2, 3, pytest.param(4, marks=pytest.mark.night), "a::b"])
+        def test(n): pass
+        def test_kept(): pass
+        """})
+    assert record(tmp_path, *PYTEST).returncode == 0
+    assert list(outcomes_in(tmp_path)) == [
+        "test_a.py::test_kept", *(f"test_a.py::test[{n}]" for n in (1, 2, 3, 4, "a::b"))]
+    assert "--deselect" in why(tmp_path, "test[1]") and '-m "not slow"' in why(tmp_path, "test[3]")
+    listed = rows_of("SELECT name FROM events WHERE name LIKE '%::test[%' AND data LIKE '%\"night\"%'",
+                     "p.tape", cwd=tmp_path)
+    assert [row["name"] for row in listed] == ["test_a.py::test[4]"]
 
 
 def test_a_test_that_a_plugin_reruns_has_its_last_outcome(tmp_path):

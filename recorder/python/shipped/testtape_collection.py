@@ -6,9 +6,10 @@ import fnmatch
 import os
 import shlex
 import sys
+from itertools import groupby
 from pathlib import Path
 from types import FrameType
-from typing import Any, Callable, Generator, TypeVar, cast
+from typing import Any, Callable, Generator, Iterable, TypeVar, cast
 
 import pytest
 
@@ -16,6 +17,7 @@ from testtape_pipe import IDS_FILE, REQUEST, Payload, Pipe, Tree, explained, las
 from testtape_source import tests_under
 
 LISTING_OPTIONS = "collectonly", "showfixtures", "show_fixtures_per_test"
+REMOVED = "a plugin or a conftest.py removed it after it was collected"
 LAST_FAILED = "--last-failed keeps only the tests that failed last time"
 
 Hook = TypeVar("Hook")
@@ -102,10 +104,7 @@ class Collection:
 
                 for node, tie in zip(nodes, map(Ties(session.items).of, session.items)):
                     node["tie"] = tie
-            for item in self._items:
-                if id(item) not in kept:
-                    self._add(item)["left_out"] = self._left_out.get(
-                        id(item), "a plugin or a conftest.py removed it after it was collected")
+            self._add_left_out(item for item in self._items if id(item) not in kept)
             option = self._config.option
             filters = {"-k": getattr(option, "keyword", ""), "-m": getattr(option, "markexpr", "")}
             self._tree.send(self._pipe, "pytest", filters=filters, waits=bool(IDS_FILE) and not is_refusing(),
@@ -129,6 +128,20 @@ class Collection:
                 collected.add(node.nodeid)
                 self._items.append(node)
                 self._left_out[id(node)] = reason
+
+    def _add_left_out(self, items: Iterable[pytest.Item]) -> None:
+        """pytest spends no time on these, and there may be many. So the cases of a function share a node."""
+        def likeness(item: pytest.Item) -> tuple[str, object]:
+            reason = self._left_out.get(id(item), REMOVED)
+            if not isinstance(item, pytest.Function) or not item.nodeid.endswith(f"::{item.name}"):
+                return reason, item
+            return reason, (item.parent, item.originalname, list(map(id, item.own_markers)))
+
+        for (reason, _), (first, *others) in groupby(items, likeness):
+            node = self._add(first)
+            node["left_out"] = reason
+            if others:
+                node["siblings"] = [item.name for item in others]
 
     def _add_path(self, name: str, path: str, **members: str) -> None:
         defines = ["::".join([os.path.relpath(file, self._root), *names])
