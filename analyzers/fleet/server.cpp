@@ -12,7 +12,7 @@
 namespace testtape::fleet {
 namespace {
 
-// docs/fleet.md describes the columns. Rows with one key are one row, so a push may repeat any. The keys
+// docs/history.md describes the columns. Rows with one key are one row, so a push may repeat any. The keys
 // start with the time, so that a push reads and merges only the newest parts, however long the history is.
 constexpr std::array table_definitions = {
     R"(CREATE TABLE IF NOT EXISTS `$db`.results (

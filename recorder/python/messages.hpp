@@ -13,7 +13,7 @@
 #include "engine/contracts/test.hpp"
 
 // What is sent over TEST_RUN_PIPE, by our scripts or by those of the VS Code extension. Start reading here;
-// docs/python-protocol.md has the payloads.
+// docs/protocols.md has the payloads.
 
 namespace testtape::python {
 

@@ -123,7 +123,7 @@ def messages() -> Seeds:
 
 
 def projects() -> Seeds:
-    for kind, page in ((b"\0", "workflows.md"), (b"\2", "python.md")):
+    for kind, page in ((b"\0", "configuration.md"), (b"\2", "python.md")):
         for example in re.findall(rb"```toml\n(.*?)```", content(REPOSITORY / "docs" / page), re.DOTALL):
             yield kind + example
     yield from (b"\1" + content(path) for path in found("case.toml", 1000)[::4])

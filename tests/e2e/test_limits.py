@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md: what is below it is read, and what is far above it is refused within caps."""
+"""Each limit of docs/inputs.md: what is below it is read, and what is far above it is refused within caps."""
 
 import gzip
 import io

@@ -7,7 +7,7 @@
 
 #include "analyzers/nunit/study.hpp"
 
-// A regression case is a file `case.toml` or `NAME.case.toml`. docs/regress.md lists its keys.
+// A regression case is a file `case.toml` or `NAME.case.toml`. docs/repro.md lists its keys.
 
 namespace testtape::nunit {
 

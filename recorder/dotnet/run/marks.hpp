@@ -15,7 +15,7 @@ struct Reading;
 }
 
 /// What the attributes of a test assembly say about running its tests side by side, which discovery does not
-/// reveal. Nothing of the assembly is run. docs/generations.md has the table of marks.
+/// reveal. Nothing of the assembly is run. docs/run.md has the table of marks.
 ///
 /// A class is named as the runtime does: Ns.Outer+Inner, Ns.Generic`1. A method has its bare name.
 class AssemblyMarks {

@@ -1,4 +1,4 @@
-"""Speaks to testtape over TEST_RUN_PIPE. docs/python-protocol.md has the messages."""
+"""Speaks to testtape over TEST_RUN_PIPE. docs/protocols.md has the messages."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from .. import ToolingError
 
 @dataclass(frozen=True)
 class Run:
-    """One line of runs.jsonl. docs/campaign.md describes the members."""
+    """One line of runs.jsonl. docs/testing.md describes the members."""
 
     id: int
     adapter: str
