@@ -132,7 +132,7 @@ def started_with_zookeeper(folder):
     command = ["java", "-cp", "/usr/share/java/zookeeper.jar",
                "org.apache.zookeeper.server.ZooKeeperServerMain", folder / "zoo.cfg"]
     more = (f"<zookeeper><node><host>127.0.0.1</host><port>{port}</port></node></zookeeper>"
-            "<interserver_http_host>127.0.0.1</interserver_http_host>"
+            f"<tcp_port>{free_port()}</tcp_port><interserver_http_host>127.0.0.1</interserver_http_host>"
             f"<interserver_http_port>{free_port()}</interserver_http_port>")
     with running(command, folder / "zoo.log", is_up), started(folder, more) as server:
         yield server
