@@ -1,6 +1,6 @@
 #include "recorder/console/build_errors.hpp"
 
-#include <map>
+#include <optional>
 #include <ranges>
 #include <utility>
 
@@ -71,30 +71,29 @@ bool is_build_error(std::string_view text) {
     return error && (!error->of_program || !error->project.empty());
 }
 
-std::vector<BuildError> build_errors_in(const std::vector<Entry>& entries) {
-    std::vector<BuildError> errors;
-    std::map<std::string, std::uint32_t, std::less<>> mended_before;  // By project.
-    std::uint32_t last_build = 0;
-    bool below_project = false;
-    for (const Entry& entry : entries) {
-        if (entry.kind == Kind::build) last_build = entry.line;
-        const std::string_view text = entry.kind == Kind::other ? trim(entry.text) : "";
-        if (auto error = error_in(text)) {
-            error->line = entry.line;
-            error->at_margin = !entry.text.starts_with(' ');
-            error->below_project = below_project;
-            errors.push_back(std::move(*error));
-        } else if (!contains(text, ": warning ")) {
-            below_project = contains(text, " failed with ") && text.ends_with("s)");
-            if (!errors.empty() && contains(text, " -> "))
-                mended_before[std::string(before(text, " -> "))] = last_build;
-        }
+void BuildErrors::take(const Entry& entry) {
+    if (entry.kind == Kind::build) last_build_ = entry.line;
+    if (entry.kind != Kind::other) lately_.clear();
+    const std::string_view text = entry.kind == Kind::other ? trim(entry.text) : "";
+    if (auto error = error_in(text)) {
+        error->line = entry.line;
+        error->at_margin = !entry.text.starts_with(' ');
+        error->below_project = below_project_;
+        mended_before_.try_emplace(error->project, 0);
+        if (lately_.emplace(error->project, error->of_program, error->at_margin, below_project_).second)
+            errors_.push_back(std::move(*error));
+    } else if (!contains(text, ": warning ")) {
+        below_project_ = text.ends_with("s)") && contains(text, " failed with ");
+        if (errors_.empty() || !contains(text, " -> ")) return;
+        if (const auto project = mended_before_.find(before(text, " -> ")); project != mended_before_.end())
+            project->second = last_build_;
     }
-    std::erase_if(errors, [&](const BuildError& error) {
-        const auto mended = mended_before.find(error.project);
-        return mended != mended_before.end() && error.line < mended->second;
-    });
-    return errors;
+}
+
+std::vector<BuildError> BuildErrors::unmended() && {
+    std::erase_if(errors_,
+                  [&](const BuildError& error) { return error.line < mended_before_[error.project]; });
+    return std::move(errors_);
 }
 
 const BuildError* first_of_build(const std::vector<BuildError>& errors,

@@ -5,6 +5,10 @@ namespace testtape::console {
 namespace {
 
 constexpr std::size_t longest_message = 400;  // In lines.
+/// Of the memory for what the build and the tests printed. It is more than 20,000 lines.
+constexpr std::size_t most_output = std::size_t{16} << 20U;
+constexpr std::size_t longest_late_message = 4096;
+constexpr std::string_view left_out = "(further output is left out)";
 constexpr int result_indent = 2;
 constexpr int list_indent = 4;
 
@@ -16,28 +20,57 @@ void add_line(std::string& text, const Line& line, int margin) {
 /// The platform indents what a test wrote below that test's result, so the margin tells whose a line is.
 class Parser {
 public:
-    explicit Parser(const std::vector<Line>& lines) : lines_(&lines) {}
+    explicit Parser(LineStream& lines) : lines_(&lines) {}
 
-    std::vector<Entry> parse() && {
-        while (more()) {
-            const Line& line = take();
+    std::vector<Entry> parse(const std::function<void(const Entry&)>& see) && {
+        for (; more(); ++count_) {
+            const Line line = take();
             Entry entry = read(line);
             entry.line = line.number;
             if (entry.kind == Kind::other)
                 entry.text = std::string(static_cast<std::size_t>(line.indent), ' ') + line.text;
+            if (entry.telling) lines_->layout().note_run();
+            if (entry.kind != Kind::other) may_list_ = entry.kind == Kind::module_banner;
+            see(entry);
             entries_.push_back(std::move(entry));
             go_on_from(line);
+            if (is_mere_output(entries_.back(), line)) keep_or_drop();
         }
         return std::move(entries_);
     }
 
 private:
-    [[nodiscard]] bool more() const { return next_ < lines_->size(); }
-    [[nodiscard]] const Line& peek() const { return (*lines_)[next_]; }
-    const Line& take() { return (*lines_)[next_++]; }
+    [[nodiscard]] bool more() const { return lines_->more(); }
+    [[nodiscard]] const Line& peek() const { return lines_->peek(); }
+    Line take() { return lines_->take(); }
     [[nodiscard]] bool plain_follows() const {
         return more() && peek().mark == Mark::none && shape_of(peek().text).kind == Kind::other &&
                !has_prompt(peek().text) && !command_in(peek().text, false);
+    }
+
+    [[nodiscard]] bool is_mere_output(const Entry& entry, const Line& line) const {
+        if (entry.kind == Kind::notice) return entry.assembly.empty() && line.text.starts_with("[xUnit.net ");
+        return entry.kind == Kind::other && !line.text.starts_with("TearDown") &&
+               !(may_list_ && line.indent == margin_ + result_indent);
+    }
+
+    void keep_or_drop() {
+        if (has_room_for(sizeof(Entry) + entries_.back().text.size())) return;
+        const std::uint32_t line = entries_.back().line;
+        entries_.pop_back();
+        if (entries_.empty() || entries_.back().text != left_out)
+            entries_.push_back({.line = line, .text = std::string(left_out)});
+    }
+
+    bool has_room_for(std::size_t size) { return (output_ += size) <= most_output; }
+
+    void add_output(Entry& result, const Line& line, int margin) {
+        if (has_room_for(line.text.size())) add_line(result.text, line, margin);
+    }
+
+    void add_message(Entry& result, const Line& line, int margin) {
+        if (has_room_for(line.text.size()) || result.message.size() < longest_late_message)
+            add_line(result.message, line, margin);
     }
 
     Entry read(const Line& line) {
@@ -86,7 +119,8 @@ private:
             if (!continued && !(in_lines && starts_with_any(peek().text, {"\"", "/"}) && plain_follows()))
                 break;
             if (continued) text.resize(text.size() - 2);
-            std::string_view rest = take().text;
+            const Line next = take();
+            std::string_view rest = next.text;
             skip(rest, ">> ");
             (text += ' ') += rest;
         }
@@ -98,9 +132,9 @@ private:
 
     Entry read_settings(const Line& line) {
         Entry entry{.kind = Kind::settings, .text = line.text};
-        for (const Line* last = &line; !contains(last->text, "</RunSettings>") && plain_follows();) {
-            last = &take();
-            add_line(entry.text, *last, 0);
+        for (Line last = line; !contains(last.text, "</RunSettings>") && plain_follows();) {
+            last = take();
+            add_line(entry.text, last, 0);
         }
         return entry;
     }
@@ -132,7 +166,7 @@ private:
     /// The verdict goes to another stream, and so can stand among the counts.
     Entry add_count(const Entry& count) {
         constexpr std::size_t reach = 6;
-        if (!total_ || entries_.size() - *total_ > reach) return {};
+        if (!total_ || count_ - count_at_total_ > reach) return {};
         if (auto& tally = entries_[*total_].tally) {
             std::int64_t& slot = count.kind == Kind::count_passed   ? tally->passed
                                  : count.kind == Kind::count_failed ? tally->failed
@@ -154,7 +188,10 @@ private:
             case Kind::list_heading: names_at_ = line.indent + list_indent; break;
             case Kind::module_list_heading: names_at_ = line.indent + result_indent; break;
             case Kind::module_listed: list_above(line.indent + result_indent); break;
-            case Kind::total: total_ = entries_.size() - 1; break;
+            case Kind::total:
+                total_ = entries_.size() - 1;
+                count_at_total_ = count_;
+                break;
             case Kind::module_summary: read_module_counts(entry); break;
             case Kind::file_count:
                 while (plain_follows() && is_assembly(peek().text) &&
@@ -179,7 +216,7 @@ private:
     }
 
     Entry& add_name(Kind kind) {
-        const Line& line = take();
+        const Line line = take();
         return entries_.emplace_back(
             Entry{.kind = kind, .line = line.number, .text = line.text, .value = line.text});
     }
@@ -201,9 +238,9 @@ private:
     /// `total`, `failed`, `succeeded` and `skipped` have a line each, between others that come and go.
     void read_module_counts(Entry& entry) {
         // The summary of several modules repeats their last lines.
-        while (more() && shape_of(peek().text).kind == Kind::module_end) ++next_;
+        while (more() && shape_of(peek().text).kind == Kind::module_end) take();
         std::vector<std::int64_t> n;
-        for (; more() && !has_prompt(peek().text); ++next_) {
+        for (; more() && !has_prompt(peek().text); take()) {
             const std::string_view text = peek().text;
             const auto count = parse_integer(trim(text.substr(text.rfind(':') + 1)));
             if (!contains(text, ":") || !count || *count < 0 || *count > INT32_MAX) break;
@@ -237,27 +274,28 @@ private:
         take();
         for (bool first = true; more() && (first || plain_follows()); first = false) {
             if (!first && peek().indent <= line.indent && peek().text.ends_with(':')) break;
-            add_line(entry.message, take(), first ? INT16_MAX : margin_);
+            add_message(entry, take(), first ? INT16_MAX : margin_);
         }
     }
 
     void read_module_result(Entry& entry, const Line& line) {
         bool in_message = true;
         while (more() && peek().indent > line.indent) {
-            const Line& next = take();
-            const Entry origin = shape_of("Running tests from " + std::string(after(next.text, " ")));
-            const bool names_origin =
-                origin.kind == Kind::module_start && contains(next.text, "|") && entry.assembly.empty();
+            const Line next = take();
+            const Entry origin = contains(next.text, "|") && entry.assembly.empty()
+                                     ? shape_of("Running tests from " + std::string(after(next.text, " ")))
+                                     : Entry();
+            const bool names_origin = origin.kind == Kind::module_start;
             if (names_origin) {
                 entry.assembly = origin.assembly;
                 entry.target_framework = origin.target_framework;
             }
             const bool is_own = next.indent == line.indent + result_indent && !names_origin;
             if (in_message && is_own && (entry.message.empty() || entry.kind == Kind::failed)) {
-                add_line(entry.message, next, next.indent);
+                add_message(entry, next, next.indent);
             } else {
                 in_message = entry.message.empty();
-                add_line(entry.text, next, line.indent);
+                add_output(entry, next, line.indent);
             }
         }
     }
@@ -272,25 +310,30 @@ private:
         entry.value = first.substr(0, first.rfind(" (", end));
         entry.message = trim(after(after(std::string_view(first).substr(end), "): "), ":"));
         for (bool in_message = true; more() && peek().indent > line.indent;) {
-            const Line& next = take();
+            const Line next = take();
             in_message = in_message && !next.text.ends_with(':');
-            add_line(in_message ? entry.message : entry.text, next, next.indent);
+            in_message ? add_message(entry, next, next.indent) : add_output(entry, next, next.indent);
         }
     }
 
-    const std::vector<Line>* lines_;
-    std::size_t next_ = 0;
+    LineStream* lines_;
     std::vector<Entry> entries_;
+    std::size_t count_ = 0;   ///< Of the entries that were read, kept or not.
+    std::size_t output_ = 0;  ///< In bytes, likewise.
+    bool may_list_ = false;   ///< A module has begun, and may be listing its tests.
     int margin_ = 0;
     int opening_indent_ = 0;
     int names_at_ = -1;  ///< The indentation of a list of tests.
     bool below_result_ = false;
     bool flat_ = false;  ///< The text has lost its indentation.
     std::optional<std::size_t> total_;
+    std::size_t count_at_total_ = 0;
 };
 
 }  // namespace
 
-std::vector<Entry> entries_of(const std::vector<Line>& lines) { return Parser(lines).parse(); }
+std::vector<Entry> entries_of(LineStream& lines, const std::function<void(const Entry&)>& see) {
+    return Parser(lines).parse(see);
+}
 
 }  // namespace testtape::console

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,7 +9,7 @@
 
 #include "engine/contracts/values.hpp"
 #include "recorder/console/command_line.hpp"
-#include "recorder/console/lines.hpp"
+#include "recorder/console/line_stream.hpp"
 
 namespace testtape::console {
 
@@ -115,7 +116,8 @@ struct Entry {
 /// What a line looks like by itself.
 Entry shape_of(std::string_view text);
 
-/// What lines are where they stand. None may be blank.
-std::vector<Entry> entries_of(const std::vector<Line>& lines);
+/// What lines are where they stand. `see` gets each entry. Of those that say nothing of a run, only so many
+/// are kept, and one stands for each further stretch.
+std::vector<Entry> entries_of(LineStream& lines, const std::function<void(const Entry&)>& see);
 
 }  // namespace testtape::console

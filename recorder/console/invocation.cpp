@@ -23,13 +23,12 @@ public:
         if (entry.kind == Kind::step) in_step_ = false;
         if (entry.kind >= Kind::banner) {
             if (!begun() || starts_another(entry)) {
-                if (entry.kind == Kind::module_exit) stray_exit_ = entry;
+                if (entry.kind == Kind::module_exit || entry.kind == Kind::last_words) stray_end_ = entry;
                 if (!entry.telling && !entry.is_result()) return;
                 begin();
                 // A text that starts after a module's last line still has that module's end.
-                if (stray_exit_ && entry.kind == Kind::module_summary)
-                    all_.back().entries.push_back(*stray_exit_);
-                stray_exit_.reset();
+                if (stray_end_ && comes_after(*stray_end_, entry)) all_.back().entries.push_back(*stray_end_);
+                stray_end_.reset();
             }
             note(entry);
         }
@@ -42,6 +41,11 @@ public:
 
 private:
     [[nodiscard]] bool begun() const { return !all_.empty(); }
+
+    static bool comes_after(const Entry& end, const Entry& entry) {
+        if (end.kind == Kind::module_exit) return entry.kind == Kind::module_summary;
+        return entry.kind == Kind::notice && entry.framework.empty();
+    }
 
     void take_command(Entry entry) {
         if (entry.command->prompted) commands_.clear();
@@ -99,7 +103,7 @@ private:
     std::vector<Invocation> all_;
     std::vector<Entry> commands_;  ///< Since the last line of a run.
     std::optional<Entry> settings_;
-    std::optional<Entry> stray_exit_;
+    std::optional<Entry> stray_end_;
     std::map<Kind, std::size_t> seen_;
     std::set<std::string> started_;
     bool parted_ = false;    ///< Since the last line of a run came one that usually stands between two.
@@ -226,6 +230,11 @@ std::size_t Invocation::runners() const {
     for (const Kind kind : {Kind::runner_for, Kind::starting, Kind::file_count, Kind::module_start,
                             Kind::module_end, Kind::project_end})
         most = std::max(most, count(kind));
+    // A runner counts its files before any test runs, so an earlier abort is that of another runner.
+    const auto counted = std::ranges::find(entries, Kind::file_count, &Entry::kind);
+    if (counted != entries.end() &&
+        std::ranges::count(entries.begin(), counted, Kind::aborted, &Entry::kind) > 0)
+        most = std::max<std::size_t>(most, 2);
     const auto first = std::ranges::find_if(entries, [](const Entry& e) { return e.kind >= Kind::banner; });
     const bool starts_midway = first != entries.end() && first->kind > Kind::pane_start;
     return starts_midway ? std::max(most + (has(Kind::runner_for) ? 1 : 0), count(Kind::total)) : most;

@@ -35,7 +35,9 @@ bool skip_escape(std::string_view& text) {
 }
 
 std::string visible(std::string_view raw) {
-    std::string text;
+    const auto is_plain = [](char c) { return c >= ' ' && c != '^' && is_ascii(c); };
+    std::string text(raw.begin(), std::ranges::find_if_not(raw, is_plain));
+    raw.remove_prefix(text.size());
     bool returned = false;
     while (!raw.empty()) {
         const char next = raw.front();
@@ -152,6 +154,10 @@ bool skip_tag(std::string_view& text, Mark& mark) {
 }
 
 }  // namespace
+
+std::size_t Line::width() const {
+    return static_cast<std::size_t>(indent + trailing) + length_in_characters(text);
+}
 
 Line undecorated(std::string_view raw) {
     const std::string shown = visible(raw);

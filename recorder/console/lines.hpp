@@ -22,6 +22,9 @@ struct Line {
     Mark mark = Mark::none;
     std::uint32_t number = 0;
     bool after_blank = false;
+
+    /// In columns, with its blanks.
+    [[nodiscard]] std::size_t width() const;
 };
 
 /// Takes off colours, cursor movements, timestamps, and the prefixes of build servers, containers and IDEs.

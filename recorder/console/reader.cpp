@@ -6,7 +6,6 @@
 #include "engine/contracts/error.hpp"
 #include "recorder/console/build_errors.hpp"
 #include "recorder/console/invocation_events.hpp"
-#include "recorder/console/layout.hpp"
 #include "recorder/console/scan.hpp"
 #include "schemas/platform.hpp"
 
@@ -16,16 +15,6 @@ namespace {
 /// A file is searched in parts of this size, since a build can print any amount before its first test.
 constexpr std::size_t most_searched = std::size_t{32} << 20U;
 
-/// A text with a prefix of unknown form is known by its start.
-constexpr std::size_t most_searched_for_prefix = std::size_t{1} << 20U;
-
-void take_line_into(std::string_view raw, std::uint32_t number, std::vector<Line>& lines, bool& after_blank) {
-    Line line = undecorated(raw);
-    line.number = number;
-    line.after_blank = std::exchange(after_blank, line.text.empty());
-    if (!line.text.empty() && !line.text.starts_with("```")) lines.push_back(std::move(line));
-}
-
 void state_failed_build(const BuildError& error, SourceId source, EventSink& sink) {
     const SessionId session = sink.add_session({source, std::string(platform::provider_id)});
     sink.append(
@@ -34,15 +23,10 @@ void state_failed_build(const BuildError& error, SourceId source, EventSink& sin
 }
 
 void read(Cursor& text, SourceId source, EventSink& sink) {
-    std::vector<Line> lines;
-    for (bool after_blank = false; !text.at_end(); text.skip("\n")) {
-        const std::uint32_t number = text.line();
-        take_line_into(text.take(text.find("\n")), number, lines, after_blank);
-    }
-    strip_common_prefix(lines);
-    unwrap(lines);
-    std::vector<Entry> entries = entries_of(lines);
-    const std::vector<BuildError> errors = build_errors_in(entries);
+    LineStream lines(text);
+    BuildErrors gathered;
+    std::vector<Entry> entries = entries_of(lines, [&](const Entry& entry) { gathered.take(entry); });
+    const std::vector<BuildError> errors = std::move(gathered).unmended();
     auto invocations = invocations_in(std::move(entries));
     const BuildError* failure = first_of_build(errors, invocations);
     if (failure != nullptr) state_failed_build(*failure, source, sink);
@@ -82,17 +66,13 @@ bool has_telling_line(std::string_view text, bool named) {
 bool shows_as_a_whole(std::string_view text, bool named) {
     // A manual is no log, though it may quote one.
     if (!named && (contains(text, "\n```") || text.starts_with("# "))) return false;
-    std::vector<Line> lines;
-    bool after_blank = false;
-    bool has_error = false;
-    for (std::size_t size = 0; !text.empty(); text = after(text, "\n")) {
-        const std::string_view raw = before(text, "\n");
-        size += raw.size();
-        has_error = has_error || (contains(raw, ": error ") && is_build_error(undecorated(raw).text));
-        if (has_error || size < most_searched_for_prefix)
-            take_line_into(raw, static_cast<std::uint32_t>(lines.size() + 1), lines, after_blank);
-    }
-    return strip_common_prefix(lines) || (has_error && !build_errors_in(entries_of(lines)).empty());
+    MemoryStream stream(text);
+    Cursor cursor(stream);
+    LineStream lines(cursor);
+    BuildErrors errors;
+    if (contains(text, ": error ")) entries_of(lines, [&](const Entry& entry) { errors.take(entry); });
+    while (!lines.layout().has_prefix() && lines.more()) lines.take();
+    return lines.layout().has_prefix() || !std::move(errors).unmended().empty();
 }
 
 /// A report of a bug may show the settings first.

@@ -209,6 +209,7 @@ Shape of_module(std::string_view text) {
         return about(Kind::module_banner, {}, before(before(text, " "), "+"));
     if (text.starts_with("xUnit.net v3 Microsoft.Testing.Platform "))
         return about(Kind::module_banner, "xunit", {});
+    if (text.starts_with("Test application process didn't exit gracefully")) return telling(Kind::notice);
     if (skip(text, "Exit code: ") && parse_integer(text))
         return Entry{.kind = Kind::module_exit, .value = std::string(text)};
     // `/x/Shop.Tests.dll (net8.0|x64) failed with 1 error(s) (2s 497ms)`

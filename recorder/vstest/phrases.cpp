@@ -25,6 +25,8 @@ std::string_view first_line(std::string_view text) { return trim(text.substr(0, 
 }  // namespace
 
 std::optional<Parts> match_wording(std::string_view wording, std::string_view text) {
+    // A long log has millions of lines, and each is held against every wording.
+    if (!wording.empty() && wording.front() != '{' && !text.starts_with(wording.front())) return std::nullopt;
     const auto take_words = [&wording] {
         const std::string_view words = wording.substr(0, wording.find('{'));
         wording.remove_prefix(words.size());

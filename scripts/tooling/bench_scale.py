@@ -52,14 +52,6 @@ def prepare(testtape: str, folder: Path, tests: int) -> measure.Usage:
     return measure.Usage(**json.loads(noted.read_text(encoding="ascii")))
 
 
-def report(name: str, small: measure.Usage, large: measure.Usage) -> bool:
-    growth, peak = large.seconds / small.seconds, large.peak_bytes / 1e6
-    met = growth <= MAX_GROWTH and peak <= MAX_PEAK_MB
-    print(f"{'met' if met else 'MISSED':<8}{small.seconds:>7.2f} s{large.seconds:>7.2f} s{growth:>6.1f}x"
-          f"{small.peak_bytes / 1e6:>5.0f} MB{peak:>5.0f} MB  {name[:70]}", flush=True)
-    return met
-
-
 def compare(testtape: str, workspace: Path, rounds: int) -> bool:
     """Prints the measurements, and returns whether each command meets both targets."""
     dotnet.require_sdk()
@@ -67,12 +59,12 @@ def compare(testtape: str, workspace: Path, rounds: int) -> bool:
     recorded = [prepare(testtape, folder, tests) for folder, tests in zip(folders, SIZES)]
     print(f"\nhardware  {measure.hardware()}")
     print(f"{SIZES[0]:,} and {SIZES[1]:,} tests (targets: at most {MAX_GROWTH}x and {MAX_PEAK_MB} MB)")
-    met = report("record", *recorded)
+    met = measure.report_growth("record", recorded, MAX_GROWTH, MAX_PEAK_MB)
     for command in [*ON_FILES, *WITH_HOSTS, *AFTER_HOSTS]:
         words: measure.Command = [testtape, *shlex.split(command)]
         if command in WITH_HOSTS:
             usages = [measure.own_usage(words, folder) for folder in folders]
         else:
             usages = [measure.usage(words, folder, min(rounds, MOST_ROUNDS)) for folder in folders]
-        met &= report(command, *usages)
+        met &= measure.report_growth(command, usages, MAX_GROWTH, MAX_PEAK_MB)
     return met

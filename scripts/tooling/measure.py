@@ -84,6 +84,16 @@ def own_usage(command: Command, folder: Path) -> Usage:
     return Usage((int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), peak)
 
 
+def report_growth(name: str, usages: list[Usage], max_growth: float, max_peak_mb: float) -> bool:
+    """Prints a command's cost at two sizes, and returns whether it meets both targets."""
+    small, large = usages
+    growth, peak = large.seconds / small.seconds, large.peak_bytes / 1e6
+    met = growth <= max_growth and peak <= max_peak_mb
+    print(f"{'met' if met else 'MISSED':<8}{small.seconds:>7.2f} s{large.seconds:>7.2f} s{growth:>6.1f}x"
+          f"{small.peak_bytes / 1e6:>5.0f} MB{peak:>5.0f} MB  {name[:70]}", flush=True)
+    return met
+
+
 def hardware() -> str:
     cpu_info = Path("/proc/cpuinfo")
     lines = cpu_info.read_text(encoding="utf-8").splitlines() if cpu_info.exists() else []

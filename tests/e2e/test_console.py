@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from harness import ROOT, RUNS, finding_of, run_of, runs_of, testtape, undetermined_of, without_places
+from harness import (ROOT, RUNS, finding_of, rows_of, run_of, runs_of, testtape, undetermined_of,
+                     without_places)
 from truth import lines_of
 
 CORPORA = ROOT / "corpora"
@@ -171,16 +172,18 @@ def runs_in(name):
 @pytest.mark.parametrize("name, expected", {
     "mtp-solution": [("Mill.dll", True, []), ("Shop.dll", True, [])],
     "mtp-solution-crash": [("Mill.dll", False, ["run-complete"]), ("Shop.dll", False, ["run-complete"])],
-    "mtp-solution-one-empty": [("Mill.dll", True, ["tests-ran"]), ("Shop.dll", True, [])],
+    "mtp-solution-one-empty": [("Mill.dll", True, ["verdict-explained", "tests-ran"]),
+                               ("Shop.dll", True, [])],
     "solution-one-crash": [("Bank.dll", True, []), ("Mill.dll", False, ["run-complete"]),
                            ("Shop.dll", True, [])],
-    "solution-mixed": [("Bank.dll", True, []), ("Mill.dll", True, []), ("Shop.dll", True, [])],
+    "solution-mixed": [("", True, []), ("Bank.dll", True, []), ("Mill.dll", True, []),
+                       ("Shop.dll", True, [])],
     "detailed": [("Shop.dll", True, [])],
     "where-above-limit": [("Shop.dll", True, [])],
     "blame-hang": [("Edge.dll", False, ["run-complete", "events-paired"])],
 }.items())
 def test_each_assembly_is_one_run_with_its_own_end(name, expected):
-    assert sorted((run["assembly"], run["complete"], [finding["code"] for finding in run["findings"]])
+    assert sorted((run["assembly"] or "", run["complete"], [finding["code"] for finding in run["findings"]])
                   for run in runs_of(CORPORA / "consoles" / f"{name}.txt")) == expected
 
 
@@ -212,8 +215,9 @@ def test_wrapping_and_unknown_prefixes_change_nothing(name):
     for width in 80, 120:
         assert outlines("".join(line[at:at + width] + "\n" for line in lines
                                 for at in range(0, len(line) or 1, width))) == clean, width
-    for prefix in "Mar  1 09:15:{:02} agent-3 job[88]: ", "Kiln_Tests_1  | ", "<{}> ":
-        assert outlines("".join(f"{prefix.format(i % 60)}{line}\n" for i, line in enumerate(lines))) == clean
+    for prefix in "Mar  1 09:15:{:02} agent-3 job[88]: ", "Kiln_Tests_1  | ", "(+{}s) ", "[exec] {1} F ":
+        assert outlines("".join(prefix.format(i % 60, "stderr" if i % 4 else "stdout") + line + "\n"
+                                for i, line in enumerate(lines))) == clean, prefix
 
 
 @pytest.mark.parametrize("name", ["platform/crash-nunit", "mtp/crash", "mtp-solution-crash",
@@ -227,3 +231,12 @@ def test_a_crash_shows_without_the_first_lines(name, lost):
 def test_a_run_is_found_behind_any_amount_of_other_output(write, tmp_path):
     write("build.log", "  Copying a file to the output folder.\n" * 1_000_000 + TEXTS["mtp/crash"])
     assert testtape("check", tmp_path).returncode == 1
+
+
+def test_output_that_is_too_long_to_keep_hides_nothing():
+    first, rest = TEXTS["platform/crash-nunit"].split("Process terminated.", 1)
+    error = "/src/Glaze/Mix.cs(4,9): error CS0103: No such name. [/src/Glaze/Glaze.csproj]\n"
+    text = first + "at work\n" * 50_000 + "Process terminated." + rest
+    assert outlines(text) == outlines(TEXTS["platform/crash-nunit"])
+    assert outlines("at work\n" * 50_000 + error)[0][3] == ["build-succeeds"]
+    assert rows_of("SELECT count(*) AS kept FROM events", "-", stdin=text)[0]["kept"] < 50_000
