@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
@@ -8,6 +10,7 @@
 
 #include "analyzers/diagnosis.hpp"
 #include "engine/contracts/catalog.hpp"
+#include "engine/store/store.hpp"
 
 namespace testtape {
 
@@ -27,37 +30,29 @@ struct Report {
     std::map<std::pair<std::size_t, std::size_t>, FailedStep> failed_steps;
 };
 
-/// A provider's fold from events to diagnoses. It is shown every event, and picks its own.
-class Analyzer {
-public:
-    Analyzer() = default;
-    Analyzer(const Analyzer&) = delete;
-    Analyzer& operator=(const Analyzer&) = delete;
-    Analyzer(Analyzer&&) = delete;
-    Analyzer& operator=(Analyzer&&) = delete;
-    virtual ~Analyzer() = default;
-
-    virtual void take(const Event& event, const Catalog& catalog) = 0;
-    virtual void add_to(Report& report) const = 0;
+/// Makes diagnoses of the records that are its provider's.
+struct Analyzer {
+    std::vector<std::unique_ptr<Tracker> (*)()> trackers;
+    void (*add_runs)(const std::shared_ptr<const Store>& store, Report& report) = nullptr;
 };
 
 /// Takes a recording, from files or from a tape alike, and reports on it.
 class Analysis : public Catalog {
 public:
-    explicit Analysis(std::vector<std::unique_ptr<Analyzer>> analyzers) : analyzers_(std::move(analyzers)) {}
+    explicit Analysis(std::vector<Analyzer> analyzers, Details details = Details::none);
 
-    void append(const Event& event) override {
-        for (const auto& analyzer : analyzers_) analyzer->take(event, *this);
-    }
+    void append(const Event& event) override { store_->add(event, *this); }
 
-    [[nodiscard]] Report report() const {
-        Report report;
-        for (const auto& analyzer : analyzers_) analyzer->add_to(report);
-        return report;
-    }
+    /// For a recording whose sources another catalog has.
+    void append(const Event& event, const Catalog& catalog) { store_->add(event, catalog); }
+
+    // No event may follow either of these.
+    std::shared_ptr<const Store> store();
+    Report report();
 
 private:
-    std::vector<std::unique_ptr<Analyzer>> analyzers_;
+    std::vector<Analyzer> analyzers_;
+    std::shared_ptr<Store> store_;
 };
 
 }  // namespace testtape

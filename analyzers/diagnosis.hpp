@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "replay/test_run.hpp"
+#include "engine/store/test_run.hpp"
 
 namespace testtape {
 
@@ -67,7 +67,7 @@ struct Replay {
 };
 
 /// What a run's list of tests is sure to hold all of. Only there does the absence of a test say something.
-struct Coverage {
+struct Completeness {
     bool assembly = false;  ///< Every test that there is.
     bool results = false;   ///< Every test to which the framework gave a result.
     bool reported = false;  ///< Every test whose result reached the platform.
@@ -88,7 +88,7 @@ struct Naming {
     std::vector<Field> shown_as;  ///< By full name, each display name that is not its end.
 };
 
-class Insight;
+class Explainer;
 
 struct Diagnosis {
     TestRun run;
@@ -97,9 +97,9 @@ struct Diagnosis {
     std::vector<Finding> findings;  ///< The gravest first.
     std::vector<Undetermined> undetermined;
     std::optional<Replay> replay;  ///< Only where it was asked for.
-    Coverage coverage;
+    Completeness completeness;
     Naming naming;
-    std::shared_ptr<const Insight> insight;  ///< Null if the provider knows no more than `run` says.
+    std::shared_ptr<const Explainer> explainer;  ///< Null if the provider knows no more than `run` says.
 
     /// The first finding with this code; null if there is none.
     [[nodiscard]] Finding* find(std::string_view code);

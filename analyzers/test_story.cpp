@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
+#include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
@@ -17,7 +19,7 @@ bool ends_in_part(std::string_view name, std::string_view part) {
            (name.ends_with(part) && contains(".+:", name.substr(name.size() - part.size() - 1, 1)));
 }
 
-std::string_view without_arguments(std::string_view name) {
+std::string_view without_case(std::string_view name) {
     if (name.ends_with(']') && contains(name, "::")) return name.substr(0, name.find('[', name.find("::")));
     const auto last_part = name.rfind(").");
     return name.ends_with(')')
@@ -49,7 +51,7 @@ std::vector<std::string_view> names_meant(std::string_view query,
     const std::array<std::function<bool(std::string_view)>, 4> rules = {
         [&](std::string_view name) { return name == query; },
         [&](std::string_view name) {
-            return ends_in_part(name, query) || ends_in_part(without_arguments(name), query);
+            return ends_in_part(name, query) || ends_in_part(without_case(name), query);
         },
         [&](std::string_view name) { return contains(name, query); },
         [&](std::string_view name) { return contains(upper_cased(name), upper); },
@@ -78,6 +80,22 @@ std::vector<std::string_view> names_near(std::string_view query, const std::vect
         if (edits <= nearest.begin()->first + 1) near.push_back(name);
     }
     return near;
+}
+
+std::vector<std::string_view> tests_meant(std::string_view query, const std::vector<std::string_view>& names,
+                                          std::size_t most) {
+    auto meant = names_meant(query, names);
+    if (meant.empty()) {
+        const auto near = names_near(query, names);
+        throw Error(
+            fmt::format("no test has {} in its name{}", query,
+                        near.empty() ? "" : fmt::format(". Did you mean {}?", fmt::join(near, " or "))));
+    }
+    if (meant.size() <= most) return meant;
+    const std::size_t count = meant.size();
+    meant.resize(std::min<std::size_t>(count, 4));
+    throw Error(fmt::format("{} is in {} names, such as {}. Give more of the name", query, grouped(count),
+                            fmt::join(meant, " and ")));
 }
 
 }  // namespace testtape

@@ -25,14 +25,16 @@ struct TestStory {
     std::optional<Outcome> outcome;
     std::string reason;  ///< The one that settles it; empty if the test simply ran as asked.
     std::vector<Stage> stages;
-
-    bool unread = false;               ///< It is about a file or a folder that was not loaded,
-    std::vector<std::string> defines;  ///< and whose source has these tests.
 };
 
 /// The distinct names that a user means by `query`: an exact one; else those that end in it, with or without
 /// their arguments; else those that hold it; else those that do so in another letter case.
 std::vector<std::string_view> names_meant(std::string_view query, const std::vector<std::string_view>& names);
+
+/// The same, but it throws Error for a query that means no test, or more than `most`, and suggests near
+/// names.
+std::vector<std::string_view> tests_meant(std::string_view query, const std::vector<std::string_view>& names,
+                                          std::size_t most);
 
 /// Up to three names that are a few slips of the hand from `query`.
 std::vector<std::string_view> names_near(std::string_view query, const std::vector<std::string_view>& names);

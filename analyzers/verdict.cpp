@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include "analyzers/catalogue.hpp"
 
 namespace testtape {
 namespace {
 
 bool reports_failure(const Diagnosis* diagnosis) {
-    return diagnosis->coverage.unnamed_failures > 0 ||
+    return diagnosis->completeness.unnamed_failures > 0 ||
            std::ranges::any_of(diagnosis->run.tests, [](const TestCase& test) {
                return test.outcome == Outcome::failed && test.reported != false;
            });
@@ -19,10 +20,8 @@ bool reports_failure(const Diagnosis* diagnosis) {
 }  // namespace
 
 bool fails_beyond_tests(const Finding& finding) {
-    constexpr auto codes =
-        std::to_array<std::string_view>({"build-succeeds", "dump-intact", "file-intact", "run-complete",
-                                         "steps-pass", "suite-loads", "tests-ran", "verdict-explained"});
-    return finding.severity == Severity::error && std::ranges::count(codes, finding.code) > 0;
+    const auto is_it = [&](const Rule& each) { return each.beyond_tests && each == finding.code; };
+    return finding.severity == Severity::error && std::ranges::any_of(rule::all, is_it);
 }
 
 void tell_once(Finding error, std::span<Diagnosis* const> runs) {
@@ -38,7 +37,7 @@ void tell_once(Finding error, std::span<Diagnosis* const> runs) {
 
 void account_for(FailingVerdict verdict, std::span<Diagnosis* const> runs) {
     if (!verdict.beyond_tests && std::ranges::any_of(runs, reports_failure)) return;
-    tell_once({.code = "verdict-explained",
+    tell_once({.code = rule::verdict_explained,
                .severity = Severity::error,
                .message = verdict.claim + ", and no failed test explains that",
                .cause = std::move(verdict.cause),
@@ -50,13 +49,13 @@ void account_for(FailingVerdict verdict, std::span<Diagnosis* const> runs) {
 Finding no_run_in_command(std::optional<std::string_view> exit_code) {
     if (exit_code.value_or("0") == "0") {
         return {
-            .code = "tests-ran",
+            .code = rule::tests_ran,
             .severity = Severity::error,
             .message = fmt::format("no test run was seen{}", exit_code ? ", and the exit code is 0" : ""),
             .cause = "the command found nothing to test, or ran its tests where they could not be followed"};
     }
     return {
-        .code = "run-complete",
+        .code = rule::run_complete,
         .severity = Severity::error,
         .message = fmt::format("the command exited with code {} before any test run began", *exit_code),
         .cause = "the build failed, or the command or its configuration was refused. Its output says which"};

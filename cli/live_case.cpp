@@ -36,17 +36,17 @@ CaseVerdict LiveCases::judge(const nunit::CaseFile& held, const std::vector<nuni
     const nunit::Derivation& derivation = *own.front().derivation;
     if (!live_) live_ = std::make_unique<dotnet::LiveRun>();
     const std::string assembly =
-        std::filesystem::path(file_name(own.front().run.trace->path())).stem().string();
+        std::filesystem::path(file_name(own.front().run.dump->path())).stem().string();
     live_->use({assembly, held.sources, held.framework, adapter.value_or(held.adapter)});
 
-    nunit::Casebook casebook;
-    const dotnet::LiveResult result = live_->run(live_request(derivation.request), casebook);
+    Analysis analysis({nunit::make_analyzer()});
+    const dotnet::LiveResult result = live_->run(live_request(derivation.request), analysis);
     Report report;
     bool wiped = false;
-    const nunit::Binder& binder = casebook.bind(report.notices);
-    for (const nunit::Dossier& dossier : binder.dumps()) {
-        if (dossier.trace->is_listing()) continue;
-        const nunit::Study study = nunit::study_as_recorded(dossier);
+    const nunit::JoinedRuns joined(analysis.store(), report.notices);
+    for (const nunit::RunFiles& run_files : joined.dumps()) {
+        if (run_files.dump->is_listing()) continue;
+        const nunit::Study study = nunit::study_as_recorded(run_files);
         wiped |= study.run.integrity.wiped;
         // A filter that cannot be read leaves no dump, or one that ends before any test. Then nothing ran.
         if (study.run.end.how != nunit::Ending::ends_in_filter) report.runs.push_back(nunit::diagnose(study));

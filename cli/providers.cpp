@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analyzers/nunit/analyzer.hpp"
+#include "analyzers/nunit/questions.hpp"
 #include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
 #include "analyzers/reqnroll/analyzer.hpp"
@@ -38,12 +39,16 @@ std::vector<Format> formats() {
             vstest::runsettings_format(), reqnroll::feature_format()};
 }
 
-std::vector<std::unique_ptr<Analyzer>> analyzers() {
-    std::vector<std::unique_ptr<Analyzer>> all;
-    all.push_back(nunit::make_analyzer());
-    all.push_back(run::make_analyzer());
-    all.push_back(reqnroll::make_analyzer());  // It adds to the others' runs.
-    return all;
+std::vector<Analyzer> analyzers() {
+    // Reqnroll's adds to the runs of the others.
+    return {nunit::make_analyzer(), run::make_analyzer(), reqnroll::make_analyzer()};
+}
+
+std::unique_ptr<Model> model_for(const Question& question) {
+    std::array models = {nunit::make_model()};
+    auto* const found = std::ranges::find_if(
+        models, [&](const auto& model) { return question.inputs && model->applies_to(*question.inputs); });
+    return std::move(found != models.end() ? *found : models.front());
 }
 
 RunProviders run_providers() {

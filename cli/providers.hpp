@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analyzers/analysis.hpp"
+#include "analyzers/model.hpp"
 #include "recorder/format.hpp"
 
 // The one place that knows every provider.
@@ -16,7 +17,10 @@ struct Rules;
 namespace testtape::cli {
 
 std::vector<Format> formats();
-std::vector<std::unique_ptr<Analyzer>> analyzers();
+std::vector<Analyzer> analyzers();
+
+/// The first that applies to the inputs, or else the first of all.
+std::unique_ptr<Model> model_for(const Question& question);
 
 class RunProvider;
 

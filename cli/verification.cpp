@@ -31,8 +31,7 @@ std::optional<Diagnosis> run_for_real(const nunit::Sample& sample, const nunit::
         intake.read(name, bytes);
     }
     for (Diagnosis& run : analysis.report().runs) {
-        const auto& steps = run.run.steps;
-        if (steps.empty() || steps.front().name != platform::step::discover_tests) return std::move(run);
+        if (!run.run.is_listing()) return std::move(run);
     }
     return std::nullopt;
 }
@@ -41,8 +40,8 @@ std::string difference_from_model(const Diagnosis& real, const nunit::Sample& sa
     const nunit::Study model = nunit::study_of(sample);
     std::vector<std::string_view> expected;
     std::vector<std::string_view> actual;
-    for (const nunit::Case& test : model.run.cases) {
-        if (test.finish != nullptr) expected.push_back(test.name);
+    for (const TestCase& test : model.run.tests) {
+        if (test.finish) expected.push_back(test.name);
     }
     for (const TestCase& test : real.run.tests) {
         if (test.outcome.value_or(Outcome::not_run) != Outcome::not_run) actual.push_back(test.name);

@@ -10,9 +10,6 @@ inline constexpr std::string_view provider_id = "nunit";
 inline constexpr std::string_view dump_kind = "nunit-dump";
 inline constexpr std::string_view prediction_kind = "nunit-prediction";
 
-/// In the failure of a generic test method that .NET could not call.
-inline constexpr std::string_view unbound_message = "methods for which ContainsGenericParameters is true";
-
 /// Step::name
 namespace step {
 inline constexpr std::string_view run_tests = "RunTests";

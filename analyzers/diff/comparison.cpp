@@ -29,17 +29,17 @@ void find_cause(const CommonNames& names, bool in_stages, RunComparison& runs) {
             "the same tests have other outcomes, so look at their code, their data and the machine";
         return;
     }
-    const bool modelled = a.insight && b.insight;
+    const bool modelled = a.explainer && b.explainer;
     if (modelled) {
-        runs.causes = a.insight->causes(
-            *b.insight, [&](std::string_view name) { return names.of(Side::a, name); },
+        runs.causes = a.explainer->causes(
+            *b.explainer, [&](std::string_view name) { return names.of(Side::a, name); },
             [&](std::string_view name) { return names.of(Side::b, name); });
     }
     if (!runs.causes.empty()) return;
     const auto& differences = runs.differences;
     const bool other_tests = std::ranges::any_of(
         runs.tests, [](const TestChange& c) { return c.kind() != TestChange::Kind::changed; });
-    if (other_tests && a.coverage.assembly && b.coverage.assembly && !in_stages) {
+    if (other_tests && a.completeness.assembly && b.completeness.assembly && !in_stages) {
         runs.causes.push_back({factor::tree, "the tests in the assembly", counted(a.run.tests.size(), "test"),
                                counted(b.run.tests.size(), "test"), true,
                                "each side lists all of its tests"});
@@ -56,17 +56,17 @@ void find_cause(const CommonNames& names, bool in_stages, RunComparison& runs) {
 
 void remark_on_coverage(std::string_view side, const Diagnosis& own, const Diagnosis& other,
                         RunComparison& runs) {
-    const Coverage& coverage = own.coverage;
-    if (coverage.results) return;
-    if (coverage.reported) {
-        if (other.coverage.results)
+    const Completeness& completeness = own.completeness;
+    if (completeness.results) return;
+    if (completeness.reported) {
+        if (other.completeness.results)
             runs.remarks.push_back(fmt::format("{} shows only the tests that were reported", side));
-    } else if (coverage.reported_count) {
+    } else if (completeness.reported_count) {
         const auto named = static_cast<std::size_t>(std::ranges::count_if(own.run.tests, has_result));
-        if (named >= *coverage.reported_count) return;
+        if (named >= *completeness.reported_count) return;
         runs.remarks.push_back(fmt::format("{} names {} of its {}; the others are compared by count", side,
-                                           grouped(named), counted(*coverage.reported_count, "result")));
-    } else if (!coverage.assembly || !other.coverage.assembly || other.coverage.results ||
+                                           grouped(named), counted(*completeness.reported_count, "result")));
+    } else if (!completeness.assembly || !other.completeness.assembly || other.completeness.results ||
                !own.run.complete) {
         runs.remarks.push_back(
             fmt::format("{} does not show all results; only what it shows is compared", side));
@@ -95,12 +95,12 @@ RunComparison compare_runs(const Diagnosis* a, const Diagnosis* b) {
 /// A result file does not mention an assembly in which no test matched.
 RunComparison on_one_side(const Diagnosis* a, const Diagnosis* b, const Report& other) {
     const Diagnosis& run = a != nullptr ? *a : *b;
-    const bool no_results =
-        (run.coverage.reported || run.coverage.results) && std::ranges::none_of(run.run.tests, has_result);
-    const auto has_insight = [](const Diagnosis& each) { return each.insight != nullptr; };
+    const bool no_results = (run.completeness.reported || run.completeness.results) &&
+                            std::ranges::none_of(run.run.tests, has_result);
+    const auto has_explainer = [](const Diagnosis& each) { return each.explainer != nullptr; };
     return {.a = a,
             .b = b,
-            .idle = no_results && run.run.complete && std::ranges::none_of(other.runs, has_insight)};
+            .idle = no_results && run.run.complete && std::ranges::none_of(other.runs, has_explainer)};
 }
 
 /// How many characters two paths share at their ends, as `net8.0/A.dll` does with itself.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyzers/analysis.hpp"
-#include "analyzers/insight.hpp"
+#include "analyzers/explainer.hpp"
 
 // Two sets of runs, A and B, held against each other. Start reading here.
 
@@ -34,7 +34,7 @@ struct TestChange {
     }
 
     /// The fuller of its names.
-    [[nodiscard]] const std::string& name() const {
+    [[nodiscard]] std::string_view name() const {
         return b == nullptr || (a != nullptr && a->name.size() >= b->name.size()) ? a->name : b->name;
     }
 };

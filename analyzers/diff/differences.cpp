@@ -8,7 +8,7 @@ namespace testtape::diff {
 namespace {
 
 std::vector<RunCondition> conditions_in(const Diagnosis& diagnosis) {
-    auto all = diagnosis.insight ? diagnosis.insight->conditions() : std::vector<RunCondition>();
+    auto all = diagnosis.explainer ? diagnosis.explainer->conditions() : std::vector<RunCondition>();
     const auto add = [&](RunCondition condition) {
         if (std::ranges::find(all, condition.name, &RunCondition::name) == all.end())
             all.push_back(std::move(condition));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/diff/test_changes.hpp"
 
 namespace testtape::diff {
@@ -35,17 +36,17 @@ std::string step_that(StoryLine::Settles settles, const RunComparison& runs) {
 std::optional<bool> came_to_its_end(const Diagnosis& diagnosis) {
     if (diagnosis.run.complete) return true;
     const bool broke_off = std::ranges::any_of(diagnosis.findings, [](const Finding& finding) {
-        return finding.code == "run-complete" && finding.severity == Severity::error;
+        return finding.code == rule::run_complete && finding.severity == Severity::error;
     });
     return broke_off ? std::optional(false) : std::nullopt;
 }
 
 /// With no outcome, of all results.
 std::optional<std::size_t> reported_count(const Diagnosis& diagnosis, std::optional<Outcome> outcome = {}) {
-    const Coverage& coverage = diagnosis.coverage;
-    if (!coverage.reported) {
-        if (!outcome) return coverage.reported_count;
-        return outcome == Outcome::passed ? coverage.passed_count : coverage.failed_count;
+    const Completeness& completeness = diagnosis.completeness;
+    if (!completeness.reported) {
+        if (!outcome) return completeness.reported_count;
+        return outcome == Outcome::passed ? completeness.passed_count : completeness.failed_count;
     }
     return std::ranges::count_if(diagnosis.run.tests, [&](const TestCase& test) {
         return test.reported == true && (!outcome || test.outcome == outcome);
@@ -54,9 +55,10 @@ std::optional<std::size_t> reported_count(const Diagnosis& diagnosis, std::optio
 
 std::string results_in_brief(const Diagnosis& diagnosis) {
     const auto& tests = diagnosis.run.tests;
-    if (!diagnosis.coverage.results && !diagnosis.coverage.reported && diagnosis.coverage.reported_count) {
-        const auto failed = diagnosis.coverage.failed_count;
-        return counted(*diagnosis.coverage.reported_count, "result") +
+    if (!diagnosis.completeness.results && !diagnosis.completeness.reported &&
+        diagnosis.completeness.reported_count) {
+        const auto failed = diagnosis.completeness.failed_count;
+        return counted(*diagnosis.completeness.reported_count, "result") +
                (failed ? fmt::format(", {} failed", grouped(*failed)) : "");
     }
     const auto with = [&](Outcome outcome) {
@@ -76,14 +78,14 @@ bool is_of_execution(const TestChange& change) {
 
 /// A source with no names still has counts.
 std::optional<Parting> parting_in_counts(const RunComparison& runs) {
-    if (runs.a->coverage.reported && runs.b->coverage.reported) return std::nullopt;
+    if (runs.a->completeness.reported && runs.b->completeness.reported) return std::nullopt;
     // The framework's record of a run that broke off does not say which results arrived.
     for (const Diagnosis* run : {runs.a, runs.b}) {
-        if (run->insight && !run->run.complete) return std::nullopt;
+        if (run->explainer && !run->run.complete) return std::nullopt;
     }
     for (const auto outcome :
          {std::optional(Outcome::failed), std::optional(Outcome::passed), std::optional<Outcome>()}) {
-        if (!outcome && runs.a->coverage.only_decided != runs.b->coverage.only_decided) continue;
+        if (!outcome && runs.a->completeness.only_decided != runs.b->completeness.only_decided) continue;
         const auto a = reported_count(*runs.a, outcome);
         const auto b = reported_count(*runs.b, outcome);
         if (!a || !b || a == b) continue;
@@ -98,9 +100,9 @@ std::optional<Parting> parting_in_counts(const RunComparison& runs) {
 }  // namespace
 
 std::optional<Parting> parting_in_stages(const CommonNames& names, const RunComparison& runs) {
-    if (!runs.a->insight || !runs.b->insight) return std::nullopt;
-    const std::vector<RunStage> of_b = runs.b->insight->stages();
-    for (const RunStage& a : runs.a->insight->stages()) {
+    if (!runs.a->explainer || !runs.b->explainer) return std::nullopt;
+    const std::vector<RunStage> of_b = runs.b->explainer->stages();
+    for (const RunStage& a : runs.a->explainer->stages()) {
         const auto b = std::ranges::find_if(
             of_b, [&](const RunStage& s) { return s.step == a.step && s.what == a.what; });
         if (b == of_b.end()) continue;
@@ -122,14 +124,14 @@ std::optional<Parting> parting_in_results(const RunComparison& runs) {
     const auto one_sided = [](const TestChange& change) {
         return change.kind() != TestChange::Kind::changed;
     };
-    if (a.coverage.assembly && b.coverage.assembly && std::ranges::any_of(runs.tests, one_sided)) {
+    if (a.completeness.assembly && b.completeness.assembly && std::ranges::any_of(runs.tests, one_sided)) {
         return Parting{"Explore", "the tests in the assembly", counted(a.run.tests.size(), "test"),
                        counted(b.run.tests.size(), "test")};
     }
     const auto ends = std::pair(came_to_its_end(a), came_to_its_end(b));
     // A stop or a crash shows in some kinds of source and not in others.
-    const bool same_kind =
-        !a.insight == !b.insight && (a.insight || a.coverage.only_decided == b.coverage.only_decided);
+    const bool same_kind = !a.explainer == !b.explainer &&
+                           (a.explainer || a.completeness.only_decided == b.completeness.only_decided);
     const bool unseen = !same_kind && runs.tests.empty();
     if (ends.first && ends.second && ends.first != ends.second && !unseen) {
         const auto words = [](bool normal) { return normal ? "it ran to its end" : "it broke off"; };
@@ -138,7 +140,7 @@ std::optional<Parting> parting_in_results(const RunComparison& runs) {
     }
     if (runs.tests.empty()) return parting_in_counts(runs);
     // From the platform's side, a test that is missing may have run all the same.
-    const bool inside = a.coverage.results && b.coverage.results;
+    const bool inside = a.completeness.results && b.completeness.results;
     if (std::ranges::any_of(
             runs.tests, [&](const TestChange& c) { return (inside || !one_sided(c)) && is_of_execution(c); }))
         return Parting{step_that(execution, runs), "the results", results_in_brief(a), results_in_brief(b)};

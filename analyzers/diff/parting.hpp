@@ -5,7 +5,7 @@
 
 namespace testtape::diff {
 
-/// Among the stages that both providers' insights show, which come before any test runs.
+/// Among the stages that both providers' explainers show, which come before any test runs.
 std::optional<Parting> parting_in_stages(const CommonNames& names, const RunComparison& runs);
 
 /// From the TestRuns alone, whose tests have been compared.

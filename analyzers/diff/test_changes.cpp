@@ -5,7 +5,7 @@
 #include <ranges>
 #include <tuple>
 
-#include "engine/support/namesakes.hpp"
+#include "engine/store/namesakes.hpp"
 
 namespace testtape::diff {
 namespace {
@@ -36,17 +36,17 @@ bool lists_all_failures(const Diagnosis& diagnosis) {
     const auto listed = std::ranges::count_if(diagnosis.run.tests, [](const TestCase& test) {
         return test.reported == true && test.outcome == Outcome::failed;
     });
-    return diagnosis.coverage.failed_count == static_cast<std::size_t>(listed);
+    return diagnosis.completeness.failed_count == static_cast<std::size_t>(listed);
 }
 
 class Matcher {
 public:
     explicit Matcher(RunComparison& runs)
         : runs_(&runs),
-          from_inside_(runs.a->insight && runs.b->insight),
+          from_inside_(runs.a->explainer && runs.b->explainer),
           // A run that broke off may have had results that were still on their way to the platform.
-          reports_comparable_(!runs.a->insight == !runs.b->insight ||
-                              (runs.a->insight ? runs.a : runs.b)->run.complete),
+          reports_comparable_(!runs.a->explainer == !runs.b->explainer ||
+                              (runs.a->explainer ? runs.a : runs.b)->run.complete),
           all_failures_{lists_all_failures(*runs.a), lists_all_failures(*runs.b)} {}
 
     /// A platform has one word for all that neither passed nor failed, and can only guess whether a body ran.
@@ -90,18 +90,18 @@ private:
 
     /// Whether a run would list this test of the other run, had it fared the same.
     [[nodiscard]] bool would_list(const Diagnosis& run, bool all_failures, const TestCase& test) const {
-        const Coverage& coverage = run.coverage;
+        const Completeness& completeness = run.completeness;
         const Diagnosis& own = &run == runs_->a ? *runs_->b : *runs_->a;
         // An adapter that fails can report the assembly itself as a failed test, which its own record omits.
         if (!run.run.complete && !run.run.assembly.empty() && test.name.ends_with(run.run.assembly))
             return false;
         // A selection can name a test that the assembly lacks.
-        if (coverage.assembly && (own.coverage.assembly || has_result(test))) return true;
-        if (coverage.results && has_result(test)) return true;
-        if (coverage.only_decided && test.outcome != Outcome::passed && test.outcome != Outcome::failed)
+        if (completeness.assembly && (own.completeness.assembly || has_result(test))) return true;
+        if (completeness.results && has_result(test)) return true;
+        if (completeness.only_decided && test.outcome != Outcome::passed && test.outcome != Outcome::failed)
             return false;
         return reports_comparable_ && test.reported == true &&
-               (coverage.reported || (all_failures && test.outcome == Outcome::failed));
+               (completeness.reported || (all_failures && test.outcome == Outcome::failed));
     }
 
     RunComparison* runs_;

@@ -119,8 +119,8 @@ private:
         const std::size_t other =
             tally[Status::inconclusive] + tally[Status::not_run] + tally[Status::unknown] + suite.unnamed();
         // Only some evidence can show that every result was reported.
-        const Coverage& coverage = suite.diagnosis().coverage;
-        const bool settled = tally.unreported > 0 || (coverage.results && coverage.reported);
+        const Completeness& completeness = suite.diagnosis().completeness;
+        const bool settled = tally.unreported > 0 || (completeness.results && completeness.reported);
         const std::array cells = {grouped(tally[Status::failed]),
                                   grouped(tally[Status::passed]),
                                   grouped(tally[Status::skipped]),

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/run/summary.hpp"
 #include "analyzers/verdict.hpp"
 #include "engine/support/text.hpp"
@@ -45,42 +46,27 @@ std::string_view fixture_in(std::string_view name) {
     return name.substr(0, end);
 }
 
-Attempt attempt_of(const Result& result) {
-    return {Timing::of(result.start, result.end, result.duration),
-            result.message.empty() ? result.reason : result.message, result.stack_trace, result.output,
-            result.label};
+Attempt attempt_of(const Observation& result) {
+    return {Timing::of(result.start, result.end, result.duration), result.message, result.stack_trace,
+            result.output, result.label};
 }
 
-Location declaration_of(const Test& test) {
-    Location location;
-    for (const auto& [name, value] : test.payload.fields) {
-        if (name == run::field::file) location.file = value;
-        if (name == run::field::line)
-            location.line = static_cast<std::uint32_t>(parse_integer(value).value_or(0));
-    }
-    return location;
-}
-
-void add_kept(const KeptResult& kept, Row& row) {
+/// What only a run of our own records.
+void add_declared(const TestCase& test, Row& row) {
     row.fixture = {};
-    if (kept.test != nullptr) {
-        const std::string& owner = kept.test->class_name;
+    if (test.found) {
+        const Observation found = *test.found;
+        const std::string_view owner = found.class_name;
         if (row.name.starts_with(owner) && row.name.substr(owner.size()).starts_with('.'))
             row.fixture = owner;
-        row.declared = declaration_of(*kept.test);
+        row.declared = {
+            found.fields[run::field::file],
+            static_cast<std::uint32_t>(parse_integer(found.fields[run::field::line]).value_or(0))};
     }
-    if (kept.result != nullptr) row.last = attempt_of(*kept.result);
-    if (kept.first_failure != nullptr) row.first_failure = attempt_of(*kept.first_failure);
-    row.attempts = kept.attempts;
-    row.worker = kept.worker;
-}
 
-void add_particulars(const page::Particulars& particulars, Row& row) {
-    row.last.timing = Timing::of(particulars.start, particulars.end, row.last.timing.duration);
-    row.last.stack_trace = particulars.stack_trace;
-    row.last.output = particulars.output;
-    row.worker = particulars.worker;
-    row.attachments = particulars.attachments;
+    row.last.label = test.report ? test.report->label : Text();
+    if (test.first_failure) row.first_failure = attempt_of(*test.first_failure);
+    row.attempts = test.attempts;
 }
 
 void cover_steps(const std::vector<ChainStep>& steps, Timing& timing) {
@@ -122,7 +108,7 @@ void Timing::cover(const Timing& other) {
 
 std::string Attempt::failure_type() const {
     if (message.empty() && label.empty()) return "";
-    return run::type_of_failure({.label = std::string(label), .message = std::string(message)});
+    return run::type_of_failure(label, message);
 }
 
 std::string Row::notes() const {
@@ -144,15 +130,14 @@ void Tally::add(const Tally& other) {
     unreported += other.unreported;
 }
 
-Suite::Suite(const Report& report, std::size_t index, const page::Transcript* transcript)
-    : report_(&report), index_(index) {
+Suite::Suite(const Report& report, std::size_t index)
+    : report_(&report), index_(index), results_(report.runs[index].run) {
     const Diagnosis& found = diagnosis();
-    if (found.insight) kept_ = found.insight->results();
-    if (kept_.empty() && transcript != nullptr) particulars_ = transcript->of(found.run);
 
     std::unordered_set<std::string_view> interrupted;
     for (const Finding& finding : found.findings) {
-        if (finding.code == "events-paired") interrupted.insert(finding.tests.begin(), finding.tests.end());
+        if (finding.code == rule::events_paired)
+            interrupted.insert(finding.tests.begin(), finding.tests.end());
     }
     std::size_t named = 0;
     for (std::size_t i = 0; i < found.run.tests.size(); ++i) {
@@ -162,8 +147,8 @@ Suite::Suite(const Report& report, std::size_t index, const page::Transcript* tr
             tests_.push_back(i);
         if (test.reported.value_or(has_result(test))) ++named;
     }
-    named += found.coverage.unnamed_failures;
-    unnamed_ = std::max(found.coverage.reported_count.value_or(0), named) - named;
+    named += found.completeness.unnamed_failures;
+    unnamed_ = std::max(found.completeness.reported_count.value_or(0), named) - named;
 
     cover_steps(found.run.steps, timing_);
     id_ =
@@ -195,10 +180,10 @@ std::vector<const Finding*> Suite::unshown_errors() const {
 }
 
 void Suite::for_each(const std::function<void(const Row&)>& take) const {
-    for (const std::size_t test : tests_) take(row_of(test));
+    for (const std::size_t test : tests_) take(row_of(test, results_.details_of(test)));
     // A stranger's file may count any number.
     constexpr std::size_t most_unnamed = 100'000;
-    const std::size_t failures = diagnosis().coverage.unnamed_failures;
+    const std::size_t failures = diagnosis().completeness.unnamed_failures;
     for (std::size_t i = 1; i <= std::min(failures, most_unnamed); ++i) {
         const std::string name = fmt::format("unnamed failure {} of {}", i, failures);
         take({.name = name,
@@ -209,7 +194,7 @@ void Suite::for_each(const std::function<void(const Row&)>& take) const {
     }
 }
 
-Row Suite::row_of(std::size_t test) const {
+Row Suite::row_of(std::size_t test, const ResultDetails& details) const {
     const TestRun& run = diagnosis().run;
     const TestCase& known = run.tests[test];
     Row row{.name = known.name,
@@ -219,9 +204,11 @@ Row Suite::row_of(std::size_t test) const {
             .reported = known.reported,
             .unreported = has_result(known) && known.reported == false,
             .unasked = known.executed == true && known.asked == false,
-            .last = {.timing = Timing::of({}, {}, known.duration), .message = known.message}};
-    if (test < kept_.size()) add_kept(kept_[test], row);
-    if (test < particulars_.size()) add_particulars(particulars_[test], row);
+            .last = {Timing::of(details.start, details.end, known.duration()), known.message(),
+                     details.stack_trace, details.output},
+            .worker = details.worker,
+            .attachments = details.attachments};
+    if (!run.records.empty() && run.records.front()->provider == run::provider_id) add_declared(known, row);
     if (const auto step = report_->failed_steps.find({index_, test}); step != report_->failed_steps.end())
         row.step = &step->second;
     if (!row.last.message.empty()) return row;
@@ -231,12 +218,11 @@ Row Suite::row_of(std::size_t test) const {
     return row;
 }
 
-Results results_of(const Report& report, const page::Transcript* transcript) {
+Results results_of(const Report& report) {
     Results results;
     for (std::size_t i = 0; i < report.runs.size(); ++i) {
-        const std::vector<ChainStep>& steps = report.runs[i].run.steps;
-        if (!steps.empty() && steps.front().name == "DiscoverTests") continue;
-        const Suite& suite = results.suites.emplace_back(report, i, transcript);
+        if (report.runs[i].run.is_listing()) continue;
+        const Suite& suite = results.suites.emplace_back(report, i);
         results.tally.add(suite.tally());
         results.timing.cover(suite.timing());
         results.id = id_of(results.id + suite.id());

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "analyzers/analysis.hpp"
-#include "analyzers/insight.hpp"
-#include "analyzers/page/transcript.hpp"
+#include "analyzers/explainer.hpp"
+#include "engine/store/result_details.hpp"
 
 // What every format is written from. It refers to the report, and copies none of its text.
 
@@ -99,8 +99,7 @@ struct Tally {
 /// One run: the tests that have a result, or that should have one.
 class Suite {
 public:
-    /// `transcript` may be null, where the run's provider keeps its results.
-    Suite(const Report& report, std::size_t index, const page::Transcript* transcript);
+    Suite(const Report& report, std::size_t index);
 
     [[nodiscard]] const Diagnosis& diagnosis() const { return report_->runs[index_]; }
     [[nodiscard]] std::string_view name() const;
@@ -123,13 +122,12 @@ public:
     void for_each(const std::function<void(const Row&)>& take) const;
 
 private:
-    [[nodiscard]] Row row_of(std::size_t test) const;
+    [[nodiscard]] Row row_of(std::size_t test, const ResultDetails& details) const;
 
     const Report* report_;
     std::size_t index_;
     std::vector<std::size_t> tests_;  ///< Those of the run that are rows.
-    std::vector<KeptResult> kept_;
-    std::vector<page::Particulars> particulars_;
+    RunResults results_;
     Tally tally_;
     Timing timing_;
     std::string id_;
@@ -144,7 +142,7 @@ struct Results {
 };
 
 /// Leaves out the runs that only list tests.
-Results results_of(const Report& report, const page::Transcript* transcript);
+Results results_of(const Report& report);
 
 /// All that `explain` prints of a finding below its message.
 std::string details_of(const Finding& finding);

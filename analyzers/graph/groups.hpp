@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "replay/test_run.hpp"
+#include "engine/store/test_run.hpp"
 
 namespace testtape {
 

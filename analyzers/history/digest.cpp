@@ -57,15 +57,16 @@ std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
     for (const TestCase& test : run.tests) {
         if (test.outcome == Outcome::skipped || test.outcome == Outcome::other) {
             Ticks& longest = digest.skips[test.name];
-            if (test.duration && is_credible(*test.duration)) longest = std::max(longest, *test.duration);
+            if (test.duration() && is_credible(*test.duration()))
+                longest = std::max(longest, *test.duration());
         }
         if (test.outcome != Outcome::passed && test.outcome != Outcome::failed) continue;
         RunDigest::Tally& tally = digest.results[test.name];
         ++tally.cases;
         if (test.outcome == Outcome::failed) ++tally.failures;
         const Ticks before = tally.duration.value_or(Ticks::zero());
-        if (test.duration && is_credible(*test.duration) && is_credible(before))
-            tally.duration = before + *test.duration;
+        if (test.duration() && is_credible(*test.duration()) && is_credible(before))
+            tally.duration = before + *test.duration();
     }
     for (const Finding& finding : diagnosis.findings) {
         if (finding.code == "flaky") digest.flaky.insert(finding.tests.begin(), finding.tests.end());

@@ -4,102 +4,79 @@
 
 #include <algorithm>
 
+#include "analyzers/catalogue.hpp"
+#include "analyzers/nunit/explainer.hpp"
 #include "analyzers/nunit/fixes.hpp"
-#include "analyzers/nunit/insight.hpp"
 #include "analyzers/nunit/messages.hpp"
 #include "analyzers/nunit/mtp_rules.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "analyzers/nunit/story.hpp"
 #include "analyzers/platform/diagnose.hpp"
 #include "engine/support/text.hpp"
+#include "replay/platform/tracker.hpp"
 
 namespace testtape::nunit {
 namespace {
 
-class DumpAnalyzer final : public Analyzer {
-public:
-    void take(const Event& event, const Catalog& catalog) override {
-        folds_->dumps.take(event, catalog);
-        folds_->others.take(event, catalog);
-    }
-
-    void add_to(Report& report) const override {
-        folds_->pool->forget();
-        const auto bound = std::make_shared<const Bound>(folds_, report.notices);
-        const auto diagnose_dump = [&](const Dossier& dossier) {
-            Study study = study_as_recorded(dossier);
-            Diagnosis diagnosis = diagnose(study);
-            add_insight(std::move(study), bound, diagnosis);
-            return diagnosis;
-        };
-        add_runs(bound->binder, diagnose_dump, report);
-    }
-
-private:
-    struct Folds {
-        std::shared_ptr<TextPool> pool = std::make_shared<TextPool>();
-        TraceFold dumps{pool};
-        platform::WitnessFold others{pool};
+void add_recorded_runs(const std::shared_ptr<const Store>& store, Report& report) {
+    const auto joined = std::make_shared<const JoinedRuns>(store, report.notices);
+    const auto diagnose_dump = [&](const RunFiles& run_files) {
+        Study study = study_as_recorded(run_files);
+        Diagnosis diagnosis = diagnose(study);
+        add_explainer(std::move(study), joined, diagnosis);
+        return diagnosis;
     };
-
-    /// All that a study refers to. Its insight may outlive the analyzer.
-    struct Bound {
-        Bound(std::shared_ptr<const Folds> from, std::vector<std::string>& notices)
-            : folds(std::move(from)), binder(folds->dumps, folds->others, notices) {}
-
-        std::shared_ptr<const Folds> folds;
-        Binder binder;
-    };
-
-    std::shared_ptr<Folds> folds_ = std::make_shared<Folds>();
-};
+    add_runs(*joined, diagnose_dump, report);
+}
 
 /// What a prediction had to take on trust.
 void add_doubts(const Derivation& derivation, Diagnosis& diagnosis) {
     if (!derivation.known.whole) {
         diagnosis.run.complete = false;
         diagnosis.undetermined.push_back(
-            {"explore-replays", fmt::format("the whole tree: this predicts only for the {} in the dump. Add "
-                                            "the D_ dump, or name the project",
-                                            counted(derivation.tree().cases(), "test"))});
+            {rule::explore_replays,
+             fmt::format("the whole tree: this predicts only for the {} in the dump. Add "
+                         "the D_ dump, or name the project",
+                         counted(derivation.tree().cases(), "test"))});
     }
     if (const std::string& property = derivation.prediction.numeric_property; !property.empty()) {
         diagnosis.undetermined.push_back(
-            {"run-complete", fmt::format("the type of the property {}: this takes it for a string. If it is "
-                                         "a number, NUnit throws and no test runs",
-                                         property)});
+            {rule::run_complete,
+             fmt::format("the type of the property {}: this takes it for a string. If it is "
+                         "a number, NUnit throws and no test runs",
+                         property)});
     }
 }
 
 /// A damaged dump fails its run, unless another source shows how that ended.
 void weigh_damage(Diagnosis& diagnosis) {
-    Finding* damage = diagnosis.find("dump-intact");
-    if (damage == nullptr || diagnosis.run.complete || diagnosis.find("run-complete") != nullptr) return;
+    Finding* damage = diagnosis.find(rule::dump_intact);
+    if (damage == nullptr || diagnosis.run.complete || diagnosis.find(rule::run_complete) != nullptr) return;
     damage->severity = Severity::error;
     std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
 }
 
 }  // namespace
 
-std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<DumpAnalyzer>(); }
+Analyzer make_analyzer() { return {{platform::make_tracker, make_settings_tracker}, add_recorded_runs}; }
 
-void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&)>& diagnose_dump,
+void add_runs(const JoinedRuns& joined, const std::function<Diagnosis(const RunFiles&)>& diagnose_dump,
               Report& report) {
     const std::size_t first = report.runs.size();
-    std::vector<const Dossier*> dossiers;
-    const auto add = [&](const Dossier& dossier) {
-        dossiers.push_back(&dossier);
-        report.runs.push_back(dossier.trace != nullptr ? diagnose_dump(dossier)
-                                                       : diagnose_without_dump(dossier));
+    std::vector<const RunFiles*> all_files;
+    const auto add = [&](const RunFiles& run_files) {
+        all_files.push_back(&run_files);
+        report.runs.push_back(run_files.dump != nullptr ? diagnose_dump(run_files)
+                                                        : diagnose_without_dump(run_files));
     };
     const auto add_dumps = [&](bool stale) {
-        for (const Dossier& dossier : binder.dumps()) {
-            const bool lent = std::ranges::count(binder.others(), dossier.trace, &Dossier::listing) > 0;
-            if (!lent && (dossier.stale != nullptr) == stale) add(dossier);
+        for (const RunFiles& run_files : joined.dumps()) {
+            const bool lent = std::ranges::count(joined.others(), run_files.dump, &RunFiles::listing) > 0;
+            if (!lent && (run_files.stale != nullptr) == stale) add(run_files);
         }
     };
     add_dumps(false);
-    std::ranges::for_each(binder.others(), add);
+    std::ranges::for_each(joined.others(), add);
     add_dumps(true);
 
     const std::span added = std::span(report.runs).subspan(first);
@@ -107,11 +84,11 @@ void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&
         std::ranges::any_of(added, [](const Diagnosis& one) { return one.run.complete; });
     std::vector<platform::Diagnosed> diagnosed;
     for (std::size_t i = 0; i < added.size(); ++i) {
-        const Dossier& dossier = *dossiers[i];
-        if (dossier.account != nullptr) diagnosed.push_back({dossier.account, &added[i]});
+        const RunFiles& run_files = *all_files[i];
+        if (run_files.sources != nullptr) diagnosed.push_back({run_files.sources, &added[i]});
         // A dump that says nothing may be of any of the other runs.
-        const bool spare = dossier.stale != nullptr || (any_complete && added[i].run.tests.empty());
-        if (dossier.trace != nullptr && !dossier.trace->is_listing() && !spare) weigh_damage(added[i]);
+        const bool spare = run_files.stale != nullptr || (any_complete && added[i].run.tests.empty());
+        if (run_files.dump != nullptr && !run_files.dump->is_listing() && !spare) weigh_damage(added[i]);
     }
     platform::check_verdicts(diagnosed);
 }
@@ -119,6 +96,7 @@ void add_runs(const Binder& binder, const std::function<Diagnosis(const Dossier&
 Diagnosis check_invariants(const Study& study) {
     const AdapterRun& run = study.run;
     Diagnosis diagnosis{.run = to_test_run(run), .headline = headline_of(run), .story = story_of(run)};
+    if (study.predicted) diagnosis.run.store = study.predicted->store;
     Verdicts verdicts(run, diagnosis);
     // A finding can follow only one that came before it.
     check_freshness(run, verdicts);
@@ -145,9 +123,9 @@ Diagnosis diagnose(const Study& study) {
     const AdapterRun& run = study.run;
     Diagnosis diagnosis = check_invariants(study);
     if (study.derivation && study.derivation->holds()) offer_fixes(*study.derivation, diagnosis.findings);
-    if (run.account != nullptr) {
-        platform::add_account(*run.account, diagnosis);
-        explain_exception({.settings = run.settings, .account = run.account}, run.adapter, diagnosis);
+    if (run.sources != nullptr) {
+        platform::add_sources(*run.sources, diagnosis);
+        explain_exception({.settings = run.settings, .sources = run.sources}, run.adapter, diagnosis);
     }
     return diagnosis;
 }

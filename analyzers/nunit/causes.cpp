@@ -171,7 +171,7 @@ private:
         }
         if (of_a().framework.version != of_b().framework.version) {
             const auto stated = [](const Study* s) {
-                return s->run.trace->facts.find(group::environment, "framework-version") != nullptr;
+                return s->run.dump->record->facts.find(group::environment, "framework-version") != nullptr;
             };
             factors_.push_back({{factor::version, "framework", of_a().framework.version.text(),
                                  of_b().framework.version.text(), stated(a_) && stated(b_)},

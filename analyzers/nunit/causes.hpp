@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analyzers/insight.hpp"
+#include "analyzers/explainer.hpp"
 #include "analyzers/nunit/study.hpp"
 
 namespace testtape::nunit {

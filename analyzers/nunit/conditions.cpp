@@ -75,8 +75,8 @@ RunCondition filter_condition(const Study& study) {
     const Stated* where = run.settings != nullptr ? run.settings->where() : nullptr;
     if (const auto text = run.filter_string()) {
         condition.value = *text;
-    } else if (!run.trace->requested.empty()) {
-        condition.value = counted(run.trace->requested.size(), "selected test");
+    } else if (!run.dump->record->requested.empty()) {
+        condition.value = counted(run.dump->record->requested.size(), "selected test");
         condition.known = run.integrity.whole_input;
     } else if (run.scenario.is("A")) {
         condition.value = "all tests";

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzers/insight.hpp"
+#include "analyzers/explainer.hpp"
 #include "analyzers/nunit/study.hpp"
 
 // What a run was given: as the files state it, or else as the model had to assume it.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
@@ -10,13 +11,13 @@ namespace {
 void dump_intact(const AdapterRun& run, Verdicts& verdicts) {
     constexpr std::size_t most_cited = 20;
     const auto& faults = run.integrity.faults;
-    Finding finding{.code = "dump-intact", .severity = Severity::warning};
+    Finding finding{.code = rule::dump_intact, .severity = Severity::warning};
     if (run.outlived_dump()) {
         finding.message = "the dump is a copy from before the run's end, so it shows only a part of the run";
-        if (!run.copies.empty() && run.copies.back()->call->shape(shape::wiped) != nullptr)
+        if (!run.copies.empty() && run.copies.back()->shape(shape::wiped) != nullptr)
             finding.cause =
                 "adapter 6.2.0 overwrites the dump at the end of a run of selected tests; 6.3.0 does not";
-        finding.evidence = {run.trace->at(run.trace->call->last_line, "the dump stops here")};
+        finding.evidence = {run.dump->at(run.dump->call->last_line, "the dump stops here")};
         return verdicts.broken(std::move(finding));
     }
     if (faults.empty()) return;
@@ -31,7 +32,7 @@ void dump_intact(const AdapterRun& run, Verdicts& verdicts) {
             finding.cause += fmt::format(" (and {})", counted(faults.size() - 1, "more place"));
     }
     for (const auto& [what, line] : faults) {
-        if (finding.evidence.size() < most_cited) finding.evidence.push_back(run.trace->at(line, what));
+        if (finding.evidence.size() < most_cited) finding.evidence.push_back(run.dump->at(line, what));
     }
     verdicts.broken(std::move(finding));
 }
@@ -51,7 +52,7 @@ std::string an_exception(const AdapterRun& run) {
 Breakdown of_stop(const AdapterRun& run) {
     Breakdown stop{"the run was stopped before its end", "it was cancelled, or StopOnError is set",
                    "the engine ends with the label Cancelled"};
-    if (run.count(&Case::failed) == 0) {
+    if (run.count(&TestCase::failed) == 0) {
         stop.cause = "it was cancelled";
     } else if (run.settings != nullptr && run.settings->stop_on_error()) {
         stop.cause = "StopOnError ends a run at its first failure";
@@ -67,8 +68,7 @@ Breakdown breakdown_of(const AdapterRun& run) {
                     "the adapter notes the cancellation"};
         case Ending::failed_to_load:
             return {"NUnit could not load the assembly",
-                    std::string(trim(run.trace->tree.assembly()->skip_reason)),
-                    "the assembly is NotRunnable"};
+                    std::string(trim(run.dump->tree.assembly()->skip_reason)), "the assembly is NotRunnable"};
         case Ending::filter_unreadable: return {"no test runs, because the filter cannot be read", {}, {}};
         case Ending::threw_in_explore:
             return {"no test ran, because looking for the tests failed", an_exception(run),
@@ -102,9 +102,9 @@ Breakdown breakdown_of(const AdapterRun& run) {
 
 /// A dump ends before it has the filter string, so only a prediction can show this.
 void translation_total(const AdapterRun& run, Verdicts& verdicts) {
-    const Stated* kind = run.trace->facts.find(group::model, model::stop);
+    const Stated* kind = run.dump->record->facts.find(group::model, model::stop);
     if (kind == nullptr || (kind->text != stop::translation && kind->text != stop::hang)) return;
-    verdicts.broken({.code = "translation-total",
+    verdicts.broken({.code = rule::translation_total,
                      .severity = Severity::error,
                      .message = kind->text == stop::hang
                                     ? "the filter is valid, and the adapter hangs on it until memory runs out"
@@ -114,7 +114,7 @@ void translation_total(const AdapterRun& run, Verdicts& verdicts) {
 }
 
 void run_complete(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "run-complete";
+    constexpr std::string_view code = rule::run_complete;
     if (run.end.normal()) return;
     if (run.end.how == Ending::unknown || run.outlived_dump()) return verdicts.lacks_evidence(code);
     auto [message, cause, shows] = breakdown_of(run);
@@ -124,43 +124,43 @@ void run_complete(const AdapterRun& run, Verdicts& verdicts) {
                     .severity = by_design ? Severity::warning : Severity::error,
                     .message = std::move(message),
                     .cause = std::move(cause),
-                    .evidence = {run.trace->at(run.end.line, std::string(shows))},
+                    .evidence = {run.dump->at(run.end.line, std::string(shows))},
                     .step = std::string(run.end.step),
-                    .follows = verdicts.first_broken({"translation-total"}),
+                    .follows = verdicts.first_broken({rule::translation_total}),
                     .cause_modelled = !run.end.reason.empty() && !run.end.reason.starts_with("most likely")};
     if (by_design) finding.evidence.push_back(run.settings->evidence(setting::stop_on_error));
     for (const auto exception : {topic::assembly_exception, topic::null_reference}) {
-        if (const Stated* logged = run.trace->logs.find(exception)) {
+        if (const Stated* logged = run.dump->record->logs.find(exception)) {
             finding.cause = logged->text;
-            finding.evidence.push_back(run.trace->at(logged->line, std::string(exception)));
+            finding.evidence.push_back(run.dump->at(logged->line, std::string(exception)));
         }
     }
-    const auto left = [](const Case& test) {
-        return test.asked == true && test.finish == nullptr && !test.is_explicit;
+    const auto left = [](const TestCase& test) {
+        return test.asked == true && !test.finish && !test.on_request;
     };
     verdicts.broken(std::move(finding), cases_where(run, left));
 }
 
 void path_consistent(const AdapterRun& run, Verdicts& verdicts) {
-    const Trace& trace = *run.trace;
-    Finding finding{.code = "path-consistent", .severity = Severity::note};
+    const Dump& dump = *run.dump;
+    Finding finding{.code = rule::path_consistent, .severity = Severity::note};
     for (const auto place : {role::package, role::explore, role::tree, role::execution}) {
-        const Stated* named = trace.subjects.find(place);
+        const Stated* named = dump.record->subjects.find(place);
         // The end of the file may have cut the name.
-        if (named == nullptr || file_name(trace.path()).starts_with(file_name(named->text))) continue;
+        if (named == nullptr || file_name(dump.path()).starts_with(file_name(named->text))) continue;
         finding.message = fmt::format("some entries of this run name {}", file_name(named->text));
         finding.evidence.push_back(
-            trace.at(named->line, fmt::format("the {} entry names {}", place, named->text)));
+            dump.at(named->line, fmt::format("the {} entry names {}", place, named->text)));
     }
     if (finding.evidence.empty()) return;
-    if (trace.position > 0)
+    if (dump.position() > 0)
         finding.cause =
             "from 6.2, the adapter repeats the path of the first assembly of a call. The run is not affected";
     verdicts.broken(std::move(finding));
 }
 
 void pair_consistent(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "pair-consistent";
+    constexpr std::string_view code = rule::pair_consistent;
     if (run.listing == nullptr) return;
     const auto& [missing, other_size, tree] = run.listing_check;
     const std::string_view file = file_name(run.listing->call->source.name);
@@ -182,13 +182,12 @@ void pair_consistent(const AdapterRun& run, Verdicts& verdicts) {
                                      "the listing has " + counted(run.listing->tree.cases(), "test"))}};
     if (missing.empty()) {
         finding.message = fmt::format("{} has another number of tests than the assembly that ran", file);
-        finding.evidence.push_back(
-            run.trace->at(run.trace->closing, "the engine counts the assembly's tests"));
+        finding.evidence.push_back(run.dump->at(run.dump->closing, "the engine counts the assembly's tests"));
     } else {
         finding.message =
             fmt::format("{} lacks {} that the run found", file, counted(missing.size(), "test"));
         finding.evidence.push_back(
-            run.trace->at(missing.front()->line, "Explore found " + missing.front()->full_name));
+            run.dump->at(missing.front()->line, "Explore found " + missing.front()->full_name));
     }
     for (const Node* node : missing) finding.tests.push_back(node->full_name);
     verdicts.broken(std::move(finding));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
@@ -13,7 +14,7 @@ constexpr Version first_with_modes{4, 2};
 constexpr Version first_to_accept_none{4, 5};
 constexpr Version first_to_honour_none{5, 2};
 
-bool explicit_and_ran(const Case& test) { return test.is_explicit && test.ran(); }
+bool explicit_and_ran(const TestCase& test) { return test.on_request && test.ran(); }
 
 bool mode_is(const AdapterRun& run, ExplicitMode mode) {
     return run.settings != nullptr && run.settings->explicit_mode() == mode;
@@ -21,16 +22,16 @@ bool mode_is(const AdapterRun& run, ExplicitMode mode) {
 
 /// Whether results that the dump lacks could hold an explicit test.
 bool explicit_test_may_have_run(const AdapterRun& run) {
-    return !run.results_known() && (!run.integrity.whole_tree || run.trace->tree.explicit_cases() > 0);
+    return !run.results_known() && (!run.integrity.whole_tree || run.dump->tree.explicit_cases() > 0);
 }
 
 void explicit_not_incidental(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "explicit-not-incidental";
+    constexpr std::string_view code = rule::explicit_not_incidental;
     const bool has_modes = !run.adapter.before(first_with_modes);
     if (run.scenario.is("A") || (has_modes && run.settings != nullptr && !mode_is(run, ExplicitMode::strict)))
         return;
     const auto ran = cases_where(run, explicit_and_ran);
-    if (ran.empty() || ran.size() == run.count(&Case::ran)) {
+    if (ran.empty() || ran.size() == run.count(&TestCase::ran)) {
         if (explicit_test_may_have_run(run)) verdicts.lacks_evidence(code);
         return;
     }
@@ -71,24 +72,23 @@ std::string why_passed_over(const AdapterRun& run) {
 }
 
 void explicit_on_request(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "explicit-on-request";
+    constexpr std::string_view code = rule::explicit_on_request;
     const auto& initial = run.filters.initial;
     const bool none_shows = (initial && initial->excludes_explicit()) ||
-                            (run.rewrite.kind == Rewrite::Kind::blanked && run.trace->tree.cases() > 0);
+                            (run.rewrite.kind == Rewrite::Kind::blanked && run.dump->tree.cases() > 0);
     if (none_shows || mode_is(run, ExplicitMode::none) || run.scenario.is("A")) return;
     if (run.rewrite.kind == Rewrite::Kind::no_match &&
-        run.count([](const Case& test) { return !test.asked; }) > 0) {
+        run.count([](const TestCase& test) { return !test.asked; }) > 0) {
         return verdicts.undetermined(
             code,
             "the filter string, which may mean an explicit test: give it to testtape replay with --filter");
     }
     const auto asked =
-        cases_where(run, [](const Case& test) { return test.asked == true && test.found != nullptr; });
-    if (asked.empty() || !std::ranges::all_of(asked, &Case::is_explicit)) return;
+        cases_where(run, [](const TestCase& test) { return test.asked == true && test.found; });
+    if (asked.empty() || !std::ranges::all_of(asked, &TestCase::on_request)) return;
     if (!run.results_known()) return verdicts.lacks_evidence(code);
-    const auto passed_over = cases_where(run, [](const Case& test) {
-        return test.asked == true && test.found != nullptr &&
-               (test.finish == nullptr || test.finish->label == "Explicit");
+    const auto passed_over = cases_where(run, [](const TestCase& test) {
+        return test.asked == true && test.found && (!test.finish || test.finish->label == "Explicit");
     });
     if (passed_over.empty() || !run.end.normal()) return;
     verdicts.broken(
@@ -103,7 +103,7 @@ void explicit_on_request(const AdapterRun& run, Verdicts& verdicts) {
 }
 
 void none_means_none(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "none-means-none";
+    constexpr std::string_view code = rule::none_means_none;
     const bool none = mode_is(run, ExplicitMode::none);
     const bool may_ignore_none = !run.adapter.from(first_to_honour_none);
     const auto ran = cases_where(run, explicit_and_ran);

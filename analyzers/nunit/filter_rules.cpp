@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "schemas/nunit.hpp"
 
@@ -10,16 +11,16 @@ using Shape = FilterShape::Kind;
 
 /// A lost filter is as grave as what came of it.
 void filter_lost(const AdapterRun& run, Verdicts& verdicts, std::string_view code, std::string message) {
-    Finding finding{
-        .code = std::string(code),
-        .severity = Severity::error,
-        .message = std::move(message),
-        .cause = cause_from(run.rewrite),
-        .evidence = run.rewrite.evidence,
-        .step = std::string(run.rewrite.step),
-        .follows = verdicts.first_broken({"no-widening", "input-respected", "filter-string-used"})};
+    Finding finding{.code = std::string(code),
+                    .severity = Severity::error,
+                    .message = std::move(message),
+                    .cause = cause_from(run.rewrite),
+                    .evidence = run.rewrite.evidence,
+                    .step = std::string(run.rewrite.step),
+                    .follows = verdicts.first_broken(
+                        {rule::no_widening, rule::input_respected, rule::filter_string_used})};
     if (finding.follows.empty()) {
-        const bool harmless = !run.in_part && run.results_known() && run.count([](const Case& test) {
+        const bool harmless = !run.in_part && run.results_known() && run.count([](const TestCase& test) {
             return test.ran() && test.asked != true;
         }) == 0;
         finding.severity = harmless ? Severity::note : Severity::warning;
@@ -29,7 +30,7 @@ void filter_lost(const AdapterRun& run, Verdicts& verdicts, std::string_view cod
 }
 
 void filter_survives(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "filter-survives";
+    constexpr std::string_view code = rule::filter_survives;
     if (run.rewrite.kind == Rewrite::Kind::dropped) {
         filter_lost(run, verdicts, code,
                     "the engine ran without your " +
@@ -40,7 +41,7 @@ void filter_survives(const AdapterRun& run, Verdicts& verdicts) {
 }
 
 void never_blank(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "never-blank";
+    constexpr std::string_view code = rule::never_blank;
     if (run.rewrite.kind == Rewrite::Kind::blanked) {
         filter_lost(run, verdicts, code, "the engine was given an empty list, which runs everything");
     } else if (!run.filters.final && !run.end.before_engine() && !run.scenario.is("A") && !run.bare_dump()) {
@@ -56,11 +57,11 @@ void filter_well_rooted(const AdapterRun& run, Verdicts& verdicts) {
         if (!shape.is(Shape::rootless) && !(shape.is(Shape::malformed) && run.integrity.faults.empty()))
             continue;
         Finding finding{
-            .code = "filter-well-rooted",
+            .code = rule::filter_well_rooted,
             .severity = Severity::error,
             .message = "the adapter made a filter that NUnit cannot read",
             .cause = "it is not well-formed XML: the adapter does not escape the name of a property",
-            .evidence = {run.trace->at(shape.line, shape.text)},
+            .evidence = {run.dump->at(shape.line, shape.text)},
             .step = std::string(filter == &run.filters.initial ? step::run_tests : step::check_filter)};
         if (shape.is(Shape::rootless)) {
             finding.cause =

@@ -101,7 +101,7 @@ std::string other_way(const NodeSet& wanted, Request request, const Tree& tree) 
         const bool plain = node.full_name.find(' ') == std::string::npos;
         clauses.push_back(
             fmt::format("test {} {}", plain ? "==" : "=~",
-                        quoted_for_where(plain ? node.full_name.str()
+                        quoted_for_where(plain ? std::string(node.full_name)
                                                : fmt::format("^{}$", as_pattern(node.full_name)))));
     }
     const std::string where = fmt::to_string(fmt::join(clauses, " || "));
@@ -203,7 +203,7 @@ std::string filter_for(const std::vector<std::string>& full_names, const std::ve
         if (!runs_exactly(nodes_named(full_names, tree), request, tree)) {
             throw Error(
                 fmt::format("no one filter suits all the assemblies: {} goes wrong in {}. Name one project",
-                            filter, file_name(study.run.trace->path())));
+                            filter, file_name(study.run.dump->path())));
         }
     }
     return filter;

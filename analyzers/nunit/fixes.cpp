@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "analyzers/catalogue.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/filter_writer.hpp"
 
@@ -19,8 +20,8 @@ constexpr std::size_t longest_filter = 300;
 
 /// These are about the files, or about nothing that a request can change.
 constexpr auto beyond_fixing = std::to_array<std::string_view>(
-    {"dump-intact", "events-paired", "totals-agree", "path-consistent", "pair-consistent", "names-unique",
-     "result-reportable", "dump-fresh", "names-stable"});
+    {rule::dump_intact, rule::events_paired, rule::totals_agree, rule::path_consistent, rule::pair_consistent,
+     rule::names_unique, rule::result_reportable, rule::dump_fresh, rule::names_stable});
 
 Field set(std::string_view path, std::string value) { return {std::string(path), std::move(value)}; }
 
@@ -211,8 +212,9 @@ void offer_fixes(const Derivation& derivation, std::vector<Finding>& findings) {
     });
     if (finding == findings.end() || derivation.request.numbers == Numbers::are_numbers) return;
     // A crash or a cancellation is not in the model.
-    if (finding->code == "run-complete" && !derivation.prediction.stop) return;
-    auto intent = intent_of(derivation.request, derivation.tree(), finding->code == "selected-not-dropped");
+    if (finding->code == rule::run_complete && !derivation.prediction.stop) return;
+    auto intent =
+        intent_of(derivation.request, derivation.tree(), finding->code == rule::selected_not_dropped);
     if (!intent) return;
     if (derivation.known.whole && intent->is_met_by(derivation.tree(), derivation.prediction)) return;
     // With nothing in sight that should run, only a run that does too much can be mended.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/mtp_rules.hpp"
 #include "analyzers/platform/diagnose.hpp"
 #include "engine/support/text.hpp"
@@ -18,19 +19,19 @@ namespace {
 
 namespace fact = platform::fact;
 namespace announced = platform::announced;
-using platform::Said;
+using platform::SourcedFact;
 
-Request request_in(const Dossier& dossier, const VersionRange& adapter) {
-    const platform::Account& account = *dossier.account;
+Request request_in(const RunFiles& run_files, const VersionRange& adapter) {
+    const platform::RunSources& sources = *run_files.sources;
     Request request{.adapter = release_at(adapter.newest),
                     .framework = {Version{4, 5}},
-                    .testing_platform = account.fact(fact::platform).is("mtp")};
-    if (dossier.settings != nullptr) request.settings = *dossier.settings;
-    if (const Said filter = account.whole_filter()) {
+                    .testing_platform = sources.fact(fact::platform).is("mtp")};
+    if (run_files.settings != nullptr) request.settings = *run_files.settings;
+    if (const SourcedFact filter = sources.whole_filter()) {
         request.settings.values.set(setting::filter_string, "");
         request.filter = filter.text();
     }
-    if (account.own_fact(announced::discovery_method).is("Legacy"))
+    if (sources.own_fact(announced::discovery_method).is("Legacy"))
         request.settings.values.set(setting::discovery_method, "Legacy");
     return request;
 }
@@ -56,30 +57,30 @@ bool keeps_filter(Request request, std::size_t limit) {
     return !prediction.final || !prediction.final->is_none();
 }
 
-std::string command_that_proves(const platform::Account& account) {
-    const Said command = account.fact(fact::command_line);
+std::string command_that_proves(const platform::RunSources& sources) {
+    const SourcedFact command = sources.fact(fact::command_line);
     return fmt::format(
         "the adapter's dump, which alone shows tests that ran and were not reported. Run  testtape record -- "
         "{}",
         command ? command.text() : "YOUR TEST COMMAND");
 }
 
-void count_above_limit(const Dossier& dossier, const Request& request, Diagnosis& diagnosis) {
-    const platform::Account& account = *dossier.account;
-    const Said loaded = account.own_fact(announced::loaded);
+void count_above_limit(const RunFiles& run_files, const Request& request, Diagnosis& diagnosis) {
+    const platform::RunSources& sources = *run_files.sources;
+    const SourcedFact loaded = sources.own_fact(announced::loaded);
     const auto count = static_cast<std::size_t>(loaded ? parse_integer(loaded.text()).value_or(0) : 0);
     const auto limit = request.settings.select_limit();
-    if (!limit || count <= *limit || !account.own_fact(announced::scope).is("selected") ||
+    if (!limit || count <= *limit || !sources.own_fact(announced::scope).is("selected") ||
         request.settings.legacy_discovery() || !request.adapter->has(Trait::checks_every_filter))
         return;
     const bool shown = request.filter || request.settings.where() != nullptr;
     if (shown && keeps_filter(request, 0)) return;
     const bool limit_known =
-        account.fact(fact::settings) || request.settings.values.find(setting::select_limit) != nullptr;
+        sources.fact(fact::settings) || request.settings.values.find(setting::select_limit) != nullptr;
     std::vector<std::string_view> unless;
     if (!limit_known) unless.emplace_back("your settings raise the limit");
     if (!shown) unless.emplace_back("the filter has TestCategory= or TestCategory!=");
-    Finding finding{.code = "filter-survives",
+    Finding finding{.code = rule::filter_survives,
                     .severity = Severity::warning,
                     .message = fmt::format("{} match, which is above AssemblySelectLimit ({})",
                                            counted(count, "test"), grouped(*limit)),
@@ -98,38 +99,40 @@ void count_above_limit(const Dossier& dossier, const Request& request, Diagnosis
     diagnosis.findings.push_back(std::move(finding));
 }
 
-void filter_faults(const Dossier& dossier, const Request& request, const Tree* tree, Diagnosis& diagnosis) {
-    if (!request.filter || diagnosis.find("run-complete") != nullptr || request.settings.legacy_discovery())
+void filter_faults(const RunFiles& run_files, const Request& request, const Tree* tree,
+                   Diagnosis& diagnosis) {
+    if (!request.filter || diagnosis.find(rule::run_complete) != nullptr ||
+        request.settings.legacy_discovery())
         return;
     const Readings readings = read_both_ways(*request.filter, request, tree);
     if (readings.remarks.empty() || readings.remarks.front().severity == Severity::note) return;
-    const bool none =
-        dossier.account->own_fact(announced::matched).is("0") || dossier.account->own_fact(fact::no_match);
+    const bool none = run_files.sources->own_fact(announced::matched).is("0") ||
+                      run_files.sources->own_fact(fact::no_match);
     diagnosis.findings.push_back(
-        {.code = "dialects-agree",
+        {.code = rule::dialects_agree,
          .severity = Severity::warning,
          .message = fmt::format("{}the adapter does not read the filter as it was meant",
                                 none ? "nothing matches, and " : ""),
          .cause = readings.remarks.front().text,
-         .evidence = {dossier.account->whole_filter().evidence("the filter is " + *request.filter)},
+         .evidence = {run_files.sources->whole_filter().evidence("the filter is " + *request.filter)},
          .step = std::string(step::run_tests)});
     std::ranges::rotate(diagnosis.findings, diagnosis.findings.end() - 1);
 }
 
-std::optional<std::string> scenario_of(const platform::Account& account, const Request& request) {
-    if (account.fact(fact::request).is("tests")) return request.testing_platform ? "M" : "C/D";
+std::optional<std::string> scenario_of(const platform::RunSources& sources, const Request& request) {
+    if (sources.fact(fact::request).is("tests")) return request.testing_platform ? "M" : "C/D";
     if (request.design_mode()) return request.testing_platform ? "M" : "S";
-    if (account.filter()) return "B";
-    if (!account.shows_request()) return std::nullopt;
+    if (sources.filter()) return "B";
+    if (!sources.shows_request()) return std::nullopt;
     return request.settings.where() != nullptr ? "W" : "A";
 }
 
 }  // namespace
 
-void explain_exception(const Dossier& dossier, const VersionRange& adapter, Diagnosis& diagnosis) {
-    Finding* broke = diagnosis.find("run-complete");
-    const platform::End end = platform::end_of(*dossier.account);
-    const Request request = request_in(dossier, adapter);
+void explain_exception(const RunFiles& run_files, const VersionRange& adapter, Diagnosis& diagnosis) {
+    Finding* broke = diagnosis.find(rule::run_complete);
+    const platform::End end = platform::end_of(*run_files.sources);
+    const Request request = request_in(run_files, adapter);
     if (broke == nullptr || broke->cause_modelled || end.how != platform::Ending::threw || !request.filter)
         return;
     const auto stop = predict_for_one_match(request).stop;
@@ -137,47 +140,48 @@ void explain_exception(const Dossier& dossier, const VersionRange& adapter, Diag
     broke->message = "no test ran, because the filter cannot be read";
     broke->cause = fmt::format("{}. For the place, give the filter to testtape filter", stop->reason);
     broke->step = step::run_tests;
-    broke->evidence.push_back(dossier.account->whole_filter().evidence("the filter is " + *request.filter));
+    broke->evidence.push_back(run_files.sources->whole_filter().evidence("the filter is " + *request.filter));
 }
 
-Diagnosis diagnose_without_dump(const Dossier& dossier) {
-    const platform::Account& account = *dossier.account;
+Diagnosis diagnose_without_dump(const RunFiles& run_files) {
+    const platform::RunSources& sources = *run_files.sources;
     const auto listing =
-        dossier.listing != nullptr ? std::optional(reconstruct({.trace = dossier.listing})) : std::nullopt;
+        run_files.listing != nullptr ? std::optional(reconstruct({.dump = run_files.listing})) : std::nullopt;
     const bool has_tree = listing && listing->integrity.whole_tree;
     std::vector<TestCase> listed = has_tree ? to_test_run(*listing).tests : std::vector<TestCase>();
-    for (TestCase& test : listed) test = {.id = test.id, .name = test.name, .on_request = test.on_request};
-    Diagnosis diagnosis = platform::diagnose(account, std::move(listed));
-    if (listing) diagnosis.run.files.push_back(dossier.listing->call->source.name);
-    if (diagnosis.run.provider != provider_id || account.is_listing()) return diagnosis;
+    for (TestCase& test : listed)
+        test = {.id = test.id, .name = test.name, .on_request = test.on_request, .foreknown = true};
+    Diagnosis diagnosis = platform::diagnose(sources, std::move(listed));
+    if (listing) diagnosis.run.files.push_back(run_files.listing->call->source.name);
+    if (diagnosis.run.provider != provider_id || sources.is_listing()) return diagnosis;
 
     VersionRange adapter;
-    narrow(adapter, account);
-    const Said stated = account.version(platform::version::adapter);
+    narrow(adapter, sources);
+    const SourcedFact stated = sources.version(platform::version::adapter);
     if (adapter.evidence.empty() && stated && Version::parse(stated.text()) < adapter.oldest)
         return diagnosis;
     if (!adapter.evidence.empty()) {
         diagnosis.headline.front() = "NUnit adapter " + adapter.text().value_or("");
         std::ranges::find(diagnosis.run.details, "adapter", &Detail::name)->value = adapter.text();
     }
-    const Request request = request_in(dossier, adapter);
-    if (dossier.settings != nullptr &&
-        std::ranges::count(diagnosis.run.files, dossier.settings->source.name) == 0)
-        diagnosis.run.files.push_back(dossier.settings->source.name);
-    diagnosis.run.scenario = scenario_of(account, request);
+    const Request request = request_in(run_files, adapter);
+    if (run_files.settings != nullptr &&
+        std::ranges::count(diagnosis.run.files, run_files.settings->source.name) == 0)
+        diagnosis.run.files.push_back(run_files.settings->source.name);
+    diagnosis.run.scenario = scenario_of(sources, request);
     if (const Stated* where = request.settings.where();
-        where != nullptr && !account.filter() && !account.fact(fact::request).is("tests")) {
+        where != nullptr && !sources.filter() && !sources.fact(fact::request).is("tests")) {
         const auto asked = std::ranges::find(diagnosis.story, "asked for", &StoryLine::label);
         if (asked != diagnosis.story.end()) asked->what = "Where: " + where->text;
     }
-    explain_exception(dossier, adapter, diagnosis);
-    explain_unread_selection(account, request, has_tree ? &*listing : nullptr, diagnosis);
-    filter_faults(dossier, request, has_tree ? &dossier.listing->tree : nullptr, diagnosis);
-    count_above_limit(dossier, request, diagnosis);
-    const bool narrowed = account.filter() || account.fact(fact::request).is("tests") ||
-                          account.own_fact(announced::scope).is("selected");
-    if (narrowed && platform::end_of(account).how != platform::Ending::threw)
-        diagnosis.undetermined.push_back({"no-widening", command_that_proves(account)});
+    explain_exception(run_files, adapter, diagnosis);
+    explain_unread_selection(sources, request, has_tree ? &*listing : nullptr, diagnosis);
+    filter_faults(run_files, request, has_tree ? &run_files.listing->tree : nullptr, diagnosis);
+    count_above_limit(run_files, request, diagnosis);
+    const bool narrowed = sources.filter() || sources.fact(fact::request).is("tests") ||
+                          sources.own_fact(announced::scope).is("selected");
+    if (narrowed && platform::end_of(sources).how != platform::Ending::threw)
+        diagnosis.undetermined.push_back({rule::no_widening, command_that_proves(sources)});
     std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
     return diagnosis;
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "engine/support/text.hpp"
 
@@ -10,8 +11,8 @@ namespace testtape::nunit {
 namespace {
 
 std::string_view code_of(Divergence::Stage stage) {
-    if (stage == Divergence::Stage::found) return "explore-replays";
-    return stage == Divergence::Stage::results ? "run-replays" : "final-replays";
+    if (stage == Divergence::Stage::found) return rule::explore_replays;
+    return stage == Divergence::Stage::results ? rule::run_replays : rule::final_replays;
 }
 
 std::string what_would_fit(const AdapterRun& run, const Derivation& derivation) {
@@ -34,10 +35,11 @@ std::string what_would_fit(const AdapterRun& run, const Derivation& derivation) 
 }  // namespace
 
 void check_against_model(const AdapterRun& run, const Derivation& derivation, Verdicts& verdicts) {
-    if (run.trace->is_prediction()) return;
+    if (run.dump->is_prediction()) return;
     const auto& parted = derivation.divergence ? derivation.divergence : derivation.divergence_as_given;
     if (!parted) {
-        if (!derivation.holds()) verdicts.undetermined("explore-replays", derivation.prediction.stop->reason);
+        if (!derivation.holds())
+            verdicts.undetermined(rule::explore_replays, derivation.prediction.stop->reason);
         return;
     }
     verdicts.broken({.code = std::string(code_of(parted->stage)),
@@ -46,9 +48,9 @@ void check_against_model(const AdapterRun& run, const Derivation& derivation, Ve
                                             parted->what(), parted->expected, parted->actual),
                      .cause = what_would_fit(run, derivation),
                      .tests = parted->tests,
-                     .evidence = {run.trace->at(parted->line, std::string(parted->what()))},
+                     .evidence = {run.dump->at(parted->line, std::string(parted->what()))},
                      .step = std::string(parted->step()),
-                     .follows = verdicts.first_broken({"run-complete", "input-found"})});
+                     .follows = verdicts.first_broken({rule::run_complete, rule::input_found})});
 }
 
 }  // namespace testtape::nunit

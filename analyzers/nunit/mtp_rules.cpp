@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/fixes.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/discovery.hpp"
@@ -38,11 +39,11 @@ std::string why_lost(const std::string& name, const Request& request) {
 }
 
 /// An editor shows the exception, and the platform's log does not.
-std::optional<Evidence> exception_of_parser(const platform::Account& account) {
-    for (const platform::Witness* witness : account.witnesses) {
-        for (const Stated& error : witness->errors) {
+std::optional<Evidence> exception_of_parser(const platform::RunSources& sources) {
+    for (const Record* record : sources.records) {
+        for (const Stated& error : record->messages) {
             if (contains(error.text, "TestFilterParserException"))
-                return witness->at(error.line, "the adapter's parser throws");
+                return record->at(error.line, "the adapter's parser throws");
         }
     }
     return std::nullopt;
@@ -50,7 +51,7 @@ std::optional<Evidence> exception_of_parser(const platform::Account& account) {
 
 /// Run All.
 Derivation with_all_selected(Request request, const AdapterRun& listing) {
-    const Tree& tree = listing.trace->tree;
+    const Tree& tree = listing.dump->tree;
     const NodeSet everything(tree.nodes().size(), true);
     const Discovery discovery(tree, everything, false, request);
     std::vector<std::string> names;
@@ -70,11 +71,11 @@ void check_selected_names(const AdapterRun& run, const Derivation& derivation, V
         !run.integrity.whole_tree || run.end.how == Ending::failed_to_load)
         return;
     std::unordered_set<std::string_view> seen;
-    for (const Node& node : run.trace->tree.nodes()) seen.insert(node.full_name);
-    Finding finding{.code = "input-found",
+    for (const Node& node : run.dump->tree.nodes()) seen.insert(node.full_name);
+    Finding finding{.code = rule::input_found,
                     .severity = Severity::warning,
-                    .evidence = {run.trace->at(run.filters.initial->line,
-                                               "the adapter looks for " + run.filters.initial->brief())},
+                    .evidence = {run.dump->at(run.filters.initial->line,
+                                              "the adapter looks for " + run.filters.initial->brief())},
                     .step = std::string(step::explore)};
     for (const std::string& name : *request.selected) {
         if (seen.insert(name).second) finding.tests.push_back(name);
@@ -86,27 +87,27 @@ void check_selected_names(const AdapterRun& run, const Derivation& derivation, V
     verdicts.broken(std::move(finding));
 }
 
-void explain_unread_selection(const platform::Account& account, Request request, const AdapterRun* listing,
+void explain_unread_selection(const platform::RunSources& sources, Request request, const AdapterRun* listing,
                               Diagnosis& diagnosis) {
-    Finding* broke = diagnosis.find("run-complete");
+    Finding* broke = diagnosis.find(rule::run_complete);
     if (broke == nullptr || !request.testing_platform || !request.design_mode() || request.filter ||
-        !request.adapter->has(Trait::testing_platform) || account.own_fact(platform::announced::scope) ||
-        !account.version(platform::version::adapter))
+        !request.adapter->has(Trait::testing_platform) || sources.own_fact(platform::announced::scope) ||
+        !sources.version(platform::version::adapter))
         return;
     broke->message = "no test ran, because the adapter stopped before it came to the assembly";
     broke->step = step::run_tests;
     std::erase_if(diagnosis.undetermined,
-                  [](const Undetermined& open) { return open.code == "events-paired"; });
+                  [](const Undetermined& open) { return open.code == rule::events_paired; });
     if (listing == nullptr) {
         diagnosis.undetermined.push_back(
-            {"translation-total", fmt::format("the names of the tests: {}, which the adapter may fail to "
-                                              "parse. Add the D_ dump, or a tape of testtape discover",
-                                              as_filter)});
+            {rule::translation_total, fmt::format("the names of the tests: {}, which the adapter may fail to "
+                                                  "parse. Add the D_ dump, or a tape of testtape discover",
+                                                  as_filter)});
         return;
     }
     const Derivation all = with_all_selected(std::move(request), *listing);
     const NameReader reader(all.request);
-    Finding finding{.code = "translation-total", .severity = Severity::error, .step = broke->step};
+    Finding finding{.code = rule::translation_total, .severity = Severity::error, .step = broke->step};
     for (const std::string& name : *all.request.selected) {
         const auto misread = reader.misreading(name, name == all.request.selected->front());
         if (!misread || !misread->stops) continue;
@@ -115,7 +116,7 @@ void explain_unread_selection(const platform::Account& account, Request request,
         finding.tests.push_back(name);
     }
     if (finding.tests.empty()) return;
-    const auto thrown = exception_of_parser(account);
+    const auto thrown = exception_of_parser(sources);
     finding.message = fmt::format("no test ran, {}because the adapter cannot parse a selection with {}",
                                   thrown ? "" : "most likely ",
                                   finding.tests.size() == 1 ? "this name in it" : "any of these names in it");

@@ -13,7 +13,7 @@ void check_selected_names(const AdapterRun& run, const Derivation& derivation, V
 /// For an editor's run in which the adapter never came to an assembly. It then writes no dump, and nothing
 /// shows the selection, so this looks among the listed tests for names that would do it. `listing` may be
 /// null.
-void explain_unread_selection(const platform::Account& account, Request request, const AdapterRun* listing,
+void explain_unread_selection(const platform::RunSources& sources, Request request, const AdapterRun* listing,
                               Diagnosis& diagnosis);
 
 }  // namespace testtape::nunit

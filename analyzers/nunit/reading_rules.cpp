@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/intent.hpp"
@@ -37,10 +38,10 @@ public:
         const auto ignored =
             request_->by_tests() || (request_->filter_string() && run_->scenario.reader == Reader::nunit);
         if (where == nullptr || !ignored || run_->end.before_engine()) return;
-        if (!run_->results_known()) return verdicts_->lacks_evidence("where-used");
+        if (!run_->results_known()) return verdicts_->lacks_evidence(rule::where_used);
         const auto outside = executed_outside(matched_by_where(*request_, *tree_).value());
         if (outside.empty()) return;
-        verdicts_->broken({.code = "where-used",
+        verdicts_->broken({.code = rule::where_used,
                            .severity = request_->by_tests() ? Severity::warning : Severity::error,
                            .message = counted(outside.size(), "test that Where excludes was executed",
                                               "tests that Where excludes were executed"),
@@ -54,7 +55,7 @@ public:
     void partition_exact() const {
         const auto& initial = run_->filters.initial;
         if (!initial) return;
-        Finding finding{.code = "partition-exact", .evidence = run_->rewrite.evidence};
+        Finding finding{.code = rule::partition_exact, .evidence = run_->rewrite.evidence};
         if (contains(initial->text, "<prop name='partition'>") &&
             !request_->adapter->has(Trait::partitions)) {
             finding.severity = Severity::warning;
@@ -65,14 +66,14 @@ public:
         }
         if (!initial->has_partition() || !run_->integrity.whole_tree) return;
         const auto outside =
-            cases_where(*run_, [](const Case& test) { return test.ran() && test.found == nullptr; });
+            cases_where(*run_, [](const TestCase& test) { return test.ran() && !test.found; });
         if (outside.empty()) return;
         finding.severity = Severity::error;
         finding.message = counted(outside.size(), "test of another partition was executed",
                                   "tests of other partitions were executed");
         finding.cause = cause_from(run_->rewrite);
         finding.step = run_->rewrite.step;
-        finding.follows = verdicts_->first_broken({"no-widening"});
+        finding.follows = verdicts_->first_broken({rule::no_widening});
         verdicts_->broken(std::move(finding), outside);
     }
 
@@ -94,7 +95,7 @@ private:
         std::unordered_set<std::string_view> known;
         for (const Node& node : tree_->nodes())
             (matched[tree_->index_of(node)] ? inside : known).insert(node.full_name);
-        return cases_where(*run_, [&](const Case& test) {
+        return cases_where(*run_, [&](const TestCase& test) {
             return test.ran() && known.contains(test.name) && !inside.contains(test.name);
         });
     }
@@ -102,8 +103,8 @@ private:
     [[nodiscard]] std::vector<Evidence> evidence_of_filter() const {
         const auto& [request, initial, converted, final] = run_->filters;
         if (request == nullptr || !initial) return {};
-        return {run_->trace->at(request->line, "the filter string is " + request->text),
-                run_->trace->at(initial->line, "the adapter made of it " + initial->brief())};
+        return {run_->dump->at(request->line, "the filter string is " + request->text),
+                run_->dump->at(initial->line, "the adapter made of it " + initial->brief())};
     }
 
     void dialects_agree(const std::string& text, const NodeSet& listed) const {
@@ -112,11 +113,11 @@ private:
             names_where(*tree_, [&](std::size_t i) { return listed[i] && !prediction.finds(i); });
         const Names extra =
             names_where(*tree_, [&](std::size_t i) { return !listed[i] && prediction.finds(i); });
-        const bool none_found = run_->trace->tree.cases() == 0;
+        const bool none_found = run_->dump->tree.cases() == 0;
         if (missed.empty() && extra.empty() && !none_found) return;
 
         const Readings readings = read_both_ways(text, *request_, tree_);
-        Finding finding{.code = "dialects-agree",
+        Finding finding{.code = rule::dialects_agree,
                         .severity = Severity::warning,
                         .evidence = evidence_of_filter(),
                         .step = std::string(step::explore)};
@@ -155,7 +156,7 @@ private:
             !run_->adapter.from({6, 2}) || prediction.stop)
             return;
         Finding finding{
-            .code = "list-equals-run",
+            .code = rule::list_equals_run,
             .severity = Severity::note,
             .cause = "a listing applies the filter as VSTest reads it, and keeps explicit tests",
             .tests = names_where(*tree_,
@@ -166,7 +167,7 @@ private:
             .evidence = evidence_of_filter(),
             .step = std::string(step::check_filter),
             .follows = verdicts_->first_broken(
-                {"dialects-agree", "no-widening", "found-finishes", "explicit-on-request"})};
+                {rule::dialects_agree, rule::no_widening, rule::found_finishes, rule::explicit_on_request})};
         if (finding.tests.empty()) return;
         finding.message =
             fmt::format("--list-tests and the run differ in {}", counted(finding.tests.size(), "test"));
@@ -189,7 +190,7 @@ private:
             *tree_, [&](std::size_t i) { return respelt.runs(i) != derivation_->prediction.runs(i); });
         if (differing.empty() || respelt.stop) return;
         verdicts_->broken(
-            {.code = "category-spelling",
+            {.code = rule::category_spelling,
              .severity = Severity::warning,
              .message = fmt::format("with TestCategory in place of Category, the run would differ in {}",
                                     counted(differing.size(), "test")),
@@ -198,7 +199,7 @@ private:
              .tests = std::move(differing),
              .evidence = evidence_of_filter(),
              .step = std::string(step::check_filter),
-             .follows = verdicts_->first_broken({"no-widening"})});
+             .follows = verdicts_->first_broken({rule::no_widening})});
     }
 
     const AdapterRun* run_;
@@ -224,9 +225,9 @@ void guarded(Verdicts& verdicts, std::string_view code, const auto& rule) try {
 void check_readings(const AdapterRun& run, const Derivation& derivation, Verdicts& verdicts) {
     if (!derivation.holds()) return;
     const ReadingRules rules(run, derivation, verdicts);
-    guarded(verdicts, "where-used", [&] { rules.where_used(); });
+    guarded(verdicts, rule::where_used, [&] { rules.where_used(); });
     rules.partition_exact();
-    guarded(verdicts, "dialects-agree", [&] { rules.filter_string_rules(); });
+    guarded(verdicts, rule::dialects_agree, [&] { rules.filter_string_rules(); });
 }
 
 }  // namespace testtape::nunit

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 using Kind = Rewrite::Kind;
 
-bool ran_unasked(const Case& test) { return test.ran() && test.asked == false; }
+bool ran_unasked(const TestCase& test) { return test.ran() && test.asked == false; }
 
 /// A finding that more ran than was asked for, with the cause that the filters show.
 Finding widening(const AdapterRun& run, std::string_view code, std::string message, const Cases& extra) {
@@ -29,10 +30,10 @@ Finding widening(const AdapterRun& run, std::string_view code, std::string messa
         return finding;
     }
     std::unordered_set<std::string_view> asked;
-    for (const Case& test : run.cases) {
+    for (const TestCase& test : run.tests) {
         if (test.asked == true) asked.insert(test.name);
     }
-    if (std::ranges::all_of(extra, [&](const Case* test) { return asked.contains(test->name); })) {
+    if (std::ranges::all_of(extra, [&](const TestCase* test) { return asked.contains(test->name); })) {
         finding.cause =
             "the adapter turns a filter into a list of names, and a name selects every test that has it";
     } else {
@@ -42,9 +43,9 @@ Finding widening(const AdapterRun& run, std::string_view code, std::string messa
 }
 
 void no_widening(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "no-widening";
+    constexpr std::string_view code = rule::no_widening;
     if (run.filters.initial && run.explored_everything() && !run.prefiltered()) return;
-    const auto extra = cases_where(run, [](const Case& test) { return test.ran() && test.found == nullptr; });
+    const auto extra = cases_where(run, [](const TestCase& test) { return test.ran() && !test.found; });
     if (run.integrity.whole_tree && !extra.empty()) {
         const std::string_view what =
             run.scenario.entry == Entry::tests ? "you did not select" : "your filter excludes";
@@ -57,7 +58,7 @@ void no_widening(const AdapterRun& run, Verdicts& verdicts) {
 }
 
 void input_respected(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "input-respected";
+    constexpr std::string_view code = rule::input_respected;
     // Up to 3.17 there is no record of the input but Explore's answer, which no-widening has covered.
     if (run.scenario.entry != Entry::tests || run.bare_dump() || run.end.before_engine()) return;
     const auto extra = cases_where(run, ran_unasked);
@@ -69,8 +70,8 @@ void input_respected(const AdapterRun& run, Verdicts& verdicts) {
                                verdicts.so_many(extra, "test that you did not select was executed",
                                                 "tests that you did not select were executed"),
                                extra);
-    const auto selected_as_method = [](const Case& test) {
-        return test.request != nullptr && test.request->full_name != test.name;
+    const auto selected_as_method = [](const TestCase& test) {
+        return test.request && test.request->full_name != test.name;
     };
     if (finding.cause.empty() && run.count(selected_as_method) > 0) {
         finding.cause =
@@ -78,19 +79,19 @@ void input_respected(const AdapterRun& run, Verdicts& verdicts) {
             "method's cases";
         finding.step = step::run_tests;
     }
-    finding.follows = verdicts.first_broken({"no-widening"});
+    finding.follows = verdicts.first_broken({rule::no_widening});
     verdicts.broken(std::move(finding), extra);
 }
 
 /// Where the adapter translates the string, Explore applies it, and no-widening is this invariant.
 void filter_string_used(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "filter-string-used";
+    constexpr std::string_view code = rule::filter_string_used;
     // The list in a bare dump is the engine's own, and says nothing of what the filter string meant.
     if (run.end.before_engine() || run.bare_dump()) return;
     const bool unapplied = run.scenario.is("S");
     const bool evaluated =
-        std::ranges::all_of(run.cases, [](const Case& test) { return test.asked.has_value(); });
-    if (unapplied && !evaluated && !run.trace->is_prediction()) {
+        std::ranges::all_of(run.tests, [](const TestCase& test) { return test.asked.has_value(); });
+    if (unapplied && !evaluated && !run.dump->is_prediction()) {
         return verdicts.undetermined(code,
                                      "the filter that the caller gave, if any: in design mode the adapter "
                                      "neither applies nor logs it");
@@ -105,7 +106,7 @@ void filter_string_used(const AdapterRun& run, Verdicts& verdicts) {
             finding.cause = "in design mode, a run by assemblies never applies its filter string";
             finding.step = step::run_tests;
         }
-        finding.follows = verdicts.first_broken({"no-widening"});
+        finding.follows = verdicts.first_broken({rule::no_widening});
         verdicts.broken(std::move(finding), extra);
     } else if (!evaluated && converted && converted->is(FilterShape::Kind::none)) {
         verdicts.undetermined(code,
@@ -117,14 +118,14 @@ void filter_string_used(const AdapterRun& run, Verdicts& verdicts) {
 }
 
 void no_match_no_run(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "no-match-no-run";
-    if (!run.integrity.whole_tree || run.trace->tree.cases() > 0) return;
-    if (const auto extra = cases_where(run, &Case::ran); !extra.empty()) {
+    constexpr std::string_view code = rule::no_match_no_run;
+    if (!run.integrity.whole_tree || run.dump->tree.cases() > 0) return;
+    if (const auto extra = cases_where(run, &TestCase::ran); !extra.empty()) {
         Finding finding = widening(run, code,
                                    "the filter matches no test, and yet " +
                                        verdicts.so_many(extra, "test was executed", "tests were executed"),
                                    extra);
-        finding.follows = verdicts.first_broken({"no-widening"});
+        finding.follows = verdicts.first_broken({rule::no_widening});
         verdicts.broken(std::move(finding), extra);
     } else if (!run.results_known()) {
         verdicts.lacks_evidence(code);
@@ -132,9 +133,9 @@ void no_match_no_run(const AdapterRun& run, Verdicts& verdicts) {
 }
 
 void input_found(const AdapterRun& run, Verdicts& verdicts) {
-    constexpr std::string_view code = "input-found";
+    constexpr std::string_view code = rule::input_found;
     if (run.scenario.entry != Entry::tests) return;
-    if (!run.integrity.whole_tree || run.trace->requested.empty()) {
+    if (!run.integrity.whole_tree || run.dump->record->requested.empty()) {
         if (run.bare_dump()) {
             verdicts.undetermined(code, "the list of selected tests, which adapters log from 4.0");
         } else if (!run.end.before_engine()) {
@@ -142,8 +143,7 @@ void input_found(const AdapterRun& run, Verdicts& verdicts) {
         }
         return;
     }
-    const auto lost =
-        cases_where(run, [](const Case& test) { return test.request != nullptr && test.found == nullptr; });
+    const auto lost = cases_where(run, [](const TestCase& test) { return test.request && !test.found; });
     if (lost.empty() || run.end.how == Ending::failed_to_load) return;
     Finding finding{
         .code = std::string(code),
@@ -153,9 +153,9 @@ void input_found(const AdapterRun& run, Verdicts& verdicts) {
             "the assembly has no test of that name now: the selection is from an older build, or the name "
             "changes from run to run",
         .step = std::string(step::explore)};
-    const auto escaped = [](const Case* test) { return contains(test->name, "\\u"); };
-    if (const Stated* load = run.trace->facts.find(group::package, "LOAD")) {
-        const auto in_generic_class = [](const Case* test) {
+    const auto escaped = [](const TestCase* test) { return contains(test->name, "\\u"); };
+    if (const Stated* load = run.dump->record->facts.find(group::package, "LOAD")) {
+        const auto in_generic_class = [](const TestCase* test) {
             return contains(test->name.substr(0, test->name.find('(')), ">.");
         };
         finding.cause =
@@ -164,7 +164,7 @@ void input_found(const AdapterRun& run, Verdicts& verdicts) {
                 : "PreFilter loads a test by its method's name, and so misses one with a name of its own";
         finding.cause += "; or the selection is from an older build";
         finding.evidence.push_back(
-            run.trace->at(load->line, "the package has a LOAD list, which PreFilter makes"));
+            run.dump->at(load->line, "the package has a LOAD list, which PreFilter makes"));
     } else if (std::ranges::all_of(lost, escaped)) {
         finding.cause =
             "the adapter knows a control character in a name only as \\uXXXX text, which selects nothing; or "
@@ -181,23 +181,23 @@ void names_unique(const AdapterRun& run, Verdicts& verdicts) {
         std::size_t requests = 0;
         bool asked = false;
     };
-    const auto in_run = [](const Case& test) { return test.found != nullptr || test.finish != nullptr; };
+    const auto in_run = [](const TestCase& test) { return test.found || test.finish; };
     std::unordered_map<std::string_view, Uses> uses;
-    for (const Case* test : cases_where(run, in_run)) {
+    for (const TestCase* test : cases_where(run, in_run)) {
         ++uses[test->name].cases;
         uses[test->name].asked |= test->asked == true;
     }
-    for (const Mention& request : run.trace->requested) ++uses[request.full_name].requests;
-    const auto twins = cases_where(run, [&](const Case& test) {
+    for (const Observation& request : run.dump->record->requested) ++uses[request.full_name].requests;
+    const auto twins = cases_where(run, [&](const TestCase& test) {
         return in_run(test) && uses[test.name].cases > 1 && uses[test.name].asked;
     });
     if (twins.empty()) return;
-    const bool surprise = std::ranges::any_of(twins, [&](const Case* test) {
+    const bool surprise = std::ranges::any_of(twins, [&](const TestCase* test) {
         const Uses& use = uses[test->name];
         return test->asked == false || (use.requests > 0 && use.requests < use.cases);
     });
     verdicts.broken(
-        {.code = "names-unique",
+        {.code = rule::names_unique,
          .severity = surprise ? Severity::warning : Severity::note,
          .message = fmt::format("{} share a full name with another", counted(twins.size(), "test")),
          .cause = "the adapter selects by name, so none of them can run without the other. Give each a name "

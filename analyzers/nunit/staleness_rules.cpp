@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/rules.hpp"
 #include "analyzers/platform/rules.hpp"
 #include "engine/support/text.hpp"
@@ -14,7 +15,7 @@ void check_freshness(const AdapterRun& run, Verdicts& verdicts) {
     if (run.stale == nullptr) return;
     const auto& [other_file, earlier, evidence] = *run.stale;
     verdicts.broken(
-        {.code = "dump-fresh",
+        {.code = rule::dump_fresh,
          .severity = Severity::warning,
          .message = fmt::format("this dump is of {} run than {}", earlier ? "an earlier" : "another",
                                 file_name(other_file)),
@@ -26,14 +27,13 @@ void check_freshness(const AdapterRun& run, Verdicts& verdicts) {
 void check_names(const AdapterRun& run, Diagnosis& diagnosis) {
     if (!run.integrity.whole_tree) return;
     std::unordered_set<std::string_view> in_run;
-    for (const Case& test : run.cases) {
-        if (test.found != nullptr || test.request != nullptr || test.finish != nullptr)
-            in_run.insert(test.name);
+    for (const TestCase& test : run.tests) {
+        if (test.found || test.request || test.finish) in_run.insert(test.name);
     }
-    std::vector<const Trace*> listings = {run.listing};
+    std::vector<const Dump*> listings = {run.listing};
     listings.insert(listings.end(), run.other_listings.begin(), run.other_listings.end());
-    for (const Trace* listing : listings) {
-        if (listing == nullptr || listing->tree_end == 0 || diagnosis.find("names-stable") != nullptr)
+    for (const Dump* listing : listings) {
+        if (listing == nullptr || listing->tree_end == 0 || diagnosis.find(rule::names_stable) != nullptr)
             continue;
         std::unordered_set<std::string_view> listed;
         std::vector<std::string_view> come;
@@ -42,11 +42,11 @@ void check_names(const AdapterRun& run, Diagnosis& diagnosis) {
                 come.push_back(node.full_name);
         }
         std::vector<std::string_view> gone;
-        for (const Case& test : run.cases) {
+        for (const TestCase& test : run.tests) {
             if (in_run.contains(test.name) && !listed.contains(test.name)) gone.push_back(test.name);
         }
         platform::check_names(gone, come,
-                              {run.trace->at(run.trace->tree_end, "the tests of the run"),
+                              {run.dump->at(run.dump->tree_end, "the tests of the run"),
                                listing->at(listing->tree_end, "the tests of another discovery")},
                               diagnosis);
     }

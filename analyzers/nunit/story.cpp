@@ -31,20 +31,19 @@ std::string brief(const std::optional<FilterShape>& filter) { return filter ? fi
 std::string request_in_words(const AdapterRun& run) {
     const Scenario& scenario = run.scenario;
     if (auto filter = run.filter_string()) return std::move(*filter);
-    if (!run.trace->requested.empty()) {
+    if (!run.dump->record->requested.empty()) {
         return (run.integrity.whole_input ? "" : "at least ") +
-               counted(run.trace->requested.size(), "selected test");
+               counted(run.dump->record->requested.size(), "selected test");
     }
     if (scenario.entry == Entry::tests) return "selected tests";
     if (scenario.is("A")) return "all tests";
     if (scenario.is("M") && run.filters.initial && run.filters.initial->is(FilterShape::Kind::none))
         return "all tests";
-    if (scenario.is("M") && !run.trace->is_prediction()) return "selected tests, a filter or a Where setting";
+    if (scenario.is("M") && !run.dump->is_prediction()) return "selected tests, a filter or a Where setting";
     if (scenario.is("B")) return "a filter, which this adapter does not log";
-    if (scenario.is("S") && run.trace->is_prediction() && run.settings->where() == nullptr)
-        return "all tests";
-    if (scenario.is("S") && !run.trace->is_prediction()) return "all tests, or a filter that is not logged";
-    if (!scenario.is("W") && !run.trace->is_prediction()) {
+    if (scenario.is("S") && run.dump->is_prediction() && run.settings->where() == nullptr) return "all tests";
+    if (scenario.is("S") && !run.dump->is_prediction()) return "all tests, or a filter that is not logged";
+    if (!scenario.is("W") && !run.dump->is_prediction()) {
         const bool filtered = run.filters.initial && !run.explored_everything();
         return filtered ? "a filter or a Where setting" : "not in the dump";
     }
@@ -53,10 +52,10 @@ std::string request_in_words(const AdapterRun& run) {
 }
 
 std::string found_by_explore(const AdapterRun& run) {
-    const Tree& tree = run.trace->tree;
+    const Tree& tree = run.dump->tree;
     if (run.end.how == Ending::threw_in_explore) return "failed";
     if (run.end.how == Ending::failed_to_load) return "could not load the assembly";
-    if (run.trace->is_prediction() && !run.integrity.whole_tree) return "undetermined";
+    if (run.dump->is_prediction() && !run.integrity.whole_tree) return "undetermined";
     if (!run.integrity.whole_tree)
         return tree.cases() > 0 ? "at least " + counted(tree.cases(), "test")
                                 : "its answer is not in the dump";
@@ -68,25 +67,26 @@ std::string found_by_explore(const AdapterRun& run) {
 }
 
 std::string executed_by_engine(const AdapterRun& run) {
-    const std::size_t finished = run.count(&Case::finish);
+    const std::size_t finished = run.count(&TestCase::finish);
     if (!run.results_known() && finished == 0)
-        return run.trace->is_prediction() ? "undetermined" : "no result is in the dump";
-    if (run.trace->is_prediction() && run.end.how == Ending::threw_in_engine) return "failed";
-    const std::size_t ran = run.count(&Case::ran);
+        return run.dump->is_prediction() ? "undetermined" : "no result is in the dump";
+    if (run.dump->is_prediction() && run.end.how == Ending::threw_in_engine) return "failed";
+    const std::size_t ran = run.count(&TestCase::ran);
     std::string executed =
         fmt::format("{}{} executed", run.results_known() ? "" : "at least ", counted(ran, "test"));
     if (finished > ran) executed += "; " + counted(finished, "result");
-    if (const std::size_t failed = run.count(&Case::failed); failed > 0 && !run.trace->is_prediction())
+    if (const std::size_t failed = run.count(&TestCase::failed); failed > 0 && !run.dump->is_prediction())
         executed += fmt::format(", {} failed", grouped(failed));
     return executed;
 }
 
 std::string reported_results(const AdapterRun& run) {
     std::string reported =
-        counted(run.count([](const Case& test) { return test.reported == true; }), "result") + " reported";
-    if (run.count(&Case::failed) > 0 && !run.trace->is_prediction()) {
+        counted(run.count([](const TestCase& test) { return test.reported == true; }), "result") +
+        " reported";
+    if (run.count(&TestCase::failed) > 0 && !run.dump->is_prediction()) {
         const std::size_t failures =
-            run.count([](const Case& test) { return test.reported == true && test.failed(); });
+            run.count([](const TestCase& test) { return test.reported == true && test.failed(); });
         reported += failures > 0 ? fmt::format(", {} failed", grouped(failures)) : ", none failed";
     }
     return reported;
@@ -95,8 +95,8 @@ std::string reported_results(const AdapterRun& run) {
 std::string why_engine_idle(const AdapterRun& run) {
     if (run.end.how == Ending::filter_unreadable) return "the filter cannot be read";
     if (run.end.how == Ending::assembly_off) {
-        return run.trace->tree.assembly()->is_explicit ? "the assembly is marked Explicit"
-                                                       : "the assembly is ignored or skipped";
+        return run.dump->tree.assembly()->is_explicit ? "the assembly is marked Explicit"
+                                                      : "the assembly is ignored or skipped";
     }
     return run.end.how == Ending::nothing_to_run ? "there is no test to run" : "the adapter gave up";
 }
@@ -132,10 +132,10 @@ std::vector<std::string> headline_of(const AdapterRun& run) {
         phrases.emplace_back(run.scenario.entry == Entry::discovery ? "discovery only"
                                                                     : "scenario undetermined");
     }
-    if (run.trace->is_prediction()) {
-        phrases.push_back(fmt::format("predicted for NUnit adapter {} and NUnit {}",
-                                      run.adapter.oldest.text(),
-                                      run.trace->facts.find(group::environment, "framework-version")->text));
+    if (run.dump->is_prediction()) {
+        phrases.push_back(
+            fmt::format("predicted for NUnit adapter {} and NUnit {}", run.adapter.oldest.text(),
+                        run.dump->record->facts.find(group::environment, "framework-version")->text));
     } else if (const auto versions = run.adapter.text()) {
         phrases.push_back(
             fmt::format("NUnit adapter {}{}", *versions, run.adapter.exact ? "" : " (inferred)"));
@@ -158,7 +158,7 @@ std::vector<StoryLine> story_of(const AdapterRun& run) {
             line(step::engine_run, "engine run", brief(run.filters.final), executed_by_engine(run)));
     }
     story.back().settles = StoryLine::Settles::execution;
-    if (run.results_known() && run.trace->closing != 0 && run.integrity.whole_tree) {
+    if (run.results_known() && run.dump->closing != 0 && run.integrity.whole_tree) {
         story.push_back(line(step::test_output, "output", "", reported_results(run)));
         story.back().settles = StoryLine::Settles::reporting;
     }

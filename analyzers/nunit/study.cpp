@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "analyzers/analysis.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/dialects.hpp"
@@ -13,15 +14,6 @@
 
 namespace testtape::nunit {
 namespace {
-
-class FoldSink final : public Catalog {
-public:
-    explicit FoldSink(TraceFold& fold) : fold_(&fold) {}
-    void append(const Event& event) override { fold_->take(event, *this); }
-
-private:
-    TraceFold* fold_;
-};
 
 /// Where the adapter did not translate the filter string, only the model can say which tests it means.
 void mark_asked_by_filter_string(AdapterRun& run, const Derivation& derivation) try {
@@ -34,7 +26,7 @@ void mark_asked_by_filter_string(AdapterRun& run, const Derivation& derivation) 
         matched_by_vstest(vstest::FilterString(*text, derivation.request.dialect), derivation.request, tree);
     std::unordered_map<std::string_view, bool> by_name;
     for (const Node& node : tree.nodes()) by_name[node.full_name] |= matched[tree.index_of(node)];
-    for (Case& test : run.cases) test.asked = test.found != nullptr && by_name[test.name];
+    for (TestCase& test : run.tests) test.asked = test.found && by_name[test.name];
 } catch (const SyntaxError&) {
     return;
 } catch (const Unpredictable&) {
@@ -48,8 +40,8 @@ void mark_asked_by_selection(AdapterRun& run, const Request& request) {
         request.by_tests() && !request.selected_by_platform && request.settings.is_on(setting::parent_names);
     if (!request.selects_by_filter() && !widened) return;
     const std::unordered_set<std::string_view> names(request.selected->begin(), request.selected->end());
-    for (Case& test : run.cases) {
-        if (widened && test.request != nullptr) {
+    for (TestCase& test : run.tests) {
+        if (widened && test.request) {
             test.asked = names.contains(test.name) || names.contains(test.request->full_name);
         } else if (request.selects_by_filter() && names.contains(test.name)) {
             test.asked = true;
@@ -92,14 +84,14 @@ Base base_of(const AdapterRun& run, const Changes& changes, std::vector<std::str
             base.request.settings.values.set(path, value);
         }
         notices.push_back(fmt::format("{}: taking {}={}, which fits the dump. Change it with --set",
-                                      file_name(run.trace->path()), path, value));
+                                      file_name(run.dump->path()), path, value));
     }
     const bool shows_request =
         fitted ? !base.request.picked : run.scenario.entry == Entry::discovery || run.filters.initial;
     if (!shows_request && !changes.filter && !changes.selected) {
         throw Error(fmt::format(
             "{}: this dump does not show which tests were asked for. Add --filter or --select-from",
-            run.trace->call->source.name));
+            run.dump->call->source.name));
     }
     return base;
 }
@@ -141,8 +133,8 @@ void check_selection(const Request& request, const Tree& tree) {
 
 }  // namespace
 
-Study study_as_recorded(const Dossier& dossier) {
-    Study study{.run = reconstruct(dossier)};
+Study study_as_recorded(const RunFiles& run_files) {
+    Study study{.run = reconstruct(run_files)};
     if (auto derivation = rederive(study.run)) {
         study.derivation = std::make_shared<const Derivation>(std::move(*derivation));
         if (study.derivation->holds()) {
@@ -156,22 +148,23 @@ Study study_as_recorded(const Dossier& dossier) {
 
 Study study_of(Derivation made, const std::string& source_name) {
     const auto derivation = std::make_shared<const Derivation>(std::move(made));
-    const auto fold = std::make_shared<TraceFold>();
-    FoldSink sink(*fold);
+    Analysis sink({});
     emit(derivation->prediction, derivation->tree(), derivation->request, source_name, sink);
-    const Dossier own{.trace = fold->traces().front(),
-                      .settings = &derivation->request.settings,
-                      .whole_tree = &derivation->tree()};
-    Study study{reconstruct(own), derivation, fold};
+    const auto files = std::make_shared<const Dumps>(sink.store());
+    const RunFiles own{.dump = &files->all.front(),
+                       .settings = &derivation->request.settings,
+                       .whole_tree = &derivation->tree()};
+    Study study{reconstruct(own), derivation, files};
     study.run.in_part = !derivation->known.whole;
     mark_asked_by_filter_string(study.run, *derivation);
     mark_asked_by_selection(study.run, derivation->request);
     return study;
 }
 
-Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices) {
-    const AdapterRun recorded = reconstruct(dossier);
-    const std::string& file = dossier.trace->call->source.name;
+Study study_as_predicted(const RunFiles& run_files, const Changes& changes,
+                         std::vector<std::string>& notices) {
+    const AdapterRun recorded = reconstruct(run_files);
+    const std::string& file = run_files.dump->call->source.name;
     Derivation derivation{.known = known_tree(recorded)};
     if (derivation.known.tree == nullptr) {
         throw Error(fmt::format(
@@ -185,9 +178,9 @@ Study study_as_predicted(const Dossier& dossier, const Changes& changes, std::ve
     return study_of(std::move(derivation), file);
 }
 
-Study study(const Dossier& dossier, const Changes& changes, std::vector<std::string>& notices) {
-    return changes.any() || dossier.trace->is_listing() ? study_as_predicted(dossier, changes, notices)
-                                                        : study_as_recorded(dossier);
+Study study(const RunFiles& run_files, const Changes& changes, std::vector<std::string>& notices) {
+    return changes.any() || run_files.dump->is_listing() ? study_as_predicted(run_files, changes, notices)
+                                                         : study_as_recorded(run_files);
 }
 
 }  // namespace testtape::nunit

@@ -9,26 +9,25 @@
 namespace testtape::nunit {
 namespace {
 
-std::optional<Evidence> cite(const Trace& trace, const Case& test) {
-    if (test.finish != nullptr) {
+std::optional<Evidence> cite(const Dump& dump, const TestCase& test) {
+    if (test.finish) {
         const std::string_view result = test.finish->label.empty() ? test.finish->status : test.finish->label;
-        return trace.at(test.finish->line, fmt::format("the result of {}: {}", test.name, result));
+        return dump.at(test.finish->line, fmt::format("the result of {}: {}", test.name, result));
     }
-    if (test.start != nullptr) return trace.at(test.start->line, fmt::format("{} starts", test.name));
-    if (test.found != nullptr) return trace.at(test.found->line, fmt::format("Explore found {}", test.name));
-    if (test.request != nullptr)
-        return trace.at(test.request->line, fmt::format("{} was selected", test.name));
+    if (test.start) return dump.at(test.start->line, fmt::format("{} starts", test.name));
+    if (test.found) return dump.at(test.found->line, fmt::format("Explore found {}", test.name));
+    if (test.request) return dump.at(test.request->line, fmt::format("{} was selected", test.name));
     return std::nullopt;
 }
 
 }  // namespace
 
 void Verdicts::broken(Finding finding, const Cases& cases) {
-    for (const Case* test : cases) finding.tests.emplace_back(test->name);
-    if (auto first = cases.empty() ? std::nullopt : cite(*run_->trace, *cases.front())) {
+    for (const TestCase* test : cases) finding.tests.emplace_back(test->name);
+    if (auto first = cases.empty() ? std::nullopt : cite(*run_->dump, *cases.front())) {
         finding.evidence.push_back(std::move(*first));
     }
-    if (run_->trace->is_prediction()) finding.evidence.clear();
+    if (run_->dump->is_prediction()) finding.evidence.clear();
     diagnosis_->findings.push_back(std::move(finding));
 }
 
@@ -37,7 +36,7 @@ void Verdicts::undetermined(std::string_view code, std::string needs) {
 }
 
 void Verdicts::lacks_evidence(std::string_view code) {
-    if (run_->trace->is_prediction()) {
+    if (run_->dump->is_prediction()) {
         undetermined(code, run_->end.reason);
     } else if (run_->integrity.wiped || (run_->outlived_dump() && run_->adapter.before({6, 3}))) {
         undetermined(code, "a dump that is not wiped: run again with NUnit3TestAdapter 6.3.0 or later");

@@ -11,12 +11,12 @@
 
 namespace testtape::nunit {
 
-using Cases = std::vector<const Case*>;
+using Cases = std::vector<const TestCase*>;
 
 template <class Predicate>
 Cases cases_where(const AdapterRun& run, const Predicate& predicate) {
     Cases cases;
-    for (const Case& test : run.cases) {
+    for (const TestCase& test : run.tests) {
         if (std::invoke(predicate, test)) cases.push_back(&test);
     }
     return cases;

@@ -105,7 +105,7 @@ public:
     }
 
     /// Equal names are paired by id, or else in the order in which they come.
-    const Node* node_for(const Case& test, std::size_t twin) {
+    const Node* node_for(const TestCase& test) {
         const auto nodes = derivation_->tree().nodes();
         if (by_id_.empty()) {
             for (const Node& node : nodes) {
@@ -120,11 +120,13 @@ public:
             }
         }
         const auto twins = by_name_.find(test.name);
+        const std::size_t twin = asked_[test.name]++;
         return twins != by_name_.end() && twin < twins->second.size() ? twins->second[twin] : nullptr;
     }
 
 private:
     const Derivation* derivation_;
+    std::unordered_map<std::string_view, std::size_t> asked_;
     std::map<const Filter*, Evaluator> evaluators_;
     std::map<std::pair<const Filter*, const Filter*>, bool> alike_;
     std::optional<Readings> readings_;
@@ -138,13 +140,14 @@ private:
 /// Follows one test through a prediction, up to the stage that settles it.
 class Follower {
 public:
-    Follower(const Derivation& derivation, Lookups& lookups, const Node& test, TestStory& story)
-        : derivation_(&derivation),
+    Follower(const Study& study, Lookups& lookups, const Node& test, TestStory& story)
+        : derivation_(study.derivation.get()),
+          rewrite_reason_(&study.run.rewrite.reason),
           lookups_(&lookups),
-          prediction_(&derivation.prediction),
-          request_(&derivation.request),
+          prediction_(&derivation_->prediction),
+          request_(&derivation_->request),
           test_(&test),
-          index_(derivation.tree().index_of(test)),
+          index_(derivation_->tree().index_of(test)),
           story_(&story) {}
 
     void follow() const {
@@ -223,9 +226,8 @@ private:
         const bool found = prediction_->finds(index_);
         if (prediction_->initial->is_none()) {
             return tell("Explore", true,
-                        request_->by_tests()
-                            ? "no filter is left of the selection: " + prediction_->rewrite_reason
-                            : "there is no filter at this stage");
+                        request_->by_tests() ? "no filter is left of the selection: " + *rewrite_reason_
+                                             : "there is no filter at this stage");
         }
         std::string text = in_words(evaluator_of(*prediction_->initial).reasons(index_), *test_);
         if (prediction_->misread) text += " (NUnit 4.0 and 4.1 misread the nesting of this filter)";
@@ -273,7 +275,7 @@ private:
     void tell_rewrite() const {
         const Filter& final = *prediction_->final;
         const Filter& before = prediction_->converted ? *prediction_->converted : *prediction_->initial;
-        const std::string& reason = prediction_->rewrite_reason;
+        const std::string& reason = *rewrite_reason_;
         const bool listed = final.sources.empty() && !lookups_->same_xml(final, before);
         if (!evaluator_of(final).filters()) {
             if (!prediction_->initial->is_none() || prediction_->converted)
@@ -330,6 +332,7 @@ private:
     }
 
     const Derivation* derivation_;
+    const std::string* rewrite_reason_;  ///< It claims no value of a setting that the model only assumed.
     Lookups* lookups_;
     const Prediction* prediction_;
     const Request* request_;
@@ -338,14 +341,13 @@ private:
     TestStory* story_;
 };
 
-std::string why_not_followed(const Study& study, const Case& test) {
+std::string why_not_followed(const Study& study, const TestCase& test) {
     const AdapterRun& run = study.run;
     if (!study.derivation) return "the run cannot be replayed: " + obstacle_to_replay(run);
     if (!study.derivation->holds())
         return study.derivation->divergence ? "the run differs from the model; see testtape replay"
                                             : "it needs " + study.derivation->prediction.stop->reason;
-    if (test.finish == nullptr && study.derivation->known.whole)
-        return "the assembly has no test of this name";
+    if (!test.finish && study.derivation->known.whole) return "the assembly has no test of this name";
     return "the dump does not describe this test. Add the D_ dump, or name the project";
 }
 
@@ -356,22 +358,16 @@ std::string why_cut_short(const AdapterRun& run) {
                     : "it was due to run, but the run broke off";
 }
 
-TestStory story_of(const Study& study, const Case& test, std::size_t twin, Lookups& lookups) {
+void tell_story(const Study& study, const TestCase& test, Lookups& lookups, TestStory& story) {
     const AdapterRun& run = study.run;
-    TestStory story{.name = std::string(test.name),
-                    .assembly = std::string(file_name(run.trace->path())),
-                    .predicted = study.predicted != nullptr,
-                    .executed = test.executed,
-                    .reported = test.reported};
-    if (test.finish != nullptr && !test.finish->status.empty()) story.outcome = test.finish->outcome;
     const bool holds = study.derivation && study.derivation->holds();
-    const Node* node = holds ? lookups.node_for(test, twin) : nullptr;
+    const Node* node = holds ? lookups.node_for(test) : nullptr;
     if (node == nullptr) {
         story.reason = why_not_followed(study, test);
-        return story;
+        return;
     }
     try {
-        Follower(*study.derivation, lookups, *node, story).follow();
+        Follower(study, lookups, *node, story).follow();
     } catch (const Unpredictable& doubt) {
         story.stages.push_back({"undetermined", {}, fmt::format("needs {}", doubt.what())});
     }
@@ -379,55 +375,23 @@ TestStory story_of(const Study& study, const Case& test, std::size_t twin, Looku
     if (study.derivation->prediction.runs(study.derivation->tree().index_of(*node)) &&
         test.executed != true) {
         story.stages.resize(story.stages.size() - 2);
-        story.reason = test.finish != nullptr
-                           ? fmt::format("a set-up stopped it: {}", trim(test.finish->message))
-                           : why_cut_short(run);
+        story.reason = test.finish ? fmt::format("a set-up stopped it: {}", trim(test.finish->message))
+                                   : why_cut_short(run);
         story.stages.push_back({"engine", test.executed, story.reason});
     }
     if (story.executed == true && test.asked == false)
         story.reason =
             "you did not ask for it" + (run.rewrite.reason.empty() ? "" : ", but " + run.rewrite.reason);
-    return story;
 }
 
 }  // namespace
 
-std::vector<std::string_view> test_names(const Study& study) {
-    std::vector<std::string_view> names;
-    names.reserve(study.run.cases.size());
-    for (const Case& test : study.run.cases) names.push_back(test.name);
-    return names;
-}
-
-std::vector<TestStory> why(std::string_view full_name, const Study& study) {
-    Lookups lookups(study.derivation.get());
-    std::vector<TestStory> stories;
-    for (const Case& test : study.run.cases) {
-        if (test.name == full_name) stories.push_back(story_of(study, test, stories.size(), lookups));
-    }
-    return stories;
-}
-
-std::vector<TestStory> why_each(const Study& study) {
-    std::vector<TestStory> stories;
-    stories.reserve(study.run.cases.size());
-    why_each(study, [&](TestStory story) { stories.push_back(std::move(story)); });
-    return stories;
-}
-
-void why_each(const Study& study, const std::function<void(TestStory)>& take) {
-    Lookups lookups(study.derivation.get());
-    std::unordered_map<std::string_view, std::size_t> twins(study.run.cases.size());
-    for (const Case& test : study.run.cases) {
-        TestStory story = story_of(study, test, twins[test.name]++, lookups);
-        // A long filter in the story of each test would take the product of their sizes.
-        constexpr std::size_t longest = 2000;
-        for (TestStory::Stage& stage : story.stages) {
-            if (stage.text.size() > longest)
-                stage.text = shortened(std::string_view(stage.text).substr(0, longest), longest / 4);
-        }
-        take(std::move(story));
-    }
+Narrator narrator_of(const Study& study) {
+    const auto lookups = std::make_shared<Lookups>(study.derivation.get());
+    return [&study, lookups](const TestCase& test, TestStory& story) {
+        story.predicted = study.predicted != nullptr;
+        if (test.foreknown) tell_story(study, test, *lookups, story);
+    };
 }
 
 }  // namespace testtape::nunit

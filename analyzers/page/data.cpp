@@ -8,12 +8,14 @@
 
 #include "analyzers/graph/flow_graph.hpp"
 #include "analyzers/graph/render.hpp"
-#include "analyzers/page/stories.hpp"
 #include "analyzers/reports/answers.hpp"
 #include "analyzers/reports/json_writer.hpp"
 #include "analyzers/reports/wording.hpp"
+#include "analyzers/why.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/namesakes.hpp"
+#include "engine/store/namesakes.hpp"
+#include "engine/store/result_details.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::page {
 namespace {
@@ -49,24 +51,23 @@ Json data_of_story(const TestStory& story) {
 }
 
 /// What is empty is left out. Times are in microseconds from `origin`.
-Json data_of_test(const TestCase& test, const Particulars& particulars, Instant origin) {
+Json data_of_test(const TestCase& test, const ResultDetails& details, Instant origin) {
     const auto micros = [](Ticks ticks) {
         return std::chrono::duration_cast<std::chrono::microseconds>(ticks).count();
     };
-    Json json = {{"name", test.name}};
+    Json json = {{"name", test.name.view()}};
     const auto add = [&](const char* key, const auto& value) {
         if (!value.empty()) json[key] = value;
     };
-    add("message", test.message);
-    add("stack", particulars.stack_trace);
-    add("output", particulars.output);
-    add("worker", particulars.worker);
-    add("attachments", particulars.attachments);
-    if (test.duration) json["took"] = micros(*test.duration);
-    if (particulars.start && particulars.end && particulars.end >= particulars.start &&
-        particulars.start >= origin) {
-        json["start"] = micros(*particulars.start - origin);
-        json["end"] = micros(*particulars.end - origin);
+    add("message", test.message());
+    add("stack", details.stack_trace.view());
+    add("output", details.output);
+    add("worker", details.worker);
+    add("attachments", details.attachments);
+    if (const auto took = test.duration()) json["took"] = micros(*took);
+    if (details.start && details.end && details.end >= details.start && details.start >= origin) {
+        json["start"] = micros(*details.start - origin);
+        json["end"] = micros(*details.end - origin);
     }
     return json;
 }
@@ -86,7 +87,13 @@ NameKey key_of_story(const TestStory& story) {
 std::vector<std::size_t> write_stories(const Diagnosis& diagnosis, const JsonWriter::Take& take) {
     std::vector<std::size_t> numbers(diagnosis.run.tests.size());
     std::unordered_map<NameKey, std::size_t> known;
-    each_story(diagnosis, [&](std::size_t index, const TestStory& story) {
+    each_story(diagnosis, {}, [&](std::size_t index, TestStory story) {
+        // A long filter in the story of each test would take the product of their sizes.
+        constexpr std::size_t longest = 2000;
+        for (TestStory::Stage& stage : story.stages) {
+            if (stage.text.size() > longest)
+                stage.text = shortened(std::string_view(stage.text).substr(0, longest), longest / 4);
+        }
         const auto [place, is_new] = known.try_emplace(key_of_story(story), known.size());
         if (is_new) take(data_of_story(story));
         numbers[index] = place->second;
@@ -94,13 +101,13 @@ std::vector<std::size_t> write_stories(const Diagnosis& diagnosis, const JsonWri
     return numbers;
 }
 
-void add_tests(const Report& report, std::size_t run, const Transcript& transcript, JsonWriter& writer,
-               Json& json) {
+void add_tests(const Report& report, std::size_t run, JsonWriter& writer, Json& json) {
     const Diagnosis& diagnosis = report.runs[run];
-    const auto particulars = std::make_shared<const std::vector<Particulars>>(transcript.of(diagnosis.run));
+    const auto details = std::make_shared<const RunResults>(diagnosis.run);
     // A test that never started can have the year 1 for its start.
     std::optional<Instant> first;
-    for (const Particulars& each : *particulars) {
+    for (std::size_t i = 0; i < diagnosis.run.tests.size(); ++i) {
+        const ResultDetails each = details->details_of(i);
         if (each.start > Instant() && (!first || each.start < first)) first = each.start;
     }
     const Instant origin = std::chrono::floor<std::chrono::seconds>(first.value_or(Instant()));
@@ -108,9 +115,9 @@ void add_tests(const Report& report, std::size_t run, const Transcript& transcri
     json["began"] = or_null(first, format_instant);
     json["stories"] =
         writer.later([&diagnosis, stories](const auto& take) { *stories = write_stories(diagnosis, take); });
-    json["tests"] = writer.later([&report, run, particulars, stories, origin](const auto& take) {
+    json["tests"] = writer.later([&report, run, details, stories, origin](const auto& take) {
         for (std::size_t i = 0; i < stories->size(); ++i) {
-            Json test = data_of_test(report.runs[run].run.tests[i], (*particulars)[i], origin);
+            Json test = data_of_test(report.runs[run].run.tests[i], details->details_of(i), origin);
             test["story"] = (*stories)[i];
             if (const auto failed = report.failed_steps.find({run, i}); failed != report.failed_steps.end()) {
                 const FailedStep& step = failed->second;
@@ -138,8 +145,8 @@ Json data_of_run(const Diagnosis& diagnosis, JsonWriter& writer) {
     Json json = {{"assembly", run.assembly.empty() ? "(assembly not named)" : run.assembly},
                  {"headline", diagnosis.headline},
                  {"complete", run.complete},
-                 {"results", or_null(diagnosis.coverage.reported_count)},
-                 {"unnamedFailures", diagnosis.coverage.unnamed_failures},
+                 {"results", or_null(diagnosis.completeness.reported_count)},
+                 {"unnamedFailures", diagnosis.completeness.unnamed_failures},
                  {"files", run.files},
                  {"details", array_of(run.details, of_detail)},
                  {"story", array_of(diagnosis.story, of_line)},
@@ -156,21 +163,14 @@ Json data_of_run(const Diagnosis& diagnosis, JsonWriter& writer) {
 
 }  // namespace
 
-void write_data(const Report& report, const Transcript& transcript,
-                const std::function<void(std::string_view)>& out) {
+void write_data(const Report& report, const std::function<void(std::string_view)>& out) {
     JsonWriter writer(out, -1);
     Json json = {{"notices", report.notices}, {"runs", Json::array()}};
     for (std::size_t i = 0; i < report.runs.size(); ++i) {
         Json& run = json["runs"].emplace_back(data_of_run(report.runs[i], writer));
-        add_tests(report, i, transcript, writer, run);
+        add_tests(report, i, writer, run);
     }
     writer.write(json);
-}
-
-std::string data_of(const Report& report, const Transcript& transcript) {
-    std::string text;
-    write_data(report, transcript, [&](std::string_view part) { text += part; });
-    return text;
 }
 
 }  // namespace testtape::page

@@ -41,18 +41,12 @@ constexpr std::string_view below_data = R"(</script>
 
 }  // namespace
 
-void write_html(const Report& report, const Transcript& transcript, const Write& write) {
+void write_html(const Report& report, const Write& write) {
     using namespace embedded;
     write(fmt::format(above_data, page_css));
     // In JSON a `<` can only be inside a string. Without one, nothing can end the script or open a comment.
-    write_data(report, transcript, [&](std::string_view part) { write(replaced(part, "<", "\\u003c")); });
+    write_data(report, [&](std::string_view part) { write(replaced(part, "<", "\\u003c")); });
     write(fmt::format(below_data, dom_js, overview_js, tree_js, tests_js, timeline_js, app_js));
-}
-
-std::string as_html(const Report& report, const Transcript& transcript) {
-    std::string html;
-    write_html(report, transcript, [&](std::string_view part) { html += part; });
-    return html;
 }
 
 }  // namespace testtape::page

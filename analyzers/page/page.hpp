@@ -2,13 +2,12 @@
 
 #include <string>
 
-#include "analyzers/page/transcript.hpp"
+#include "analyzers/analysis.hpp"
 #include "engine/support/draft.hpp"
 
 namespace testtape::page {
 
 /// One page that needs no other file. All that a source says is in it as JSON, and is shown only as text.
-void write_html(const Report& report, const Transcript& transcript, const Write& write);
-std::string as_html(const Report& report, const Transcript& transcript);
+void write_html(const Report& report, const Write& write);
 
 }  // namespace testtape::page

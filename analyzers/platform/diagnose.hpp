@@ -4,18 +4,18 @@
 #include <vector>
 
 #include "analyzers/diagnosis.hpp"
-#include "replay/platform/account.hpp"
+#include "replay/platform/run_sources.hpp"
 
 namespace testtape::platform {
 
 /// For a run of which the adapter left no record. `listed` is the assembly's tree, if that is known.
-Diagnosis diagnose(const Account& account, std::vector<TestCase> listed);
+Diagnosis diagnose(const RunSources& sources, std::vector<TestCase> listed);
 
 /// Adds what the platform's side shows to the diagnosis of an adapter's own record.
-void add_account(const Account& account, Diagnosis& diagnosis);
+void add_sources(const RunSources& sources, Diagnosis& diagnosis);
 
 struct Diagnosed {
-    const Account* account = nullptr;
+    const RunSources* sources = nullptr;
     Diagnosis* diagnosis = nullptr;
 };
 

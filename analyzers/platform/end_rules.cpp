@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analyzers/platform/entries.hpp"
+#include "analyzers/catalogue.hpp"
 #include "analyzers/platform/rules.hpp"
 #include "analyzers/platform/stack.hpp"
 #include "engine/support/text.hpp"
@@ -13,50 +13,48 @@
 namespace testtape::platform {
 namespace {
 
-constexpr std::string_view run_complete_code = "run-complete";
+constexpr std::string_view run_complete_code = rule::run_complete;
 
 std::vector<std::string> names_where(const ObservedRun& run, const auto& holds) {
-    return names_of<std::string>(entries_where(run, holds));
+    return names_of<std::string>(run.tests_where(holds));
 }
 
 /// A test that is known only from its start says nothing about how many are owed.
-bool is_owed(const Entry& entry) {
-    const bool foreknown = entry.given || entry.listed || entry.request;
-    return foreknown && entry.test.asked == true && !entry.finished() && !entry.in_doubt &&
-           !entry.test.on_request;
+bool is_owed(const TestCase& test) {
+    const bool foreknown = test.foreknown || test.listed || test.request;
+    return foreknown && test.asked == true && !test.has_result() && !test.in_doubt && !test.on_request;
 }
 
 /// Some sources have the words of a crash, and its stack only in another message.
 std::vector<std::string> methods_at_crash(const ObservedRun& run) {
     if (run.end.how != Ending::crashed && run.end.how != Ending::silent) return {};
     auto methods = own_methods_in(run.end.said.text());
-    if (const Said reason = run.account->own_fact(fact::aborted); methods.empty() && reason)
+    if (const SourcedFact reason = run.sources->own_fact(fact::aborted); methods.empty() && reason)
         methods = own_methods_in(reason.text());
     return methods;
 }
 
 /// The one unfinished test whose method is on the stack of the crash; null if there is none.
-const Entry* culprit_of(const ObservedRun& run) {
+const TestCase* culprit_of(const ObservedRun& run) {
     const auto methods = methods_at_crash(run);
     const std::unordered_set<std::string_view> on_stack(methods.begin(), methods.end());
-    const auto is_it = [&](const Entry& entry) {
-        return !entry.finished() && on_stack.contains(without_arguments(entry.test.name));
+    const auto is_it = [&](const TestCase& test) {
+        return !test.has_result() && on_stack.contains(without_arguments(test.name));
     };
     if (run.count(is_it) != 1) return nullptr;
-    const Entry& only = *std::ranges::find_if(run.roster.entries, is_it);
+    const TestCase& only = *std::ranges::find_if(run.tests, is_it);
     // A case that is known only from its start may have siblings that are not known at all.
-    const bool has_arguments = without_arguments(only.test.name) != only.test.name;
-    return !has_arguments || only.given || only.listed || only.request ? &only : nullptr;
+    const bool has_arguments = without_arguments(only.name) != only.name;
+    return !has_arguments || only.foreknown || only.listed || only.request ? &only : nullptr;
 }
 
 /// Whether the log of the starts went on for a while after the last that it says of a test, or that of the
 /// runner did until a signal from outside ended the host.
-bool went_quiet(const ObservedRun& run, const Witness& log) {
-    std::optional<Instant> last = log.started.back().time;
-    if (!log.results.empty()) last = std::max(last, log.results.back().time);
+bool went_quiet(const ObservedRun& run, const Record& log) {
+    const std::optional<Instant> last = log.last_test_event;
     if (!last) return run.end.killed;
-    return std::ranges::any_of(run.account->witnesses, [&](const Witness* other) {
-        return (other == &log || (run.end.killed && other->is_log())) && other->period &&
+    return std::ranges::any_of(run.sources->records, [&](const Record* other) {
+        return (other == &log || (run.end.killed && is_log(*other))) && other->period &&
                other->period->dated &&
                other->period->to - last->time_since_epoch() >= std::chrono::seconds(1);
     });
@@ -64,13 +62,13 @@ bool went_quiet(const ObservedRun& run, const Witness& log) {
 
 /// NUnit and xUnit report starts on a thread of their own, and the testing platform writes its log on one.
 /// Either can be many tests behind when one ends the process.
-bool log_is_current(const ObservedRun& run, const Entry* culprit) {
+bool log_is_current(const ObservedRun& run, const TestCase* culprit) {
     if (run.end.how != Ending::crashed && run.end.how != Ending::silent) return true;
     if (culprit != nullptr) return static_cast<bool>(culprit->start);
     if (run.end.after_hang) return true;
-    const Said framework = run.account->own_fact(fact::framework);
-    return std::ranges::any_of(run.account->witnesses, [&](const Witness* log) {
-        if (log->started.empty() || (!log->is_host_log() && !log->is(kind::mtp_log))) return false;
+    const SourcedFact framework = run.sources->own_fact(fact::framework);
+    return std::ranges::any_of(run.sources->records, [&](const Record* log) {
+        if (log->started.empty() || (!is_host_log(*log) && !log->is(kind::mtp_log))) return false;
         const bool at_once = log->is(kind::mtp_log) ? log->fact(fact::written_at_once) != nullptr &&
                                                           !framework.is("nunit") && !framework.is("xunit")
                                                     : framework.is("mstest");
@@ -93,18 +91,18 @@ std::string message_of(const ObservedRun& run) {
 }
 
 std::string cause_of(const ObservedRun& run) {
-    const Said& said = run.end.said;
+    const SourcedFact& said = run.end.said;
     if (!run.end.meaning.empty()) return fmt::format("{} (exit code {})", run.end.meaning, said.text());
     if (run.end.how == Ending::silent)
         return fmt::format("its log just stops, and the command ended with exit code {}", said.text());
     if (said.by->is(kind::command)) {
         if (said.by->fact(fact::signal) != nullptr) return "the command was ended by signal " + said.text();
-        return said.text() + (run.account->fact(fact::exit_code).is("0") ? ", and yet exited with 0" : "");
+        return said.text() + (run.sources->fact(fact::exit_code).is("0") ? ", and yet exited with 0" : "");
     }
     // The result that an adapter makes of its own failure has the inner exceptions too.
     const auto own = std::ranges::find_if(
-        run.roster.entries, [](const Entry& e) { return e.result && e.result->is_of_assembly(); });
-    if (run.end.how == Ending::threw && own != run.roster.entries.end()) return gist_of(own->result->message);
+        run.tests, [](const TestCase& test) { return test.report && test.report->is_of_assembly(); });
+    if (run.end.how == Ending::threw && own != run.tests.end()) return gist_of(own->report->message);
     if (run.end.after_hang) return gist_of(run.end.after_hang.text());
     const auto methods = methods_at_crash(run);
     if (methods.empty()) return gist_of(said.text());
@@ -124,26 +122,26 @@ void run_complete(const ObservedRun& run, Diagnosis& diagnosis) {
         finding->message = message_of(run);
     if (is_new || !finding->cause_modelled) finding->cause = cause_of(run);
     finding->evidence.push_back(run.end.said.evidence(message_of(run)));
-    finding->tests = run.roster.strangers == 0 ? names_where(run, is_owed) : std::vector<std::string>();
+    finding->tests = !run.shown.strangers ? names_where(run, is_owed) : std::vector<std::string>();
     if (!finding->tests.empty())
         finding->message += fmt::format(
             ", and {}", counted(finding->tests.size(), "test has no result", "tests have no result"));
     diagnosis.settle(run_complete_code);
 }
 
-void name_the_running(const ObservedRun& run, const Entry* culprit, Diagnosis& diagnosis) {
-    constexpr std::string_view code = "events-paired";
+void name_the_running(const ObservedRun& run, const TestCase* culprit, Diagnosis& diagnosis) {
+    constexpr std::string_view code = rule::events_paired;
     const bool current = log_is_current(run, culprit);
-    const auto was_running = [&](const Entry& entry) {
-        return &entry == culprit || (entry.start && !entry.finished() && (current || culprit == nullptr));
+    const auto was_running = [&](const TestCase& test) {
+        return &test == culprit || (test.start && !test.has_result() && (current || culprit == nullptr));
     };
     Finding running{.code = std::string(code),
                     .severity = Severity::error,
                     .tests = names_where(run, was_running),
                     .step = std::string(step::engine_run)};
-    const bool recorded = run.account->command != nullptr;
+    const bool recorded = run.sources->command != nullptr;
     const bool before_any_test = run.end.how == Ending::threw || (recorded && run.end.how == Ending::aborted);
-    if (running.tests.empty() && (before_any_test || run.roster.all_starts)) return;
+    if (running.tests.empty() && (before_any_test || run.all_starts)) return;
     diagnosis.settle(code);
     if (running.tests.empty()) {
         return diagnosis.undetermined.push_back(
@@ -162,19 +160,20 @@ void name_the_running(const ObservedRun& run, const Entry* culprit, Diagnosis& d
     running.message =
         counted(running.tests.size(), "test was", "tests were") + " running when the run broke off";
     if (culprit != nullptr && running.tests.size() > 1)
-        running.cause = culprit->test.name + " is on the stack of the crash";
-    const Entry& first = *std::ranges::find_if(run.roster.entries, was_running);
-    running.evidence = {first.start ? first.start.evidence(first.test.name + " starts")
-                                    : run.end.said.evidence(first.test.name + " is on the stack")};
+        running.cause = culprit->name + " is on the stack of the crash";
+    const TestCase& first = *std::ranges::find_if(run.tests, was_running);
+    running.evidence = {first.start ? first.start.evidence(first.name + " starts")
+                                    : run.end.said.evidence(first.name + " is on the stack")};
     diagnosis.findings.push_back(std::move(running));
 }
 
-void name_the_waiting(const ObservedRun& run, const Entry* culprit, Diagnosis& diagnosis) {
-    if (!run.roster.all_starts || run.roster.strangers > 0) return;
+void name_the_waiting(const ObservedRun& run, const TestCase* culprit, Diagnosis& diagnosis) {
+    if (!run.all_starts || run.shown.strangers) return;
     Finding waiting{
-        .code = "found-finishes",
+        .code = rule::found_finishes,
         .severity = Severity::error,
-        .tests = names_where(run, [&](const Entry& e) { return is_owed(e) && !e.start && &e != culprit; }),
+        .tests = names_where(
+            run, [&](const TestCase& test) { return is_owed(test) && !test.start && &test != culprit; }),
         .step = std::string(step::engine_run)};
     if (waiting.tests.empty()) return;
     if (log_is_current(run, culprit)) {
@@ -200,15 +199,15 @@ void stopped_by_design(const ObservedRun& run, Diagnosis& diagnosis) {
 }
 
 /// The source that would show the run's end, and stops before it; null if there is none.
-const Witness* stopping_short(const Account& account) {
-    const auto& all = account.witnesses;
-    if (account.is_listing() ||
-        std::ranges::any_of(all, [](const Witness* w) { return w->end.has_value(); }) ||
-        (account.command != nullptr && account.fact(fact::exit_code).is("0")))
+const Record* stopping_short(const RunSources& sources) {
+    const auto& all = sources.records;
+    if (sources.is_listing() ||
+        std::ranges::any_of(all, [](const Record* w) { return w->end.has_value(); }) ||
+        (sources.command != nullptr && sources.fact(fact::exit_code).is("0")))
         return nullptr;
     // A process that only watches others logs no run, and a log of few records may leave out the end of one.
-    const auto found = std::ranges::find_if(all, [](const Witness* w) {
-        return !w->is_log() ||
+    const auto found = std::ranges::find_if(all, [](const Record* w) {
+        return !is_log(*w) ||
                (w->begin && (w->is(kind::vstest_log) || w->fact(fact::request) != nullptr ||
                              w->fact(fact::some_results) == nullptr)) ||
                !w->started.empty() || !w->results.empty();
@@ -218,8 +217,8 @@ const Witness* stopping_short(const Account& account) {
 
 void end_not_shown(const ObservedRun& run, Diagnosis& diagnosis) {
     // A text in which only the adapter speaks shows no more than its damaged dump does.
-    const bool told = diagnosis.find("dump-intact") != nullptr && !run.account->fact(fact::platform);
-    const Witness* source = run.end.shared || told ? nullptr : stopping_short(*run.account);
+    const bool told = diagnosis.find(rule::dump_intact) != nullptr && !run.sources->fact(fact::platform);
+    const Record* source = run.end.shared || told ? nullptr : stopping_short(*run.sources);
     if (source == nullptr) {
         if (std::ranges::count(diagnosis.undetermined, run_complete_code, &Undetermined::code) > 0) return;
         return diagnosis.undetermined.push_back(
@@ -227,7 +226,7 @@ void end_not_shown(const ObservedRun& run, Diagnosis& diagnosis) {
              run.end.shared ? "the assembly that broke off: run the command again under testtape record"
                             : "the end of the run: add its TRX file, or the console text up to the summary"});
     }
-    const bool mixed = source->is(kind::console) && source->session_runs > 1;
+    const bool mixed = source->is(kind::console) && source->session->runs.size() > 1;
     const std::uint32_t last_result =
         source->results.empty() ? source->begin.value_or(1) : source->results.back().line;
     diagnosis.settle(run_complete_code);
@@ -245,21 +244,21 @@ void end_not_shown(const ObservedRun& run, Diagnosis& diagnosis) {
 
 /// A build step that reads only the counters takes such a file for a pass.
 void abort_shown(const ObservedRun& run, Diagnosis& diagnosis) {
-    for (const Witness* file : run.account->witnesses) {
-        if (!file->is_result_file() || !file->shows_reported() || file != file->siblings.front()) continue;
+    for (const Record* file : run.sources->records) {
+        if (!is_result_file(*file) || !shows_reported(*file) || file != siblings(*file).front()) continue;
         const Stated* trouble =
             file->fact(fact::crashed) != nullptr ? file->fact(fact::crashed) : file->fact(fact::aborted);
         if (trouble == nullptr && !run.end.broke_off()) continue;
         std::size_t passed = 0;
         bool failures = false;
-        for (const Witness* part : file->siblings) {
+        for (const Record* part : siblings(*file)) {
             passed += static_cast<std::size_t>(
-                std::ranges::count(part->results, Outcome::passed, &Reported::outcome));
-            failures |= std::ranges::count(part->results, Outcome::failed, &Reported::outcome) > 0;
+                std::ranges::count(part->results, Outcome::passed, &Observation::outcome));
+            failures |= std::ranges::count(part->results, Outcome::failed, &Observation::outcome) > 0;
         }
         if (failures || passed == 0) continue;
         diagnosis.findings.push_back(
-            {.code = "abort-shown",
+            {.code = rule::abort_shown,
              .severity = Severity::error,
              .message = fmt::format("{} counts {} passed and none failed, though {} broke off",
                                     file_name(file->source.name), counted(passed, "test"),
@@ -275,20 +274,20 @@ void abort_shown(const ObservedRun& run, Diagnosis& diagnosis) {
 }  // namespace
 
 void check_end(const ObservedRun& run, Diagnosis& diagnosis) {
-    const Account& account = *run.account;
+    const RunSources& sources = *run.sources;
     const bool told = diagnosis.find(run_complete_code) != nullptr;
     // What cannot be laid at one assembly's door is told once for the command.
-    const bool told_elsewhere = run.end.shared && account.invocation->front() != &account && !told;
+    const bool told_elsewhere = run.end.shared && sources.invocation->front() != &sources && !told;
     if (run.end.how == Ending::stopped) {
         stopped_by_design(run, diagnosis);
     } else if (run.end.broke_off() && !told_elsewhere) {
         run_complete(run, diagnosis);
-        if (!account.is_listing()) {
-            const Entry* culprit = culprit_of(run);
+        if (!sources.is_listing()) {
+            const TestCase* culprit = culprit_of(run);
             name_the_running(run, culprit, diagnosis);
             name_the_waiting(run, culprit, diagnosis);
         }
-    } else if (!diagnosis.run.complete && !told && !account.witnesses.empty()) {
+    } else if (!diagnosis.run.complete && !told && !sources.records.empty()) {
         end_not_shown(run, diagnosis);
     }
     abort_shown(run, diagnosis);

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "analyzers/platform/entries.hpp"
+#include "analyzers/catalogue.hpp"
 #include "analyzers/platform/rules.hpp"
 #include "analyzers/platform/stack.hpp"
 #include "engine/support/text.hpp"
@@ -14,65 +14,65 @@
 namespace testtape::platform {
 namespace {
 
-std::string target_framework_of(const Account& account) {
+std::string target_framework_of(const RunSources& sources) {
     // Only the folder has a suffix such as -windows.
-    const std::string in_path = target_framework_in(account.assembly());
-    const Said stated = account.version(version::target_framework);
+    const std::string in_path = target_framework_in(sources.assembly());
+    const SourcedFact stated = sources.version(version::target_framework);
     return in_path.empty() && stated ? stated.text() : in_path;
 }
 
 /// A build for another target framework is meant to run the same tests again.
-bool is_copy(const Account& one, const Account& other) {
+bool is_copy(const RunSources& one, const RunSources& other) {
     return !one.assembly().empty() && assembly_key(one.assembly()) == assembly_key(other.assembly()) &&
            !same_path(one.assembly(), other.assembly()) && !other.is_listing() &&
            target_framework_of(one) == target_framework_of(other);
 }
 
 void assembly_once(const ObservedRun& run, Diagnosis& diagnosis) {
-    const Account& account = *run.account;
-    const auto& all = *account.invocation;
-    const auto place = std::ranges::find(all, &account);
+    const RunSources& sources = *run.sources;
+    const auto& all = *sources.invocation;
+    const auto place = std::ranges::find(all, &sources);
     const auto earlier =
-        std::find_if(all.begin(), place, [&](const Account* other) { return is_copy(account, *other); });
+        std::find_if(all.begin(), place, [&](const RunSources* other) { return is_copy(sources, *other); });
     if (earlier == place) return;
-    std::unordered_set<std::string> there;
-    if (const Witness* reporter = (*earlier)->reporter()) {
-        for (const Reported& result : reporter->results) there.insert(result.title());
+    std::unordered_set<std::string_view> there;
+    if (const Record* reporter = (*earlier)->reporter()) {
+        for (const Observation& result : reporter->results) there.insert(result.title);
     }
-    const Entries twice =
-        entries_where(run, [&](const Entry& e) { return e.result && there.contains(e.result->title()); });
-    if (twice.empty() && !there.empty() && run.count(&Entry::result) > 0) return;
-    Finding finding{.code = "assembly-once",
+    const TestCases twice = run.tests_where(
+        [&](const TestCase& test) { return test.report && there.contains(test.report->title); });
+    if (twice.empty() && !there.empty() && run.count(&TestCase::report) > 0) return;
+    Finding finding{.code = rule::assembly_once,
                     .severity = Severity::warning,
                     .message = twice.empty() ? "two copies of this assembly were run"
                                              : counted(twice.size(), "test") +
                                                    " ran twice, from two copies of this assembly",
                     .cause = fmt::format("the command was given both {} and {}. Narrow its pattern to one",
-                                         (*earlier)->assembly(), account.assembly()),
+                                         (*earlier)->assembly(), sources.assembly()),
                     .tests = names_of<std::string>(twice),
                     .step = std::string(step::run_tests)};
-    for (const Account* copy : {*earlier, &account}) {
+    for (const RunSources* copy : {*earlier, &sources}) {
         const auto named =
-            std::ranges::find_if(copy->witnesses, [](const Witness* w) { return w->assembly.has_value(); });
-        finding.evidence.push_back(
-            (*named)->at((*named)->assembly->line, "a run of " + (*named)->assembly->text));
+            std::ranges::find_if(copy->records, [](const Record* w) { return assembly_of(*w) != nullptr; });
+        const Stated& path = *assembly_of(**named);
+        finding.evidence.push_back((*named)->at(path.line, "a run of " + path.text));
     }
     diagnosis.findings.push_back(std::move(finding));
 }
 
 /// A TRX file knows an assembly's tests by ids that leave out its folder, so it files two copies as one.
 void every_test_twice(const ObservedRun& run, Diagnosis& diagnosis) {
-    const Account& account = *run.account;
-    const Witness* file = account.reporter();
-    if (file == nullptr || !file->is(kind::trx) || file->results.empty() || account.fact(fact::runner_pid))
+    const RunSources& sources = *run.sources;
+    const Record* file = sources.reporter();
+    if (file == nullptr || !file->is(kind::trx) || file->results.empty() || sources.fact(fact::runner_pid))
         return;
-    std::map<std::pair<std::string_view, std::string>, std::size_t> times;
-    for (const Reported& result : file->results) ++times[{result.id, result.title()}];
+    std::map<std::pair<Text, Text>, std::size_t> times;
+    for (const Observation& result : file->results) ++times[{result.id, result.title}];
     // One name twice can be two cases.
     if (times.size() < 2 || std::ranges::any_of(times, [](const auto& test) { return test.second < 2; }))
         return;
     Finding finding{
-        .code = "assembly-once",
+        .code = rule::assembly_once,
         .severity = Severity::warning,
         .message = fmt::format("each of the {} has more than one result", counted(times.size(), "test")),
         .cause =
@@ -86,15 +86,16 @@ void every_test_twice(const ObservedRun& run, Diagnosis& diagnosis) {
 }
 
 void names_stable(const ObservedRun& run, Diagnosis& diagnosis) {
-    const Entries listed = entries_where(
-        run, [](const Entry& e) { return e.listed && !e.request && !e.finished() && !e.start; });
-    const Entries unlisted =
-        entries_where(run, [](const Entry& e) { return !e.listed && (e.request || e.result); });
-    if (listed.empty() || unlisted.empty() || diagnosis.find("names-stable") != nullptr) return;
-    const Entry& first = *unlisted.front();
+    const TestCases listed = run.tests_where([](const TestCase& test) {
+        return test.listed && !test.request && !test.has_result() && !test.start;
+    });
+    const TestCases unlisted =
+        run.tests_where([](const TestCase& test) { return !test.listed && (test.request || test.report); });
+    if (listed.empty() || unlisted.empty() || diagnosis.find(rule::names_stable) != nullptr) return;
+    const TestCase& first = *unlisted.front();
     check_names(
         names_of<std::string_view>(unlisted), names_of<std::string_view>(listed),
-        {first.request ? first.request.evidence("the selection") : first.result.evidence("the results"),
+        {first.request ? first.request.evidence("the selection") : first.report.evidence("the results"),
          listed.front()->listed.evidence("the listing")},
         diagnosis);
 }
@@ -107,7 +108,7 @@ void check_names(const std::vector<std::string_view>& gone, const std::vector<st
     for (const std::string_view name : come) {
         if (without_arguments(name) != name) by_method.emplace(without_arguments(name), name);
     }
-    Finding finding{.code = "names-stable",
+    Finding finding{.code = rule::names_stable,
                     .severity = Severity::warning,
                     .evidence = std::move(evidence),
                     .step = std::string(step::explore)};
@@ -127,8 +128,8 @@ void check_names(const std::vector<std::string_view>& gone, const std::vector<st
     finding.message = counted(finding.tests.size(), "test changes its name", "tests change their names") +
                       " between discovery and run, and so cannot be selected";
     for (Finding& other : diagnosis.findings) {
-        const bool is_effect = other.code == "input-found" || other.code == "selected-not-dropped" ||
-                               other.code == "pair-consistent";
+        const bool is_effect = other.code == rule::input_found || other.code == rule::selected_not_dropped ||
+                               other.code == rule::pair_consistent;
         if (is_effect && other.tests == finding.tests) other.follows = finding.code;
     }
     diagnosis.findings.push_back(std::move(finding));
@@ -136,7 +137,7 @@ void check_names(const std::vector<std::string_view>& gone, const std::vector<st
 
 void check_identities(const ObservedRun& run, Diagnosis& diagnosis) {
     assembly_once(run, diagnosis);
-    if (diagnosis.find("assembly-once") == nullptr) every_test_twice(run, diagnosis);
+    if (diagnosis.find(rule::assembly_once) == nullptr) every_test_twice(run, diagnosis);
     names_stable(run, diagnosis);
 }
 

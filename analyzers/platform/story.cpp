@@ -16,12 +16,13 @@ StoryLine line(std::string_view step, std::string label, std::string what, std::
 }
 
 std::string request_of(const ObservedRun& run) {
-    const Account& account = *run.account;
-    if (const Said filter = account.filter()) return filter.text() + (account.whole_filter() ? "" : "…");
-    if (const std::size_t selected = run.count(&Entry::request); selected > 0)
+    const RunSources& sources = *run.sources;
+    if (const SourcedFact filter = sources.filter())
+        return filter.text() + (sources.whole_filter() ? "" : "…");
+    if (const std::size_t selected = run.count(&TestCase::request); selected > 0)
         return counted(selected, "selected test");
     if (run.unfiltered) return "all tests";
-    return account.own_fact(announced::scope).is("selected") ? "a filter or a selection, which is not shown"
+    return sources.own_fact(announced::scope).is("selected") ? "a filter or a selection, which is not shown"
                                                              : "";
 }
 
@@ -32,22 +33,23 @@ std::size_t stated(const StatedTotals& totals, std::string_view name) {
 /// `12 results: 10 passed, 2 failed`
 std::string tally_of(const ObservedRun& run) {
     // An engine's own result file may be all that there is.
-    const bool of_engine = run.account->reporter() == nullptr;
-    const auto result_of = [&](const Entry& entry) {
-        return of_engine && entry.inner && entry.inner.by->is_result_file() ? entry.inner : entry.result;
+    const bool of_engine = run.sources->reporter() == nullptr;
+    const auto result_of = [&](const TestCase& test) {
+        return of_engine && test.host_result && is_result_file(test.host_result.record()) ? test.host_result
+                                                                                          : test.report;
     };
     const auto with = [&](Outcome outcome) {
         return run.count(
-            [&](const Entry& entry) { return result_of(entry) && result_of(entry)->outcome == outcome; });
+            [&](const TestCase& test) { return result_of(test) && result_of(test)->outcome == outcome; });
     };
     std::size_t total = run.count(result_of);
     std::size_t passed = with(Outcome::passed);
     std::size_t failed = with(Outcome::failed);
-    const auto& witnesses = run.account->witnesses;
+    const auto& records = run.sources->records;
     const auto summed =
-        std::ranges::find_if(witnesses, [](const Witness* w) { return w->summary() != nullptr; });
-    if (!run.roster.all_results && summed != witnesses.end()) {
-        const StatedTotals& summary = *(*summed)->summary();
+        std::ranges::find_if(records, [](const Record* w) { return summary_of(*w) != nullptr; });
+    if (!run.shown.reports && summed != records.end()) {
+        const StatedTotals& summary = *summary_of(**summed);
         passed = std::max(passed, stated(summary, count::passed));
         failed = std::max(failed, stated(summary, count::failed));
         total = std::max(
@@ -55,11 +57,11 @@ std::string tally_of(const ObservedRun& run) {
     }
     if (total == 0) {
         if (run.results()) return "no results";
-        if (const std::size_t ended = run.count(&Entry::inner);
+        if (const std::size_t ended = run.count(&TestCase::host_result);
             ended > 0 && of_engine && run.end.how == Ending::finished)
             return counted(ended, "test") + " ended, and the log has no outcomes";
         const bool mixed = std::ranges::any_of(
-            witnesses, [](const Witness* w) { return w->is(kind::console) && w->session_runs > 1; });
+            records, [](const Record* w) { return w->is(kind::console) && w->session->runs.size() > 1; });
         return mixed ? "no result can be told from those of the other assemblies" : "no result is shown";
     }
     std::vector<std::string> parts;
@@ -89,9 +91,9 @@ std::string end_in_words(const ObservedRun& run) {
 }
 
 std::string with_exit_code(const ObservedRun& run) {
-    const Said code = run.account->fact(fact::exit_code);
+    const SourcedFact code = run.sources->fact(fact::exit_code);
     if (!code) return end_in_words(run);
-    const bool shared = run.account->invocation->size() > 1;
+    const bool shared = run.sources->invocation->size() > 1;
     return fmt::format("{}, {}exit code {}", end_in_words(run), shared ? "the whole command's " : "",
                        code.text());
 }
@@ -105,26 +107,25 @@ std::string_view name_of_framework(std::string_view id) {
 }  // namespace
 
 std::vector<StoryLine> story_of(const ObservedRun& run) {
-    const Account& account = *run.account;
-    if (account.is_listing())
-        return {line(step::discover_tests, "listed", request_of(run),
-                     counted(run.roster.entries.size(), "test"))};
-    if (account.witnesses.empty()) {
-        const Said code = account.fact(fact::exit_code);
+    const RunSources& sources = *run.sources;
+    if (sources.is_listing())
+        return {line(step::discover_tests, "listed", request_of(run), counted(run.tests.size(), "test"))};
+    if (sources.records.empty()) {
+        const SourcedFact code = sources.fact(fact::exit_code);
         return {line(step::run_tests, "command", code ? "exit code " + code.text() : "its end is not shown",
                      "no test run was seen")};
     }
-    if (account.stands_apart()) {
-        const bool of_build = account.witnesses.front()->unplaced == nullptr;
+    if (sources.stands_apart()) {
+        const bool of_build = unplaced_of(*sources.records.front()) == nullptr;
         return {of_build ? line(step::run_tests, "build", "failed")
                          : line(step::test_output, "output", tally_of(run))};
     }
     std::vector<StoryLine> story;
     if (std::string request = request_of(run); !request.empty())
         story.push_back(line(step::run_tests, "asked for", std::move(request)));
-    if (const Said matched = account.own_fact(announced::matched)) {
+    if (const SourcedFact matched = sources.own_fact(announced::matched)) {
         const auto found = static_cast<std::size_t>(parse_integer(matched.text()).value_or(0));
-        const bool all = account.own_fact(announced::scope).is("all");
+        const bool all = sources.own_fact(announced::scope).is("all");
         story.push_back(
             line(step::explore, "Explore", all ? "no filter" : "", counted(found, "test") + " found"));
     }
@@ -140,18 +141,19 @@ StoryLine epilogue_of(const ObservedRun& run) {
 }
 
 std::vector<std::string> headline_of(const ObservedRun& run) {
-    const Account& account = *run.account;
+    const RunSources& sources = *run.sources;
     std::vector<std::string> phrases;
-    if (account.is_listing()) phrases.emplace_back("discovery only");
-    if (account.stands_apart() && account.witnesses.front()->unplaced != nullptr)
+    if (sources.is_listing()) phrases.emplace_back("discovery only");
+    if (sources.stands_apart() && unplaced_of(*sources.records.front()) != nullptr)
         phrases.emplace_back("results of assemblies that ran side by side and mixed their lines");
-    if (const Said framework = account.own_fact(fact::framework)) {
-        const Said adapter = account.version(version::adapter);
+    if (const SourcedFact framework = sources.own_fact(fact::framework)) {
+        const SourcedFact adapter = sources.version(version::adapter);
         const std::string_view name = name_of_framework(framework.text());
         phrases.push_back(adapter ? fmt::format("{} adapter {}", name, adapter.text()) : std::string(name));
     }
-    if (const Said target = account.version(version::target_framework)) phrases.push_back(target.text());
-    if (account.fact(fact::platform).is("mtp")) phrases.emplace_back("Microsoft.Testing.Platform");
+    if (const SourcedFact target = sources.version(version::target_framework))
+        phrases.push_back(target.text());
+    if (sources.fact(fact::platform).is("mtp")) phrases.emplace_back("Microsoft.Testing.Platform");
     return phrases;
 }
 

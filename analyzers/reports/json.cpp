@@ -37,15 +37,15 @@ Json of_step(const ChainStep& step) {
 }
 
 Json of_test(const TestCase& test) {
-    return {{"id", test.id},
-            {"name", test.name},
+    return {{"id", test.id.view()},
+            {"name", test.name.view()},
             {"outcome", or_null(test.outcome, [](Outcome outcome) { return name_of(outcome); })},
             {"executed", or_null(test.executed)},
             {"reported", or_null(test.reported)},
             {"asked", or_null(test.asked)},
             {"explicit", test.on_request},
-            {"seconds", or_null(test.duration, to_seconds)},
-            {"message", or_null(test.message)}};
+            {"seconds", or_null(test.duration(), to_seconds)},
+            {"message", or_null(std::string(test.message()))}};
 }
 
 Json of_fields(const std::vector<Field>& fields) {
@@ -110,7 +110,7 @@ Json of_run(const Report& report, std::size_t index, JsonWriter& writer) {
         {"assembly", or_null(run.assembly)},
         {"scenario", or_null(run.scenario)},
         {"complete", run.complete},
-        {"unnamed_failures", diagnosis.coverage.unnamed_failures},
+        {"unnamed_failures", diagnosis.completeness.unnamed_failures},
         {"files", run.files},
         {"details", of_details(run.details)},
         {"findings", array_of(diagnosis.findings, [&](const Finding& f) { return of_finding(f, writer); })},

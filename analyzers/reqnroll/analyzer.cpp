@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/reqnroll/matcher.hpp"
+#include "engine/store/result_details.hpp"
 #include "schemas/reqnroll.hpp"
 
 namespace testtape::reqnroll {
 namespace {
-
-bool has_stopped(std::optional<Outcome> outcome) {
-    return outcome == Outcome::failed || outcome == Outcome::other;
-}
 
 std::optional<FailedStep> failed_step_of(const Match& match) {
     const TracedStep* cause = match.trace.cause();
@@ -24,7 +22,7 @@ std::optional<FailedStep> failed_step_of(const Match& match) {
 
 /// The Messages may be of another run, so they count only where they tell the same failure.
 bool tells_the_same(const FailedStep& step, const Result& result) {
-    const std::string told = replaced(result.message + result.reason, "\r", "");
+    const std::string told = replaced(result.message, "\r", "");
     // A provider has its own words for a step that is pending or undefined.
     if (step.status == name_of(StepStatus::pending) && contains(told, "not implemented")) return true;
     return contains(told, step.message.empty() ? "No matching step" : replaced(step.message, "\r", ""));
@@ -32,17 +30,18 @@ bool tells_the_same(const FailedStep& step, const Result& result) {
 
 class StepFinder {
 public:
-    StepFinder(const ScenarioFold& fold, std::vector<std::string>& notices)
-        : fold_(&fold), documents_(documents_of(fold, notices)) {
+    StepFinder(const Scenarios& scenarios, std::vector<std::string>& notices)
+        : scenarios_(&scenarios), documents_(documents_of(scenarios, notices)) {
         // Between equals the first wins, and the path of a file says more than a URI in the Messages.
         for (const bool in_messages : {false, true}) {
             for (std::size_t i = 0; i < documents_.size(); ++i) {
-                if (documents_[i].mapping && fold.features[i].in_messages == in_messages)
+                if (documents_[i].mapping && scenarios.features[i].in_messages == in_messages)
                     matcher_.add(documents_[i]);
             }
         }
-        for (const SeenAttempt& attempt : fold.attempts) {
+        for (const SeenAttempt& attempt : scenarios.attempts) {
             const auto match = matcher_.match(attempt, documents_[attempt.feature]);
+            if (match) ran_.emplace(attempt.record, key_of(*match, false));
             const auto step = match ? failed_step_of(*match) : std::nullopt;
             if (!step) continue;
             attempted_[key_of(*match, false)].push_back(*step);
@@ -66,34 +65,42 @@ public:
         return found;
     }
 
-    /// A run for each file of Messages.
-    void add_own_runs(Report& report) {
-        std::map<SessionId, std::size_t> runs;
-        for (const SeenAttempt& attempt : fold_->attempts) {
-            const auto match = matcher_.match(attempt, documents_[attempt.feature]);
+    /// Whether a test of this name would be a scenario of the Messages in this session.
+    bool is_in(const Record& messages, std::string_view test) {
+        const auto match = matcher_.match(SeenResult{.name = test_name_of({.full_name = std::string(test)})});
+        return match && ran_.contains({&messages, key_of(*match, false)});
+    }
+
+    /// The Messages are events of a run as any other source's are.
+    void add_run(const Record& messages, Report& report) {
+        Analysis recording({});
+        const SessionId session = recording.add_session({recording.add_source(messages.source), ""});
+        std::size_t added = 0;
+        for (const SeenAttempt& attempt : scenarios_->attempts) {
+            const auto match = attempt.record == &messages
+                                   ? matcher_.match(attempt, documents_[attempt.feature])
+                                   : std::nullopt;
             if (!match) continue;
-            const auto [entry, is_new] = runs.try_emplace(attempt.place.session, report.runs.size());
-            if (is_new) report.runs.push_back(run_in(attempt.source));
-            std::vector<TestCase>& tests = report.runs[entry->second].run.tests;
-            if (auto step = failed_step_of(*match))
-                report.failed_steps[{entry->second, tests.size()}] = *step;
+            if (auto step = failed_step_of(*match)) report.failed_steps[{report.runs.size(), added}] = *step;
             const std::string row =
                 match->row != nullptr ? fmt::format(" ({})", fmt::join(match->row->cells, ", ")) : "";
-            tests.push_back({.id = fmt::format("{}:{}", documents_[attempt.feature].path, attempt.line),
-                             .name = fmt::format("{}.{}{}", match->document->mapping->feature().title,
-                                                 match->scenario->title, row),
-                             .outcome = attempt.result.outcome,
-                             .duration = attempt.result.duration,
-                             .message = attempt.result.message});
+            const Test test{.id = fmt::format("{}:{}", documents_[attempt.feature].path, attempt.line),
+                            .full_name = fmt::format("{}.{}{}", match->document->mapping->feature().title,
+                                                     match->scenario->title, row)};
+            recording.append({{session}, TestFinished{test, attempt.result}});
+            ++added;
         }
-        for (const auto& [session, index] : runs) {
-            Diagnosis& diagnosis = report.runs[index];
-            const auto failed = std::ranges::count(diagnosis.run.tests, Outcome::failed, &TestCase::outcome);
-            diagnosis.story.push_back(
-                {.label = "run",
-                 .what = fmt::format("{}, {} failed", counted(diagnosis.run.tests.size(), "scenario"),
-                                     grouped(static_cast<std::size_t>(failed)))});
-        }
+        if (added == 0) return;
+        Diagnosis& diagnosis = report.runs.emplace_back(run_in(messages.source.name));
+        TestRun& run = diagnosis.run;
+        run.store = recording.store();
+        run.records = run.store->sessions();
+        testtape::Matcher(run.tests).add_each(run.records.front()->results, &TestCase::host_result);
+        for (TestCase& test : run.tests) judge(test, {});
+        const auto failed = static_cast<std::size_t>(std::ranges::count_if(run.tests, &TestCase::failed));
+        diagnosis.story.push_back(
+            {.label = "run",
+             .what = fmt::format("{}, {} failed", counted(added, "scenario"), grouped(failed))});
     }
 
     std::set<std::string> edited;  ///< The features whose steps are not those that ran.
@@ -105,75 +112,58 @@ private:
     }
 
     static Diagnosis run_in(const std::string& source) {
-        return {
-            .run = {.provider = std::string(provider_id),
-                    .assembly = std::string(file_name(source)),
-                    .files = {source}},
-            .headline = {"Cucumber Messages"},
-            .undetermined = {{"run-complete", "the test platform's account of the run: add its TRX file"}}};
+        return {.run = {.provider = std::string(provider_id),
+                        .assembly = std::string(file_name(source)),
+                        .files = {source}},
+                .headline = {"Cucumber Messages"},
+                .undetermined = {
+                    {rule::run_complete, "the test platform's account of the run: add its TRX file"}}};
     }
 
-    const ScenarioFold* fold_;
+    const Scenarios* scenarios_;
     std::vector<Document> documents_;
     Matcher matcher_;
     TextMap<std::vector<FailedStep>> attempted_;
+    std::set<std::pair<const Record*, std::string>> ran_;
 };
 
-class StepAnalyzer final : public Analyzer {
-public:
-    StepAnalyzer() {
-        fold_.on_result = [this](SeenResult seen) {
-            if (has_stopped(seen.result.outcome)) failures_[seen.place.run].push_back(std::move(seen));
-        };
-    }
-
-    void take(const Event& event, const Catalog& catalog) override { fold_.take(event, catalog); }
-
-    void add_to(Report& report) const override {
-        std::ranges::copy(fold_.damage, std::back_inserter(report.notices));
-        if (fold_.features.empty()) return;
-        StepFinder finder(fold_, report.notices);
-        for (std::size_t run = 0; run < report.runs.size(); ++run) add_steps(finder, run, report);
-        if (report.runs.empty()) finder.add_own_runs(report);
-        for (const std::string& path : finder.edited)
-            report.notices.push_back(
-                path + ": some of its steps are not those that ran, so their failures have no line");
-    }
-
-private:
-    /// Rows may share an id or a name. Those that also share their message are taken in order.
-    void add_steps(StepFinder& finder, std::size_t index, Report& report) const {
-        const TestRun& run = report.runs[index].run;
-        for (const RunId recorded : run.recorded_runs) {
-            const auto failures = failures_.find(recorded);
-            if (failures == failures_.end()) continue;
-            TextMap<std::deque<const SeenResult*>> by_id;
-            TextMap<std::deque<const SeenResult*>> by_name;
-            for (const SeenResult& seen : failures->second) {
-                const std::string& message =
-                    seen.result.message.empty() ? seen.result.reason : seen.result.message;
-                if (!seen.id.empty()) by_id[seen.id + '\n' + message].push_back(&seen);
-                by_name[seen.full_name + '\n' + message].push_back(&seen);
-            }
-            for (std::size_t i = 0; i < run.tests.size(); ++i) {
-                const TestCase& test = run.tests[i];
-                if (!has_stopped(test.outcome) || report.failed_steps.contains({index, i})) continue;
-                auto* fitting = &by_id[test.id + '\n' + test.message];
-                if (fitting->empty()) fitting = &by_name[test.name + '\n' + test.message];
-                if (fitting->empty()) continue;
-                if (auto step = finder.step_of(*fitting->front()))
-                    report.failed_steps[{index, i}] = std::move(*step);
-                fitting->pop_front();
-            }
+void add_steps(StepFinder& finder, std::size_t index, Report& report) {
+    const TestRun& run = report.runs[index].run;
+    if (std::ranges::none_of(run.tests, has_stopped, &TestCase::outcome)) return;
+    const RunResults results(run);
+    for (std::size_t i = 0; i < run.tests.size(); ++i) {
+        if (!has_stopped(run.tests[i].outcome)) continue;
+        for (const ObservationRef result : results.of(i)) {
+            const auto seen = as_scenario(result, run.tests[i].found);
+            if (const auto step = seen ? finder.step_of(*seen) : std::nullopt)
+                report.failed_steps.try_emplace({index, i}, *step);
         }
     }
+}
 
-    ScenarioFold fold_;
-    std::map<RunId, std::vector<SeenResult>> failures_;
-};
+void add_to(const std::shared_ptr<const Store>& store, Report& report) {
+    const Scenarios scenarios(*store);
+    std::ranges::copy(scenarios.damage, std::back_inserter(report.notices));
+    if (scenarios.features.empty()) return;
+    StepFinder finder(scenarios, report.notices);
+    const std::size_t others = report.runs.size();
+    for (std::size_t run = 0; run < others; ++run) add_steps(finder, run, report);
+    for (const Record* session : store->sessions(provider_id)) {
+        const auto has_its_tests = [&](const Diagnosis& other) {
+            return std::ranges::any_of(
+                other.run.tests, [&](const TestCase& test) { return finder.is_in(*session, test.name); });
+        };
+        if (session->is(kind::messages) &&
+            std::ranges::none_of(std::span(report.runs).first(others), has_its_tests))
+            finder.add_run(*session, report);
+    }
+    for (const std::string& path : finder.edited)
+        report.notices.push_back(
+            path + ": some of its steps are not those that ran, so their failures have no line");
+}
 
 }  // namespace
 
-std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<StepAnalyzer>(); }
+Analyzer make_analyzer() { return {{make_tracker}, add_to}; }
 
 }  // namespace testtape::reqnroll

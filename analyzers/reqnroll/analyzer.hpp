@@ -6,8 +6,8 @@
 
 namespace testtape::reqnroll {
 
-/// Adds the failed steps to the runs of the analyzers before it. Cucumber Messages alone are a run of their
-/// own.
-std::unique_ptr<Analyzer> make_analyzer();
+/// Adds the failed steps to the runs of the analyzers before it. Cucumber Messages are a run of their own,
+/// unless another run has their scenarios.
+Analyzer make_analyzer();
 
 }  // namespace testtape::reqnroll

@@ -19,7 +19,7 @@ Json of_last(const LastResult* last) {
             {"display_name", last->seen.name.shown},
             {"source", last->seen.source},
             {"seconds", or_null(result.duration, to_seconds)},
-            {"message", or_null(result.message.empty() ? result.reason : result.message)},
+            {"message", or_null(result.message)},
             {"stack_trace", or_null(result.stack_trace)},
             {"output", or_null(result.output)},
             {"steps", array_of(last->trace.steps, of_traced)},

@@ -160,9 +160,9 @@ std::optional<Match> Matcher::match(const SeenAttempt& attempt, const Document& 
     return match;
 }
 
-std::vector<Document> documents_of(const ScenarioFold& fold, std::vector<std::string>& notices) {
+std::vector<Document> documents_of(const Scenarios& scenarios, std::vector<std::string>& notices) {
     std::map<std::pair<std::uint32_t, std::string>, const KeptFile*> code;
-    for (const KeptFile& file : fold.generated) code[{file.batch, file.path}] = &file;
+    for (const KeptFile& file : scenarios.generated) code[{file.batch, file.path}] = &file;
     const auto guarded = [&](const KeptFile& file, const auto& read) -> decltype(read()) {
         try {
             return read();
@@ -172,7 +172,7 @@ std::vector<Document> documents_of(const ScenarioFold& fold, std::vector<std::st
         }
     };
     std::vector<Document> documents;
-    for (const KeptFile& file : fold.features) {
+    for (const KeptFile& file : scenarios.features) {
         std::shared_ptr<const Generated> generated;
         if (const auto beside = code.find({file.batch, file.path + ".cs"}); beside != code.end()) {
             const KeptFile& found = *beside->second;

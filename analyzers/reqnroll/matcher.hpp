@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "analyzers/reqnroll/fold.hpp"
+#include "analyzers/reqnroll/scenarios.hpp"
 #include "replay/reqnroll/mapping.hpp"
 #include "replay/reqnroll/trace.hpp"
 
@@ -56,6 +56,6 @@ private:
 
 /// The features of a recording, in its order, each with its generated code if that is there too. A broken one
 /// has no mapping, and a notice.
-std::vector<Document> documents_of(const ScenarioFold& fold, std::vector<std::string>& notices);
+std::vector<Document> documents_of(const Scenarios& scenarios, std::vector<std::string>& notices);
 
 }  // namespace testtape::reqnroll

@@ -9,8 +9,7 @@ namespace {
 /// A result with no time is older than any other, and of two accounts of one, that with a trace counts.
 auto recency_of(const LastResult& last) {
     const Result& result = last.seen.result;
-    const auto time = result.end ? result.end : last.seen.place.time;
-    return std::pair(time ? time : result.start, last.trace.fit != StepTrace::Fit::absent);
+    return std::pair(result.end ? result.end : result.start, last.trace.fit != StepTrace::Fit::absent);
 }
 
 template <class Results, class Key>
@@ -37,30 +36,50 @@ std::string_view LastResult::status() const {
 
 LastOutcomes::LastOutcomes(std::span<const Excerpt> excerpts) {
     for (const Excerpt& excerpt : excerpts) matcher_.add(excerpt.document, excerpt.scenario);
-    fold_.on_result = [this](SeenResult seen) {
-        if (seen.result.outcome == Outcome::not_run) return;
-        if (auto match = matcher_.match(seen)) keep(std::move(seen), std::move(*match));
-    };
 }
 
-std::vector<std::string> LastOutcomes::finish() {
-    std::vector<std::string> notices = fold_.damage;
-    if (fold_.attempts.empty()) return notices;
-    const std::vector<Document> documents = documents_of(fold_, notices);
-    for (const SeenAttempt& attempt : fold_.attempts) {
+std::vector<std::string> LastOutcomes::add(const Store& store) {
+    const auto sessions = store.sessions();
+    for (const Record* session : sessions) {
+        add_results(*session);
+        for (const Record* run : session->runs) add_results(*run);
+    }
+    const Scenarios scenarios(store);
+    std::vector<std::string> notices = scenarios.damage;
+    const auto documents =
+        scenarios.attempts.empty() ? std::vector<Document>() : documents_of(scenarios, notices);
+    for (const SeenAttempt& attempt : scenarios.attempts) {
         if (auto match = matcher_.match(attempt, documents[attempt.feature])) {
-            SeenResult seen{.place = attempt.place, .source = attempt.source, .result = attempt.result};
-            seen.name.shown = match->scenario->title;
+            SeenResult seen{attempt.record->source.name,
+                            attempt.record->session_id,
+                            0,
+                            {.shown = match->scenario->title},
+                            attempt.result};
             keep(std::move(seen), std::move(*match));
         }
     }
+    if (!sessions.empty()) sessions_ += sessions.back()->session_id;
     return notices;
+}
+
+void LastOutcomes::add_results(const Record& record) {
+    std::unordered_map<std::string_view, ObservationRef> found;
+    for (const ObservationRef test : record.found.refs()) {
+        if (!test->id.empty()) found[test->id] = test;
+    }
+    for (const ObservationRef result : record.results.refs()) {
+        auto seen =
+            result->outcome != Outcome::not_run ? as_scenario(result, found[result->id]) : std::nullopt;
+        if (!seen) continue;
+        if (auto match = matcher_.match(*seen)) keep(std::move(*seen), std::move(*match));
+    }
 }
 
 void LastOutcomes::keep(SeenResult seen, Match match) {
     const std::string name = seen.name.method + '\n' + seen.name.shown;
     const bool is_one =
         !match.scenario->outline && arguments_in(seen.name.shown, match.scenario->title).empty();
+    seen.session += sessions_;
     LastResult last{std::move(seen), std::move(match.trace)};
     if (match.row != nullptr) return keep_later(of_rows_, match.row, std::move(last));
     keep_later(of_scenarios_[match.scenario], is_one ? "" : name, std::move(last));
@@ -86,7 +105,7 @@ std::vector<const LastResult*> LastOutcomes::of(const Mapping& mapping, std::siz
     const bool all_rows_known = std::ranges::any_of(
         mapping.targets_of(scenario), [](const Target& target) { return target.attribute.has_value(); });
     std::erase_if(results, [&](const LastResult* last) {
-        return last->seen.place.session != latest->seen.place.session ||
+        return last->seen.session != latest->seen.session ||
                (all_rows_known && !arguments_in(last->seen.name.shown, written.title).empty() &&
                 last->seen.result.outcome != Outcome::failed);
     });

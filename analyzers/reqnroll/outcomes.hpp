@@ -30,15 +30,13 @@ struct Excerpt {
 };
 
 /// Takes recordings, and keeps the last result of each scenario and row.
-class LastOutcomes final : public Catalog {
+class LastOutcomes {
 public:
     /// They must outlive it.
     explicit LastOutcomes(std::span<const Excerpt> excerpts);
 
-    void append(const Event& event) override { fold_.take(event, *this); }
-
-    /// Call it after the last event. Gives notices about the inputs.
-    std::vector<std::string> finish();
+    /// The store needs the details of all results. Gives notices about its inputs.
+    std::vector<std::string> add(const Store& store);
 
     /// Null if there is none.
     [[nodiscard]] const LastResult* of(const Row& row) const;
@@ -52,7 +50,9 @@ public:
 private:
     void keep(SeenResult seen, Match match);
 
-    ScenarioFold fold_;
+    void add_results(const Record& record);
+
+    SessionId sessions_ = 0;  ///< Of the earlier stores.
     Matcher matcher_;
     std::unordered_map<const Row*, LastResult> of_rows_;
     std::unordered_map<const Scenario*, std::map<std::string, LastResult>> of_scenarios_;

@@ -6,39 +6,31 @@
 #include <map>
 #include <set>
 
-#include "analyzers/run/early_end.hpp"
-#include "analyzers/run/insight.hpp"
+#include "analyzers/run/explainer.hpp"
 #include "analyzers/run/rules.hpp"
+#include "analyzers/run/suites.hpp"
+#include "engine/support/text.hpp"
 #include "schemas/followed_run.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
 namespace {
 
-class RunAnalyzer final : public Analyzer {
-public:
-    void take(const Event& event, const Catalog& catalog) override { fold_->take(event, catalog); }
-    void add_to(testtape::Report& report) const override { add_runs(fold_, report); }
-
-private:
-    std::shared_ptr<LedgerFold> fold_ = std::make_shared<LedgerFold>();
-};
-
 std::size_t how_many(const std::vector<TestCase>& tests, const auto& holds) {
     return static_cast<std::size_t>(std::ranges::count_if(tests, holds));
 }
 
-ChainStep chain_of(const SuiteLedger& suite, const TestRun& run, bool listing) {
+ChainStep chain_of(const Record& suite, const TestRun& run, bool listing) {
     const auto number = [](std::size_t value) { return static_cast<std::int64_t>(value); };
-    const std::optional<std::string>& filter = suite.filter ? suite.filter : suite.session->filter;
+
     ChainStep outer{.name = listing ? "DiscoverTests" : "RunTests",
                     .finished = run.complete,
-                    .filter_in = filter,
-                    .time = suite.begin};
-    if (suite.begin && suite.last) outer.duration = *suite.last - *suite.begin;
-    outer.steps.push_back({.name = "Explore",
-                           .counts = {{"found", std::ranges::count_if(suite.entries, &Entry::is_asked)},
-                                      {"in_assembly", number(suite.entries.size())}}});
+                    .filter_in = filter_of(suite),
+                    .time = begin_of(suite)};
+    if (suite.period) outer.duration = suite.period->to - suite.period->from;
+    outer.steps.push_back(
+        {.name = "Explore",
+         .counts = {{"found", number(count_asked(suite))}, {"in_assembly", number(count_found(suite))}}});
     if (listing) return outer;
     outer.steps.push_back({.name = "EngineRun",
                            .finished = run.complete,
@@ -63,108 +55,116 @@ std::string tally_of(const std::vector<TestCase>& tests) {
                        unrun > 0 ? fmt::format(", {} not run", grouped(unrun)) : "");
 }
 
-void tell_story(const SuiteLedger& suite, bool listing, Diagnosis& diagnosis) {
+void tell_story(const Record& suite, bool listing, Diagnosis& diagnosis) {
     using enum StoryLine::Settles;
     const ChainStep& outer = diagnosis.run.steps.front();
-    const auto asked = static_cast<std::size_t>(std::ranges::count_if(suite.entries, &Entry::is_asked));
-    const std::string shard = suite.fact(fact::shard);
-    const bool narrowed = asked < suite.entries.size() && shard.empty();
+    const auto asked = count_asked(suite);
+    const std::string shard = fact_of(suite, fact::shard);
+    const bool narrowed = asked < count_found(suite) && shard.empty();
     const std::string unfiltered = narrowed ? "a selection" : "all tests";
-    const std::string scope = suite.facts.find(fact::scope) != nullptr ? suite.fact(fact::scope) : "";
-    const std::string platform = suite.fact(fact::platform);
-    diagnosis.headline = {suite.fact(fact::framework) + (platform.empty() ? "" : " on " + platform)};
+    const std::string scope = fact_of(suite, fact::scope);
+    const std::string platform = fact_of(suite, fact::platform);
+    diagnosis.headline = {fact_of(suite, fact::framework) + (platform.empty() ? "" : " on " + platform)};
     if (!shard.empty()) diagnosis.headline.push_back("shard " + shard);
     diagnosis.story = {
         {outer.name, "asked for", outer.filter_in.value_or(scope.empty() ? unfiltered : scope)},
         {"Explore", "discovery", "",
-         fmt::format("{} of {}", grouped(asked), counted(suite.entries.size(), "test"))}};
+         fmt::format("{} of {}", grouped(asked), counted(count_found(suite), "test"))}};
     if (listing) return;
-    const std::string strategy = suite.fact(fact::strategy);
-    const std::string plan = strategy.empty()
-                                 ? ""
-                                 : fmt::format("{}, {}, {} at a time", counted(suite.hosts, "host"), strategy,
-                                               suite.fact(fact::jobs));
+    const std::string strategy = fact_of(suite, fact::strategy);
+    const auto is_host = [](const Step& each) {
+        return each.name == step::batch && each.edge == Edge::begin;
+    };
+    const auto hosts = static_cast<std::size_t>(std::ranges::count_if(suite.steps, is_host));
+    const std::string plan = strategy.empty() ? ""
+                                              : fmt::format("{}, {}, {} at a time", counted(hosts, "host"),
+                                                            strategy, fact_of(suite, fact::jobs));
     const std::size_t executed =
         how_many(diagnosis.run.tests, [](const TestCase& t) { return t.executed == true; });
     diagnosis.story.push_back({"EngineRun", "run", plan, counted(executed, "test") + " executed", execution});
     diagnosis.story.push_back({"TestOutput", "results", "", tally_of(diagnosis.run.tests), reporting});
 }
 
-void tell_session(const SessionLedger& session, Diagnosis& diagnosis) {
-    for (const auto& [name, verdict] : session.tasks) diagnosis.story.push_back({"", "step", name, verdict});
-    for (const Log& log : session.logs) {
+void tell_session(const Record& session, Diagnosis& diagnosis) {
+    for (const Step& task : session.steps) {
+        if (task.name == step::task && task.edge == Edge::end)
+            diagnosis.story.push_back({"", "step", task.topic, task.text});
+    }
+    for (const Message& log : session.messages) {
         if (log.topic == topic::throttled) diagnosis.story.push_back({"", "throttled", log.text});
     }
     check_session(session, diagnosis);
 }
 
-Diagnosis diagnosis_of(const SuiteLedger& suite, const std::shared_ptr<const LedgerFold>& fold) {
-    const SessionLedger& session = *suite.session;
+Diagnosis diagnosis_of_suite(const Record& suite) {
+    const Record& session = *suite.session;
     const bool listing = is_listing(suite);
-    Diagnosis diagnosis{.run = {.provider = suite.fact(fact::framework),
-                                .assembly = std::string(file_name(suite.path)),
-                                .complete = session.end && !session.cancellation && !early_end_of(suite),
-                                .files = {session.source.name},
-                                .recorded_runs = {suite.id},
-                                .tests = test_cases_of(suite)}};
+    Diagnosis diagnosis{
+        .run = {.provider = fact_of(suite, fact::framework),
+                .assembly = std::string(file_name(path_of(suite))),
+                .complete = has_ended(session) && !session.cancellation && !early_end_of(suite),
+                .files = {session.source.name},
+                .records = {&suite},
+                .tests = tests_of(suite)}};
     for (const std::string_view name : {fact::platform, fact::variant, fact::generation, fact::strategy,
                                         fact::jobs, fact::shard, fact::command_line, fact::exit_code}) {
-        if (std::string value = suite.fact(name); !value.empty())
+        if (std::string value = fact_of(suite, name); !value.empty())
             diagnosis.run.details.push_back({replaced(name, "-", "_"), std::move(value)});
     }
     diagnosis.run.steps = {chain_of(suite, diagnosis.run, listing)};
     tell_story(suite, listing, diagnosis);
-    const bool whole = session.end && !listing;
-    diagnosis.coverage = {.assembly = true, .results = whole, .reported = whole};
-    diagnosis.naming.location = suite.path;
-    diagnosis.insight = make_insight(suite, fold);
+    const bool whole = has_ended(session) && !listing;
+    diagnosis.completeness = {.assembly = true, .results = whole, .reported = whole};
+    diagnosis.naming.location = path_of(suite);
+    diagnosis.explainer = make_explainer(suite);
     return diagnosis;
 }
 
 /// Of a session that came to no suite.
-Diagnosis diagnosis_of(const SessionLedger& session) {
+Diagnosis diagnosis_of_empty(const Record& session) {
     Diagnosis diagnosis{.run = {.provider = std::string(provider_id), .files = {session.source.name}},
                         .headline = {"no tests were listed"}};
     for (const std::string_view name : {fact::command_line, fact::exit_code}) {
-        if (const Stated* stated = session.facts.find(name))
+        if (const Stated* stated = session.fact(name))
             diagnosis.run.details.push_back({replaced(name, "-", "_"), stated->text});
     }
-    diagnosis.run.steps = {{.name = "RunTests", .finished = false, .time = session.begin}};
+    diagnosis.run.steps = {{.name = "RunTests", .finished = false, .time = begin_of(session)}};
     tell_session(session, diagnosis);
     check_empty_session(session, diagnosis);
     return diagnosis;
 }
 
-}  // namespace
+void add_session(const Record& session, std::vector<Diagnosis>& runs) {
+    const std::size_t first = runs.size();
+    const bool busy =
+        std::ranges::any_of(session.runs, [](const Record* suite) { return count_asked(*suite) > 0; });
+    for (const Record* suite : session.runs) {
+        Diagnosis& diagnosis = runs.emplace_back(diagnosis_of_suite(*suite));
+        const bool cut_short = (!has_ended(session) || session.cancellation) &&
+                               std::ranges::any_of(diagnosis.run.tests, lacks_result);
+        if (suite == session.runs.front() || cut_short) tell_session(session, diagnosis);
+        check_suite(*suite, busy, diagnosis);
+    }
+    std::vector<Diagnosis*> added;
+    for (Diagnosis& diagnosis : std::span(runs).subspan(first)) added.push_back(&diagnosis);
+    check_exit_code(session, added);
+}
 
-std::unique_ptr<Analyzer> make_analyzer() { return std::make_unique<RunAnalyzer>(); }
-
-void add_runs(const std::shared_ptr<const LedgerFold>& fold, testtape::Report& report) {
+/// A diagnosis for each suite, in order, and then one for each session that has none.
+void add_runs(const std::shared_ptr<const Store>& store, testtape::Report& report) {
     const std::size_t first = report.runs.size();
-    std::set<const SessionLedger*> busy;
-    std::set<const SessionLedger*> told;
-    for (const SuiteLedger& suite : fold->suites()) {
-        if (std::ranges::any_of(suite.entries, &Entry::is_asked)) busy.insert(suite.session);
-    }
-    for (const SuiteLedger& suite : fold->suites()) {
-        Diagnosis& diagnosis = report.runs.emplace_back(diagnosis_of(suite, fold));
-        const bool cut_short =
-            std::ranges::any_of(suite.entries, [](const Entry& e) { return e.is_asked() && e.rows.empty(); });
-        if (told.insert(suite.session).second ||
-            (cut_short && (!suite.session->end || suite.session->cancellation)))
-            tell_session(*suite.session, diagnosis);
-        check_suite(suite, busy.contains(suite.session), diagnosis);
-    }
-    check_shards(fold->suites(), std::span(report.runs).subspan(first));
-    std::map<const SessionLedger*, std::vector<Diagnosis*>> by_session;
-    for (std::size_t i = 0; i < fold->suites().size(); ++i)
-        by_session[fold->suites()[i].session].push_back(&report.runs[first + i]);
-    for (const auto& [session, diagnoses] : by_session) check_exit_code(*session, diagnoses);
-    for (const auto& [id, session] : fold->sessions()) {
-        if (!told.contains(&session)) report.runs.push_back(diagnosis_of(session));
+    const auto sessions = store->sessions(provider_id);
+    for (const Record* session : sessions) add_session(*session, report.runs);
+    check_shards(std::span(report.runs).subspan(first));
+    for (const Record* session : sessions) {
+        if (session->runs.empty()) report.runs.push_back(diagnosis_of_empty(*session));
     }
     for (Diagnosis& diagnosis : std::span(report.runs).subspan(first))
         std::ranges::stable_sort(diagnosis.findings, std::greater(), &Finding::severity);
 }
+
+}  // namespace
+
+Analyzer make_analyzer() { return {{make_tracker}, add_runs}; }
 
 }  // namespace testtape::run

@@ -5,20 +5,19 @@ namespace testtape::run {
 namespace {
 
 Json json_of(const Summary::Line& line) {
-    static const Row none;
-    const Row& row = line.row != nullptr ? *line.row : none;
-    const Result& result = row.result;
+    const TestCase& test = *line.test;
+    const Observation result = test.report ? *test.report : Observation();
     const bool failed = line.outcome() == Outcome::failed;
-    return {{"assembly", line.suite->path},
-            {"name", line.name()},
+    return {{"assembly", line.suite->naming.location},
+            {"name", line.test->name.view()},
             {"outcome", name_of(line.outcome())},
             {"seconds", or_null(result.duration, to_seconds)},
-            {"attempts", line.row != nullptr ? row.attempts : 0},
-            {"flaky", row.is_flaky()},
-            {"failure_type", failed ? Json(type_of_failure(result)) : Json()},
-            {"message", or_null(failed ? result.message : result.reason)},
-            {"stack_trace", or_null(result.stack_trace)},
-            {"output", or_null(result.output)}};
+            {"attempts", test.report ? test.attempts : 0},
+            {"flaky", test.is_flaky()},
+            {"failure_type", failed ? Json(type_of_failure(result.label, result.message)) : Json()},
+            {"message", or_null(std::string(result.message))},
+            {"stack_trace", or_null(std::string(result.stack_trace))},
+            {"output", or_null(std::string(result.output))}};
 }
 
 Json json_of_item(const Item& item) {
@@ -53,9 +52,9 @@ std::string as_json(const Summary& summary, const testtape::Report& report, cons
         }
     }
     const auto group_of = [](const Summary::FailureGroup& failures) {
-        return Json{
-            {"type", failures.type},
-            {"tests", array_of(failures.failures, [](const Summary::Line& line) { return line.name(); })}};
+        return Json{{"type", failures.type},
+                    {"tests", array_of(failures.failures,
+                                       [](const Summary::Line& line) { return line.test->name.view(); })}};
     };
     const Json all = {{"format", 1},
                       {"tape", tape},

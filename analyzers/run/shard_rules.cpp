@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/run/rules.hpp"
+#include "analyzers/run/suites.hpp"
 #include "engine/run/shards.hpp"
 #include "schemas/run.hpp"
 
@@ -22,17 +24,22 @@ struct ShardSet {
     std::map<std::pair<std::string_view, std::size_t>, std::pair<std::string_view, std::size_t>>
         runs;  ///< The name of each wanted test, and how often it ran.
 
-    void add(const SuiteLedger& suite) {
+    void add(const TestRun& run) {
+        const Record& suite = *run.records.front();
         // A copy of a tape is the same run.
-        if (!sessions.insert(suite.session->begin).second) return;
-        generations.insert(suite.fact(fact::generation));
+        if (!sessions.insert(begin_of(*suite.session)).second) return;
+        generations.insert(fact_of(suite, fact::generation));
         std::map<std::string_view, std::size_t> twins;
-        for (const Entry& entry : suite.entries) {
-            if (entry.shard == 0) continue;
-            const std::string_view name = entry.test.full_name;
+        ObservationRef last;
+        for (const TestCase& test : run.tests) {
+            // The rows of data of one test count once.
+            if (std::exchange(last, test.found) == test.found || !test.found ||
+                test.found->fields[field::shard].empty())
+                continue;
+            const std::string_view name = test.found->full_name;
             const std::string_view method = name.substr(0, name.find_first_of("(["));
             runs.try_emplace({method, twins[method]++}, name, 0).first->second.second +=
-                entry.rows.empty() ? 0U : 1U;
+                test.report ? 1U : 0U;
         }
     }
 
@@ -51,12 +58,12 @@ void judge(const ShardSet& set, Diagnosis& diagnosis) {
         if (!set.numbers.contains(number)) absent.push_back(number);
     }
     if (set.numbers.size() == 1 && !absent.empty() && set.sessions.size() == 1) {
-        for (const char* code : {"shards-complete", "shards-disjoint"})
+        for (const Rule& code : {rule::shards_complete, rule::shards_disjoint})
             diagnosis.undetermined.push_back({code, fmt::format("the tapes of all {} shards", set.of)});
         return;
     }
     const std::string apart = set.generations.size() > 1 ? "the shards ran different builds" : "";
-    const auto add = [&](const char* code, std::vector<std::string> tests, std::string_view what,
+    const auto add = [&](const Rule& code, std::vector<std::string> tests, std::string_view what,
                          std::string cause) {
         diagnosis.findings.push_back(
             {.code = code,
@@ -73,30 +80,30 @@ void judge(const ShardSet& set, Diagnosis& diagnosis) {
              fmt::format("each of {} ran in exactly one", counted(set.runs.size(), "test"))});
     }
     if (!unrun.empty()) {
-        add("shards-complete", std::move(unrun), "a result in none of these shards",
+        add(rule::shards_complete, std::move(unrun), "a result in none of these shards",
             absent.empty()
                 ? apart
                 : fmt::format("there is no tape of shard {} of {}", fmt::join(absent, ", "), set.of));
     }
     if (!repeated.empty()) {
-        add("shards-disjoint", std::move(repeated), "results in several shards",
+        add(rule::shards_disjoint, std::move(repeated), "results in several shards",
             set.sessions.size() > set.numbers.size() ? "a shard was run more than once" : apart);
     }
 }
 
 }  // namespace
 
-void check_shards(const std::deque<SuiteLedger>& suites, std::span<Diagnosis> diagnoses) {
+void check_shards(std::span<Diagnosis> diagnoses) {
     std::map<std::tuple<std::string_view, std::string, std::size_t>, ShardSet> sets;
-    for (std::size_t i = 0; i < suites.size(); ++i) {
-        const SuiteLedger& suite = suites[i];
-        if (suite.fact(fact::shard).empty()) continue;
-        const Shard shard = Shard::parse(suite.fact(fact::shard));
-        ShardSet& set = sets.try_emplace({file_name(suite.path), suite.fact(fact::variant), shard.of},
+    for (std::size_t i = 0; i < diagnoses.size(); ++i) {
+        const Record& suite = *diagnoses[i].run.records.front();
+        if (fact_of(suite, fact::shard).empty()) continue;
+        const Shard shard = Shard::parse(fact_of(suite, fact::shard));
+        ShardSet& set = sets.try_emplace({file_name(path_of(suite)), fact_of(suite, fact::variant), shard.of},
                                          ShardSet{i, shard.of})
                             .first->second;
         set.numbers.insert(shard.number);
-        set.add(suite);
+        set.add(diagnoses[i].run);
     }
     for (const auto& [key, set] : sets) judge(set, diagnoses[set.first]);
 }

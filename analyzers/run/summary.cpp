@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "analyzers/run/suites.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
 
 Outcome Summary::Line::outcome() const {
-    if (row == nullptr) return Outcome::not_run;
-    return row->result.outcome == Outcome::other ? Outcome::skipped : row->result.outcome;
+    const Outcome outcome = test->outcome.value_or(Outcome::not_run);
+    return outcome == Outcome::other ? Outcome::skipped : outcome;
 }
 
 std::size_t Summary::count(Outcome outcome) const {
@@ -17,7 +18,7 @@ std::size_t Summary::count(Outcome outcome) const {
 }
 
 std::size_t Summary::flaky() const {
-    const auto is_flaky = [](const Line& line) { return line.row != nullptr && line.row->is_flaky(); };
+    const auto is_flaky = [](const Line& line) { return line.test->is_flaky(); };
     return static_cast<std::size_t>(std::ranges::count_if(lines, is_flaky));
 }
 
@@ -30,7 +31,8 @@ double Summary::pass_rate() const {
 std::vector<Summary::FailureGroup> Summary::failures_by_type() const {
     std::map<std::string, std::vector<Line>> by_type;
     for (const Line& line : lines) {
-        if (line.outcome() == Outcome::failed) by_type[type_of_failure(line.row->result)].push_back(line);
+        if (line.outcome() == Outcome::failed)
+            by_type[type_of_failure(line.test->report->label, line.test->message())].push_back(line);
     }
     std::vector<FailureGroup> groups;
     groups.reserve(by_type.size());
@@ -39,29 +41,30 @@ std::vector<Summary::FailureGroup> Summary::failures_by_type() const {
     return groups;
 }
 
-Summary summarize(const LedgerFold& fold) {
+Summary summarize(const testtape::Report& report) {
     Summary summary;
-    for (const SuiteLedger& suite : fold.suites()) {
-        for (const Entry& entry : suite.entries) {
-            if (entry.rows.empty() && entry.is_asked()) summary.lines.push_back({&suite, nullptr, &entry});
-            for (const Row& row : entry.rows) summary.lines.push_back({&suite, &row, &entry});
+    for (const Diagnosis& suite : report.runs) {
+        for (const TestCase& test : suite.run.tests) {
+            if (test.report || test.asked == true) summary.lines.push_back({&suite, &test});
         }
-        for (const Row& row : suite.strangers) summary.lines.push_back({&suite, &row});
     }
-    for (const auto& [id, session] : fold.sessions()) {
-        if (session.begin && session.end) summary.duration += *session.end - *session.begin;
+    if (report.runs.empty()) return summary;
+    for (const Record* session : report.runs.front().run.store->sessions(provider_id)) {
+        const StatedStep* end = session->step(step::session, Edge::end);
+        const auto begin = begin_of(*session);
+        if (begin && end != nullptr && end->place.time) summary.duration += *end->place.time - *begin;
     }
     return summary;
 }
 
 /// A message names its exception before a colon: `System.IO.IOException : ...`, `... threw exception:\nX:
 /// ...`.
-std::string type_of_failure(const Result& result) {
+std::string type_of_failure(std::string_view label, std::string_view message) {
     for (const std::string_view own : {label::timeout, label::crash, label::framework_error}) {
-        if (result.label == own) return result.label;
+        if (label == own) return std::string(own);
     }
     constexpr std::size_t searched = 400;
-    const std::string_view message = std::string_view(result.message).substr(0, searched);
+    message = message.substr(0, searched);
     for (auto colon = message.find(':'); colon != npos; colon = message.find(':', colon + 1)) {
         const std::string_view before = trim(message.substr(0, colon));
         const std::size_t start = before.find_last_of(" \n:") + 1;

@@ -4,23 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "replay/run/ledger.hpp"
+#include "analyzers/analysis.hpp"
 
 namespace testtape::run {
 
-/// The results of some suites, each row once, with its last attempt. It refers to their ledgers.
+/// The tests of a report that have a result or should have one, each row with its last attempt.
 struct Summary {
     struct Line {
-        const SuiteLedger* suite = nullptr;
-        const Row* row = nullptr;  ///< Null for a test that was asked for and has no result.
-        const Entry* entry = nullptr;
+        const Diagnosis* suite = nullptr;
+        const TestCase* test = nullptr;
 
-        [[nodiscard]] const std::string& name() const {
-            return row != nullptr ? row->name : entry->test.full_name;
-        }
         /// An outcome that is neither a pass nor a failure counts as skipped.
         [[nodiscard]] Outcome outcome() const;
     };
+
     struct FailureGroup {
         std::string type;
         std::vector<Line> failures;
@@ -39,9 +36,10 @@ struct Summary {
     [[nodiscard]] std::vector<FailureGroup> failures_by_type() const;
 };
 
-Summary summarize(const LedgerFold& fold);
+/// It refers to `report`.
+Summary summarize(const testtape::Report& report);
 
 /// `timeout`, `crash`, `framework-error`, the name of an exception, or else `assertion`.
-std::string type_of_failure(const Result& result);
+std::string type_of_failure(std::string_view label, std::string_view message);
 
 }  // namespace testtape::run

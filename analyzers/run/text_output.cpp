@@ -29,11 +29,11 @@ std::string failures_text(const Summary& summary, bool all) {
     for (const auto& [type, failures] : summary.failures_by_type()) {
         text += fmt::format("{}: {}\n", printable(type), counted(failures.size(), "failure"));
         for (std::size_t i = 0; i < failures.size() && (all || i < most_shown); ++i) {
-            const Result& result = failures[i].row->result;
-            text +=
-                fmt::format("  {}\n{}{}{}", printable(failures[i].name()), indented(result.message, 4, all),
-                            indented(result.stack_trace, 1, all), indented(result.output, 0, all));
-            if (const auto& first = failures[i].row->earlier_failure;
+            const Observation result = *failures[i].test->report;
+            text += fmt::format("  {}\n{}{}{}", printable(failures[i].test->name),
+                                indented(result.message, 4, all), indented(result.stack_trace, 1, all),
+                                indented(result.output, 0, all));
+            if (const ObservationRef first = failures[i].test->first_failure;
                 first && first->message != result.message)
                 text += "    at first:\n" + indented(first->message, 2, all);
         }

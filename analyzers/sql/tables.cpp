@@ -59,10 +59,10 @@ public:
         for (const RunId recorded : run.recorded_runs) recorded_.run(recorded, run_);
         for (const ChainStep& step : run.steps) add(step, std::nullopt);
         for (const TestCase& test : run.tests) {
-            tests_.run(run_, test.id, test.name,
+            tests_.run(run_, test.id.view(), test.name.view(),
                        mapped(test.outcome, [](Outcome outcome) { return name_of(outcome); }), test.asked,
-                       test.executed, test.reported, test.on_request, mapped(test.duration, to_seconds),
-                       unless_empty(test.message));
+                       test.executed, test.reported, test.on_request, mapped(test.duration(), to_seconds),
+                       unless_empty(test.message()));
         }
         for (const Finding& finding : diagnosis.findings) {
             findings_.run(++finding_, run_, finding.code, name_of(finding.severity), finding.message,
@@ -100,7 +100,7 @@ private:
 
 }  // namespace
 
-Tables::Tables(std::vector<std::unique_ptr<Analyzer>> analyzers, std::string_view query)
+Tables::Tables(std::vector<Analyzer> analyzers, std::string_view query)
     : Analysis(std::move(analyzers)), query_(query) {
     Database rehearsal;
     rehearsal.execute(schema::query_sql);

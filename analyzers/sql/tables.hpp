@@ -14,7 +14,7 @@ namespace testtape {
 class Tables final : public Analysis {
 public:
     /// Throws Error at once if `query` cannot be run.
-    Tables(std::vector<std::unique_ptr<Analyzer>> analyzers, std::string_view query);
+    Tables(std::vector<Analyzer> analyzers, std::string_view query);
 
     void append(const Event& event) override;
 

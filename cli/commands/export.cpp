@@ -45,13 +45,9 @@ public:
         if (equal_ignoring_case(std::filesystem::path(output_).extension().string(), ".tape"))
             throw Error(fmt::format("{}: an export is no tape. Name another file", output_));
 
-        auto all = analyzers();
-        auto own = std::make_unique<page::Transcript>();
-        const page::Transcript& transcript = *own;
-        all.push_back(std::move(own));
-        Analysis analysis(std::move(all));
+        Analysis analysis(analyzers(), Details::all);
         const Report report = inputs_.report(analysis);
-        const exports::Results results = exports::results_of(report, &transcript);
+        const exports::Results results = exports::results_of(report);
         if (results.suites.empty()) throw Error("there are no results to export: the inputs only list tests");
         tell_gaps(results);
 

@@ -52,10 +52,12 @@ public:
 
 private:
     /// Without the tests, so that those of both reports are never held at once.
-    static Report findings_of(const Analysis& analysis) {
+    static Report findings_of(Analysis& analysis) {
         Report report = analysis.report();
         for (Diagnosis& diagnosis : report.runs) {
-            diagnosis.insight.reset();
+            diagnosis.explainer.reset();
+            diagnosis.run.store.reset();
+            diagnosis.run.records.clear();
             diagnosis.run.tests = std::vector<TestCase>();
         }
         return report;

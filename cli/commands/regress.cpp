@@ -25,28 +25,29 @@ using enum CaseVerdict::Kind;
 class CaseRuns {
 public:
     explicit CaseRuns(const CaseFile& held) : case_(&held) {
-        Intake intake(formats(), casebook_);
+        Analysis analysis(analyzers());
+        Intake intake(formats(), analysis);
         for (const auto& input : held.inputs) intake.read(input.lexically_normal().string());
         intake.finish();
         if (!intake.unreadable().empty()) throw Error(intake.unreadable().front());
-        binder_ = &casebook_.bind(notices_);
-        dossiers_ = binder_->dumps();
-        if (dossiers_.empty() && binder_->others().empty())
+        joined_ = std::make_unique<const nunit::JoinedRuns>(analysis.store(), notices_);
+        all_files_ = joined_->dumps();
+        if (all_files_.empty() && joined_->others().empty())
             throw Error(fmt::format("{}: there is no run among its inputs", held.file.string()));
     }
 
     /// A recording as it is, and a tree under the case's request.
     Report as_held() {
         Report report;
-        const auto diagnose = [&](const nunit::Dossier& dossier) {
+        const auto diagnose = [&](const nunit::RunFiles& run_files) {
             // A listing beside a recording is one more of its files.
             const bool is_tree =
-                dossier.trace->is_listing() && dossier.account == nullptr &&
-                std::ranges::all_of(dossiers_, [](const auto& d) { return d.trace->is_listing(); });
-            return nunit::diagnose_with_replay(is_tree ? nunit::study(dossier, case_->request, notices_)
-                                                       : nunit::study_as_recorded(dossier));
+                run_files.dump->is_listing() && run_files.sources == nullptr &&
+                std::ranges::all_of(all_files_, [](const auto& d) { return d.dump->is_listing(); });
+            return nunit::diagnose_with_replay(is_tree ? nunit::study(run_files, case_->request, notices_)
+                                                       : nunit::study_as_recorded(run_files));
         };
-        nunit::add_runs(*binder_, diagnose, report);
+        nunit::add_runs(*joined_, diagnose, report);
         return report;
     }
 
@@ -54,8 +55,8 @@ public:
     bool request_fits_recording() {
         const nunit::Changes& request = case_->request;
         if (!request.filter && !request.selected && request.values.empty()) return true;
-        return std::ranges::all_of(dossiers_, [&](const nunit::Dossier& dossier) {
-            const auto recorded = nunit::study_as_recorded(dossier).derivation;
+        return std::ranges::all_of(all_files_, [&](const nunit::RunFiles& run_files) {
+            const auto recorded = nunit::study_as_recorded(run_files).derivation;
             if (!recorded || !recorded->holds()) return true;
             const auto stated =
                 nunit::predict(recorded->tree(), request.applied_to(recorded->request), recorded->extent());
@@ -69,22 +70,22 @@ public:
 
     /// Null for the case's own adapter. Throws Error if the case shows too little.
     std::vector<nunit::Study> predicted(const nunit::Release* adapter) {
-        if (!binder_->others().empty()) throw Error("it has a run with no dump, which cannot be predicted");
+        if (!joined_->others().empty()) throw Error("it has a run with no dump, which cannot be predicted");
         nunit::Changes changes = case_->request;
         if (adapter != nullptr) changes.adapter = adapter;
         std::vector<nunit::Study> studies;
-        studies.reserve(dossiers_.size());
-        for (const nunit::Dossier& dossier : dossiers_)
-            studies.push_back(nunit::study_as_predicted(dossier, changes, notices_));
+        studies.reserve(all_files_.size());
+        for (const nunit::RunFiles& run_files : all_files_)
+            studies.push_back(nunit::study_as_predicted(run_files, changes, notices_));
         return studies;
     }
 
 private:
     const CaseFile* case_;
-    nunit::Casebook casebook_;
+
     std::vector<std::string> notices_;
-    const nunit::Binder* binder_ = nullptr;
-    std::vector<nunit::Dossier> dossiers_;
+    std::unique_ptr<const nunit::JoinedRuns> joined_;
+    std::vector<nunit::RunFiles> all_files_;
 };
 
 Report report_of(const std::vector<nunit::Study>& studies) {

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.hpp"
+#include "cli/providers.hpp"
 #include "cli/question.hpp"
 #include "cli/view.hpp"
 
@@ -14,15 +15,13 @@ public:
     }
 
     Exit run() override {
-        Report report;
-        for (const nunit::Study& study : question_.studies(question_.changes()))
-            report.runs.push_back(nunit::diagnose_with_replay(study));
-        view_.show(report);
+        const Question question = question_.read();
+        view_.show(model_for(question)->replay(question));
         return Exit::done;
     }
 
 private:
-    Question question_;
+    QuestionFlags question_;
     View view_{{.executed = true}};
 };
 

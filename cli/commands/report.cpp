@@ -25,15 +25,10 @@ public:
         const std::string extension = std::filesystem::path(output_).extension().string();
         if (!equal_ignoring_case(extension, ".html") && !equal_ignoring_case(extension, ".htm"))
             throw Error(fmt::format("{}: end the name in .html", output_));
-        auto all = analyzers();
-        auto own = std::make_unique<page::Transcript>();
-        const page::Transcript& transcript = *own;
-        all.push_back(std::move(own));
-        Analysis analysis(std::move(all));
+        Analysis analysis(analyzers(), Details::all);
         const Report report = inputs_.report(analysis);
         use_bundled_fonts();
-        write_through_draft(output_,
-                            [&](const Write& write) { page::write_html(report, transcript, write); });
+        write_through_draft(output_, [&](const Write& write) { page::write_html(report, write); });
         tell(fmt::format("wrote {}: {}", output_, counted(report.runs.size(), "run")));
         return Exit::done;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analyzers/nunit/questions.hpp"
 #include "analyzers/nunit/repro/as_case.hpp"
 #include "analyzers/nunit/repro/minimize.hpp"
 #include "analyzers/nunit/repro/readme.hpp"
@@ -51,7 +52,7 @@ public:
     Exit run() override {
         check_folder();
         nunit::Sample sample = take_sample();
-        question_.forget_studies();
+
         if (minimize_) sample = smallest(std::move(sample));
         nunit::choose_versions(
             sample, [&](auto package, auto version) { return obstacle(package, version, sample); }, gaps_);
@@ -75,7 +76,7 @@ private:
     }
 
     nunit::Sample take_sample() {
-        const auto studies = question_.studies(question_.changes());
+        const auto [files, studies] = nunit::studies_for(question_.read());
         const nunit::Study& study = chosen_among(studies);
         goal_ = goal_of(nunit::check_invariants(study));
         nunit::Sample sample = nunit::sample_of(study, gaps_);
@@ -105,7 +106,7 @@ private:
         }
         const auto best = static_cast<std::size_t>(std::ranges::max_element(ranks) - ranks.begin());
         tell(fmt::format("taking run {} of {}, from {}. --run picks another", best + 1, studies.size(),
-                         studies[best].run.trace->call->source.name));
+                         studies[best].run.dump->call->source.name));
         return studies[best];
     }
 
@@ -205,7 +206,7 @@ private:
         return Exit::done;
     }
 
-    Question question_;
+    QuestionFlags question_;
     std::string folder_;
     std::optional<std::string> finding_;
     std::optional<std::string> run_;

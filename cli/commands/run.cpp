@@ -163,11 +163,11 @@ private:
     }
 
     [[nodiscard]] Exit run_once(const std::vector<run::Task>& steps) const {
-        RunRecording recording(request_.state, output_);
+        RunRecording recording(request_.state, output_,
+                               json_ || !junit_.empty() ? Details::all : Details::of_failures);
         const int signal = perform(providers_, request_, config_, steps, recording);
-        Report report;
-        run::add_runs(recording.ledger(), report);
-        const run::Summary summary = run::summarize(*recording.ledger());
+        const Report report = recording.report();
+        const run::Summary summary = run::summarize(report);
         if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         print(json_ ? run::as_json(summary, report, recording.path().string())
                     : run::as_text(summary, report, all_));

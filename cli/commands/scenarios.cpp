@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
 #include "cli/inputs.hpp"
+#include "cli/providers.hpp"
 #include "cli/reqnroll/resolver.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/reqnroll/project.hpp"
@@ -27,7 +28,7 @@ public:
         const std::vector<reqnroll::Excerpt> excerpts = read_features();
         reqnroll::LastOutcomes outcomes(excerpts);
         inputs_.empty() ? read_own_tapes(outcomes) : read_inputs(outcomes);
-        for (const std::string& notice : outcomes.finish()) tell(notice);
+
         print(json_ ? listing_as_json(excerpts, outcomes) : listing_as_text(excerpts, outcomes));
         return exit_;
     }
@@ -60,17 +61,19 @@ private:
         return excerpts;
     }
 
-    void read_inputs(Catalog& sink) {
+    void read_inputs(reqnroll::LastOutcomes& outcomes) {
+        Analysis analysis(analyzers(), Details::all);
         Inputs inputs;
         inputs.set(inputs_);
         try {
-            inputs.read_into(sink);
+            inputs.read_into(analysis);
         } catch (const Error& error) {
             go_on_after(error);
         }
+        std::ranges::for_each(outcomes.add(*analysis.store()), tell);
     }
 
-    void read_own_tapes(Catalog& sink) const {
+    void read_own_tapes(reqnroll::LastOutcomes& outcomes) const {
         std::vector<std::string> tapes;
         std::error_code ignored;
         for (const auto& entry :
@@ -78,16 +81,17 @@ private:
             if (entry.path().extension() == ".tape") tapes.push_back(entry.path().string());
         }
         std::ranges::sort(tapes);
-        Intake intake({}, sink);
         for (const std::string& tape : tapes) {
+            Analysis analysis(analyzers(), Details::all);
+            Intake intake({}, analysis);
             try {
                 intake.read(tape);
             } catch (const Error& error) {
                 tell(fmt::format("skipped {}", error.what()));
             }
+            if (!intake.skipped().empty()) tell(fmt::format("skipped {}: it is no tape", tape));
+            std::ranges::for_each(outcomes.add(*analysis.store()), tell);
         }
-        for (const SkippedFile& file : intake.skipped())
-            tell(fmt::format("skipped {}: it is no tape", file.name));
     }
 
     std::string path_;

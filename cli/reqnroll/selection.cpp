@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analyzers/insight.hpp"
+#include "analyzers/explainer.hpp"
+#include "analyzers/why.hpp"
 #include "engine/contracts/error.hpp"
 
 namespace testtape::cli {
@@ -40,37 +41,21 @@ bool ScenarioSelection::holds(const Test& test) {
     });
 }
 
-std::vector<TestStory> stories_at(const FeaturePlace& place, const Diagnosis& diagnosis,
-                                  const run::LedgerFold& ledger) {
+std::vector<TestStory> stories_at(const FeaturePlace& place, const Report& report) {
     Resolver resolver;
     ScenarioSelection selection;
     selection.add(resolver, place);
-    std::set<std::string_view> ids;
-    for (const run::SuiteLedger& suite : ledger.suites()) {
-        if (std::ranges::count(diagnosis.run.recorded_runs, suite.id) == 0) continue;
-        for (const run::Entry& entry : suite.entries) {
-            if (selection.holds(entry.test)) ids.insert(entry.test.id);
-        }
-    }
-    std::vector<TestStory> all = diagnosis.insight->stories();
+    const auto is_held = [&](const TestCase& test) {
+        return selection.holds({.full_name = test.name}) &&
+               (!test.found || selection.holds(reqnroll::test_of(*test.found)));
+    };
     std::vector<TestStory> held;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (ids.contains(diagnosis.run.tests[i].id)) held.push_back(std::move(all[i]));
-    }
-    return held;
-}
-
-std::vector<std::string_view> tests_at(const FeaturePlace& place,
-                                       const std::vector<std::string_view>& names) {
-    Resolver resolver;
-    ScenarioSelection selection;
-    selection.add(resolver, place);
-    std::set<std::string_view> held;
-    for (const std::string_view name : names) {
-        if (selection.holds({.full_name = std::string(name)})) held.insert(name);
-    }
+    for (const Diagnosis& diagnosis : report.runs)
+        each_story(diagnosis, is_held,
+                   [&](std::size_t /*index*/, TestStory story) { held.push_back(std::move(story)); });
     if (held.empty()) throw Error(fmt::format("{}: none of its tests is in the inputs", as_given(place)));
-    return {held.begin(), held.end()};
+    std::ranges::stable_sort(held, {}, &TestStory::name);
+    return held;
 }
 
 }  // namespace testtape::cli

@@ -4,10 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzers/analysis.hpp"
 #include "analyzers/diagnosis.hpp"
 #include "analyzers/test_story.hpp"
 #include "cli/reqnroll/resolver.hpp"
-#include "replay/run/ledger.hpp"
+#include "engine/store/store.hpp"
 
 namespace testtape::cli {
 
@@ -29,12 +30,7 @@ private:
     std::deque<Part> parts_;
 };
 
-/// The stories of a run of ours that are of tests at this place. Rows may differ only in their display names,
-/// which the ledger has.
-std::vector<TestStory> stories_at(const FeaturePlace& place, const Diagnosis& diagnosis,
-                                  const run::LedgerFold& ledger);
-
-/// The distinct full names that are of tests at this place. Throws Error if there is none.
-std::vector<std::string_view> tests_at(const FeaturePlace& place, const std::vector<std::string_view>& names);
+/// Those of the tests of a feature, a scenario or a row. Throws Error if there is none.
+std::vector<TestStory> stories_at(const FeaturePlace& place, const Report& report);
 
 }  // namespace testtape::cli

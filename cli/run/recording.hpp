@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <memory>
 
+#include "analyzers/run/analyzer.hpp"
 #include "engine/secrets/masking.hpp"
 #include "engine/support/relay.hpp"
 #include "engine/tape/live_writer.hpp"
 #include "recorder/process/deadline.hpp"
-#include "replay/run/ledger.hpp"
 
 namespace testtape::cli {
 
@@ -18,7 +18,7 @@ public:
     using Listener = std::function<void(const Event&)>;
 
     /// `output` and `listener` may be empty. Throws Error.
-    RunRecording(const std::filesystem::path& state, const std::filesystem::path& output,
+    RunRecording(const std::filesystem::path& state, const std::filesystem::path& output, Details details,
                  Listener listener = {});
 
     /// Replaces the tape, and gives what takes the events. Throws Error.
@@ -35,17 +35,18 @@ public:
     void close();
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] std::shared_ptr<const run::LedgerFold> ledger() const { return ledger_; }
+    /// On the run, once it is closed.
+    Report report() { return analysis_.report(); }
 
 private:
     std::filesystem::path kept_;
     std::filesystem::path path_;
     tape::LiveWriter tape_;
     Deadline next_commit_{TimeLimit::zero()};
-    std::shared_ptr<run::LedgerFold> ledger_ = std::make_shared<run::LedgerFold>();
+    Analysis analysis_;
     Listener listener_;
     Relay relay_{tape_, [this](const Event& event) {
-                     ledger_->take(event, relay_);
+                     analysis_.append(event, relay_);
                      if (listener_) listener_(event);
                  }};
     secrets::Masking masking_{relay_};

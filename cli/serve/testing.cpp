@@ -194,14 +194,13 @@ public:
         const RunRequest request = request_in(call, config);
         const CancelAsInterrupt cancel(call.cancel);
         Updates updates(call);
-        RunRecording recording(request.state, {}, [&](const Event& event) { updates.take(event); });
+        RunRecording recording(request.state, {}, Details::all,
+                               [&](const Event& event) { updates.take(event); });
         const int signal = perform(*providers_, request, config, run::order_of(config.tasks()), recording);
         if (signal != 0) static_cast<void>(std::raise(signal));
         for (const auto& provider : *providers_) advise(provider->take_appendix());
-        Report report;
-        run::add_runs(recording.ledger(), report);
-        Json result =
-            Json::parse(run::as_json(run::summarize(*recording.ledger()), report, recording.path().string()));
+        const Report report = recording.report();
+        Json result = Json::parse(run::as_json(run::summarize(report), report, recording.path().string()));
         result["cancelled"] = signal != 0;
         return result;
     }

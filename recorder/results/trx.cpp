@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "engine/support/namesakes.hpp"
+#include "engine/store/namesakes.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/spool.hpp"
 #include "recorder/results/elements.hpp"

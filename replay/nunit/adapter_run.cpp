@@ -10,20 +10,19 @@
 namespace testtape::nunit {
 namespace {
 
-Filters read_filters(const Trace& trace) {
+Filters read_filters(const Dump& dump) {
     const auto shape_at = [&](std::string_view at) -> std::optional<FilterShape> {
-        const Stated* stated = trace.filter(at);
+        const Stated* stated = dump.record->filter(at);
         if (stated == nullptr) return std::nullopt;
         return FilterShape(stated->text, stated->line);
     };
-    Filters filters{trace.filter(stage::request), shape_at(stage::initial), shape_at(stage::converted),
+    Filters filters{dump.record->filter(stage::request), shape_at(stage::initial), shape_at(stage::converted),
                     shape_at(stage::final)};
     // Up to 3.17, the only record of a filter is the engine's closing event, which leaves out an empty one.
-    if (!filters.final && !filters.initial && trace.call->shape(shape::mismatched_tag) != nullptr) {
+    if (!filters.final && !filters.initial && dump.shape(shape::mismatched_tag) != nullptr) {
         filters.final = shape_at(stage::echoed);
-        if (!filters.final && trace.call->damage.empty() &&
-            count_in(trace, group::run_end, "testcasecount")) {
-            filters.final.emplace("<filter/>", trace.closing);
+        if (!filters.final && dump.damage().empty() && count_in(dump, group::run_end, "testcasecount")) {
+            filters.final.emplace("<filter/>", dump.closing);
         }
     }
     return filters;
@@ -32,15 +31,15 @@ Filters read_filters(const Trace& trace) {
 std::optional<std::size_t> size_of_assembly(const AdapterRun& run) {
     if (run.listing_check.tree != nullptr) return run.listing_check.tree->cases();
     if (run.prefiltered()) return std::nullopt;
-    if (const auto size = count_in(*run.trace, group::run_end, "testcasecount")) return size;
-    if (run.explored_everything() && run.integrity.whole_tree) return run.trace->tree.cases();
+    if (const auto size = count_in(*run.dump, group::run_end, "testcasecount")) return size;
+    if (run.explored_everything() && run.integrity.whole_tree) return run.dump->tree.cases();
     return std::nullopt;
 }
 
-Detail recorded_fact(const Trace& trace, std::string name, std::string_view group, std::string_view fact) {
-    const Stated* stated = trace.facts.find(group, fact);
+Detail recorded_fact(const Dump& dump, std::string name, std::string_view group, std::string_view fact) {
+    const Stated* stated = dump.record->facts.find(group, fact);
     if (stated == nullptr) return {.name = std::move(name)};
-    return {std::move(name), stated->text, Known::recorded, {trace.at(stated->line, std::string(fact))}};
+    return {std::move(name), stated->text, Known::recorded, {dump.at(stated->line, std::string(fact))}};
 }
 
 Detail entry_point(const AdapterRun& run) {
@@ -51,34 +50,17 @@ Detail entry_point(const AdapterRun& run) {
         case Entry::discovery: detail.value = "DiscoverTests"; break;
         case Entry::unknown: break;
     }
-    if (const Stated* stated = run.trace->call->facts.find(group::call, "RunningBy")) {
+    if (const Stated* stated = run.dump->call->facts.find(group::call, "RunningBy")) {
         detail.known = Known::recorded;
-        detail.evidence.push_back(run.trace->at(stated->line, "RunningBy is " + stated->text));
+        detail.evidence.push_back(run.dump->at(stated->line, "RunningBy is " + stated->text));
     }
     return detail;
 }
 
-TestCase to_test_case(const Case& test) {
-    TestCase neutral{.id = test.id,
-                     .name = test.name,
-                     .asked = test.asked,
-                     .executed = test.executed,
-                     .reported = test.reported,
-                     .on_request = test.is_explicit};
-    if (test.finish != nullptr) {
-        if (!test.finish->status.empty()) neutral.outcome = test.finish->outcome;
-        neutral.duration = test.finish->duration;
-        neutral.message = test.finish->message;
-    } else if (test.executed == false) {
-        neutral.outcome = Outcome::not_run;
-    }
-    return neutral;
-}
-
 }  // namespace
 
-std::optional<std::size_t> count_in(const Trace& trace, std::string_view group, std::string_view name) {
-    const Stated* stated = trace.facts.find(group, name);
+std::optional<std::size_t> count_in(const Dump& dump, std::string_view group, std::string_view name) {
+    const Stated* stated = dump.record->facts.find(group, name);
     const auto count = stated != nullptr ? parse_integer(stated->text) : std::nullopt;
     if (!count || *count < 0) return std::nullopt;
     return static_cast<std::size_t>(*count);
@@ -86,77 +68,76 @@ std::optional<std::size_t> count_in(const Trace& trace, std::string_view group, 
 
 bool AdapterRun::explored_everything() const {
     if (filters.initial) return filters.initial->lets_everything_through();
-    return trace->is_listing() || count_in(*trace, group::run_end, "testcasecount") == trace->tree.cases();
+    return dump->is_listing() || count_in(*dump, group::run_end, "testcasecount") == dump->tree.cases();
 }
 
 bool AdapterRun::outlived_dump() const {
     if (end.how < Ending::ends_in_filter || end.how > Ending::ends_in_engine) return false;
-    const auto is_wiped = [](const Trace* copy) { return copy->call->shape(shape::wiped) != nullptr; };
+    const auto is_wiped = [](const Dump* copy) { return copy->shape(shape::wiped) != nullptr; };
     return std::ranges::any_of(copies, is_wiped) ||
-           (account != nullptr && platform::end_of(*account).how == platform::Ending::finished);
+           (sources != nullptr && platform::end_of(*sources).how == platform::Ending::finished);
 }
 
 std::optional<std::string> AdapterRun::filter_string() const {
     if (filters.request != nullptr) return filters.request->text;
-    const platform::Said said = account != nullptr ? account->whole_filter() : platform::Said();
+    const platform::SourcedFact said = sources != nullptr ? sources->whole_filter() : platform::SourcedFact();
     return said ? std::optional(said.text()) : std::nullopt;
 }
 
-bool AdapterRun::prefiltered() const { return trace->facts.find(group::package, "LOAD") != nullptr; }
+bool AdapterRun::prefiltered() const { return dump->record->facts.find(group::package, "LOAD") != nullptr; }
 
-AdapterRun reconstruct(const Dossier& dossier) {
-    AdapterRun run{dossier.trace,          dossier.listing, dossier.settings, dossier.copies,
-                   dossier.other_listings, dossier.account, dossier.stale};
-    run.adapter = infer_version(*run.trace);
-    if (run.account != nullptr) narrow(run.adapter, *run.account);
-    run.filters = read_filters(*run.trace);
-    run.integrity = check_integrity(*run.trace, run.filters);
+AdapterRun reconstruct(const RunFiles& run_files) {
+    AdapterRun run{run_files.dump,           run_files.listing, run_files.settings, run_files.copies,
+                   run_files.other_listings, run_files.sources, run_files.stale};
+    run.adapter = infer_version(*run.dump);
+    if (run.sources != nullptr) narrow(run.adapter, *run.sources);
+    run.filters = read_filters(*run.dump);
+    run.integrity = check_integrity(*run.dump, run.filters);
     run.end = find_end(run);
     run.listing_check =
-        dossier.whole_tree != nullptr ? ListingCheck{.tree = dossier.whole_tree} : check_listing(run);
+        run_files.whole_tree != nullptr ? ListingCheck{.tree = run_files.whole_tree} : check_listing(run);
     run.assembly_size = size_of_assembly(run);
     run.scenario = find_scenario(run);
-    run.cases = gather_cases(run);
+    match_tests(run);
     if (run.scenario.entry == Entry::tests) run.scenario.label = label_of_selection(run);
     run.rewrite = find_rewrite(run);
-    if (const Stated* reason = run.trace->facts.find(group::model, step::check_filter))
+    if (const Stated* reason = run.dump->record->facts.find(group::model, step::check_filter))
         run.rewrite.reason = reason->text;
-    if (const Stated* reason = run.trace->facts.find(group::model, step::explore))
+    if (const Stated* reason = run.dump->record->facts.find(group::model, step::explore))
         run.explore_reason = reason->text;
     return run;
 }
 
 TestRun to_test_run(const AdapterRun& run) {
-    const Trace& trace = *run.trace;
+    const Dump& dump = *run.dump;
     TestRun neutral{.provider = std::string(provider_id),
-                    .assembly = std::string(file_name(trace.path())),
+                    .assembly = std::string(file_name(dump.path())),
                     .scenario = run.scenario.label,
                     .complete = run.end.normal() && run.integrity.faults.empty(),
                     .steps = build_call_chain(run)};
-    std::vector<const Trace*> sources = {run.trace, run.listing};
-    sources.insert(sources.end(), run.copies.begin(), run.copies.end());
-    for (const Trace* source : sources) {
+    std::vector<const Dump*> dumps = {run.dump, run.listing};
+    dumps.insert(dumps.end(), run.copies.begin(), run.copies.end());
+    for (const Dump* source : dumps) {
         if (source == nullptr) continue;
         if (std::ranges::find(neutral.files, source->call->source.name) == neutral.files.end())
             neutral.files.push_back(source->call->source.name);
-        if (source->id != 0) neutral.recorded_runs.push_back(source->id);
+        neutral.records.push_back(source->record);
     }
     if (run.settings != nullptr && !run.settings->source.name.empty())
         neutral.files.push_back(run.settings->source.name);
     neutral.details = {{"adapter", run.adapter.text(), run.adapter.exact ? Known::recorded : Known::inferred,
                         run.adapter.evidence},
-                       recorded_fact(trace, "engine", group::run_start, "engine-version"),
-                       recorded_fact(trace, "framework", group::environment, "framework-version")};
+                       recorded_fact(dump, "engine", group::run_start, "engine-version"),
+                       recorded_fact(dump, "framework", group::environment, "framework-version")};
     for (Detail detail : {entry_point(run), run.scenario.run_type, run.scenario.execution_class}) {
         detail.step = step::run_tests;
         neutral.details.push_back(std::move(detail));
     }
-    if (trace.is_prediction()) {
+    if (dump.is_prediction()) {
         for (Detail& detail : neutral.details)
             detail = {detail.name, detail.value, Known::predicted, {}, detail.step};
     }
-    neutral.tests.reserve(run.cases.size());
-    for (const Case& test : run.cases) neutral.tests.push_back(to_test_case(test));
+    neutral.tests = run.tests;
     return neutral;
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
+#include "engine/store/test_run.hpp"
 #include "replay/nunit/filter_shape.hpp"
 #include "replay/nunit/pairing.hpp"
 #include "replay/nunit/version_range.hpp"
@@ -93,24 +95,6 @@ struct Scenario {
     [[nodiscard]] bool is(std::string_view other) const { return label == other; }
 };
 
-/// One test case, and everything that the files say about it. Each pointer may be null.
-struct Case {
-    SharedText id;
-    SharedText name;
-    const Mention* request = nullptr;
-    const Node* found = nullptr;
-    const Mention* start = nullptr;
-    const Finish* finish = nullptr;
-    const Finish* second_finish = nullptr;
-    bool is_explicit = false;
-    std::optional<bool> asked;
-    std::optional<bool> executed;
-    std::optional<bool> reported;
-
-    [[nodiscard]] bool ran() const { return executed == true; }
-    [[nodiscard]] bool failed() const { return finish != nullptr && finish->outcome == Outcome::failed; }
-};
-
 /// What became of the filter on its way to the engine.
 struct Rewrite {
     enum class Kind : std::uint8_t {
@@ -132,12 +116,12 @@ struct Rewrite {
 };
 
 struct AdapterRun {
-    const Trace* trace = nullptr;
-    const Trace* listing = nullptr;
+    const Dump* dump = nullptr;
+    const Dump* listing = nullptr;
     const Settings* settings = nullptr;
-    std::vector<const Trace*> copies;
-    std::vector<const Trace*> other_listings;
-    const platform::Account* account = nullptr;
+    std::vector<const Dump*> copies;
+    std::vector<const Dump*> other_listings;
+    const platform::RunSources* sources = nullptr;
     const platform::Staleness* stale = nullptr;
 
     VersionRange adapter;
@@ -147,19 +131,20 @@ struct AdapterRun {
     ListingCheck listing_check;
     std::optional<std::size_t> assembly_size;  ///< In test cases.
     Scenario scenario;
-    std::vector<Case> cases;
+    std::vector<TestCase> tests;  ///< As the dump and the listing alone show them.
+    std::vector<std::pair<std::size_t, ObservationRef>> second_results;  ///< Each with the index of its test.
     Rewrite rewrite;
     bool in_part = false;        ///< It was predicted from a part of the tree.
     std::string explore_reason;  ///< Why Explore's answer may surprise, where the model knows.
 
     /// Whether the evidence settles, for every test, if it has a result.
     [[nodiscard]] bool results_known() const {
-        if (trace->is_prediction()) return end.how != Ending::unknown;
+        if (dump->is_prediction()) return end.how != Ending::unknown;
         return end.before_engine() || (integrity.whole_results && end.how != Ending::cancelled);
     }
 
     /// Whether this is a dump of 3.17 or older, which has no input and no filter but the engine's echo.
-    [[nodiscard]] bool bare_dump() const { return adapter.before({4}) && !trace->is_prediction(); }
+    [[nodiscard]] bool bare_dump() const { return adapter.before({4}) && !dump->is_prediction(); }
 
     /// Whether the run went on to its end after the dump's last entry.
     [[nodiscard]] bool outlived_dump() const;
@@ -174,12 +159,13 @@ struct AdapterRun {
     [[nodiscard]] bool prefiltered() const;
 
     [[nodiscard]] std::size_t count(const auto& predicate) const {
-        return static_cast<std::size_t>(std::ranges::count_if(cases, predicate));
+        return static_cast<std::size_t>(std::ranges::count_if(
+            tests, [&](const TestCase& test) { return static_cast<bool>(std::invoke(predicate, test)); }));
     }
 };
 
-/// The result refers to the dossier's traces.
-AdapterRun reconstruct(const Dossier& dossier);
+/// The result refers to the dumps of its files.
+AdapterRun reconstruct(const RunFiles& run_files);
 
 /// The same in neutral words.
 TestRun to_test_run(const AdapterRun& run);

@@ -29,7 +29,7 @@ ChainStep step_over(std::string_view name, const Span& span) {
     return step;
 }
 
-void witness(ChainStep& step, const Stated* stated) {
+void mark_recorded(ChainStep& step, const Stated* stated) {
     if (stated == nullptr || step.known == Known::recorded) return;
     step.known = Known::recorded;
     step.line = stated->line;
@@ -57,11 +57,11 @@ void mark_predicted(std::vector<ChainStep>& steps) {
 
 class ChainBuilder {
 public:
-    explicit ChainBuilder(const AdapterRun& run) : run_(&run), trace_(run.trace) {}
+    explicit ChainBuilder(const AdapterRun& run) : run_(&run), dump_(run.dump) {}
 
     [[nodiscard]] std::vector<ChainStep> build() const {
         if (run_->end.step.empty()) return {};
-        if (trace_->is_listing())
+        if (dump_->is_listing())
             return {
                 {.name = std::string(step::discover_tests), .known = Known::inferred, .steps = {explore()}}};
         ChainStep call = run_tests();
@@ -81,31 +81,31 @@ private:
         return rank(run_->end.step) > rank(name) || run_->end.normal();
     }
     [[nodiscard]] ChainStep own_step(std::string_view name) const {
-        return step_over(name, trace_->step(name));
+        return step_over(name, dump_->step(name));
     }
 
     /// Whether the adapter came back from this assembly, however that went.
     [[nodiscard]] bool returned() const {
-        if (trace_->is_prediction()) return reached(step::explore) && run_->end.how != Ending::unknown;
-        if (trace_->step(step::close_runner).begin) return true;
+        if (dump_->is_prediction()) return reached(step::explore) && run_->end.how != Ending::unknown;
+        if (dump_->step(step::close_runner).begin) return true;
         return run_->end.how < Ending::ends_in_filter && run_->adapter.before({6, 2}) &&
-               trace_->call->shape(shape::closed) != nullptr;
+               dump_->shape(shape::closed) != nullptr;
     }
 
     [[nodiscard]] ChainStep run_tests() const {
-        ChainStep call = step_over(step::run_tests, trace_->call->step(step::run_tests));
-        if (const Stated* entry = trace_->call->facts.find(group::call, "RunningBy")) {
+        ChainStep call = step_over(step::run_tests, span_of(*dump_->call, step::run_tests));
+        if (const Stated* entry = dump_->call->facts.find(group::call, "RunningBy")) {
             call.known = Known::recorded;
             call.line = entry->line;
         }
         call.finished = returned();
         if (run_->filters.request != nullptr) call.filter_in = run_->filters.request->text;
         call.filter_out = text_of(run_->filters.initial);
-        if (!trace_->requested.empty()) add_count(call, "selected", trace_->requested.size());
+        if (!dump_->record->requested.empty()) add_count(call, "selected", dump_->record->requested.size());
         call.decisions.push_back(
             decision("called with", {"assemblies", "selected tests"},
                      taken(run_->scenario.entry != Entry::unknown, run_->scenario.entry == Entry::tests)));
-        if (const auto& initial = run_->filters.initial; initial && !trace_->requested.empty()) {
+        if (const auto& initial = run_->filters.initial; initial && !dump_->record->requested.empty()) {
             call.decisions.push_back(decision("selection above the limit?",
                                               {"no: list the names", "yes: drop it"},
                                               taken(true, !initial->is(FilterShape::Kind::list))));
@@ -121,19 +121,20 @@ private:
     [[nodiscard]] ChainStep run_assembly() const {
         ChainStep assembly = own_step(step::run_assembly);
         assembly.duration =
-            between(trace_->step(step::run_assembly).begin, trace_->step(step::close_runner).end);
+            between(dump_->step(step::run_assembly).begin, dump_->step(step::close_runner).end);
         assembly.finished = returned();
         auto& steps = assembly.steps;
-        const bool has_runner = reached(step::explore) || trace_->step(step::create_runner).begin;
-        if (has_runner || trace_->step(step::create_package).begin) {
-            witness(steps.emplace_back(own_step(step::create_package)), trace_->subjects.find(role::package));
+        const bool has_runner = reached(step::explore) || dump_->step(step::create_runner).begin;
+        if (has_runner || dump_->step(step::create_package).begin) {
+            mark_recorded(steps.emplace_back(own_step(step::create_package)),
+                          dump_->record->subjects.find(role::package));
         }
         if (has_runner) steps.push_back(own_step(step::create_runner));
         if (reached(step::explore)) steps.push_back(explore());
         if (reached(step::check_filter)) steps.push_back(check_filter());
         if (reached(step::engine_run)) steps.push_back(engine_run());
-        if (trace_->step(step::test_output).begin ||
-            (trace_->closing != 0 && returned() && run_->end.how != Ending::cancelled)) {
+        if (dump_->step(step::test_output).begin ||
+            (dump_->closing != 0 && returned() && run_->end.how != Ending::cancelled)) {
             steps.push_back(test_output());
         }
         if (returned()) steps.push_back(own_step(step::close_runner));
@@ -142,13 +143,13 @@ private:
 
     [[nodiscard]] ChainStep explore() const {
         ChainStep explore = own_step(step::explore);
-        explore.finished = trace_->tree_end != 0;
+        explore.finished = dump_->tree_end != 0;
         explore.filter_in = text_of(run_->filters.initial);
         if (!run_->integrity.whole_tree) return explore;
-        add_count(explore, "found", trace_->tree.cases());
-        add_count(explore, "explicit", trace_->tree.explicit_cases());
+        add_count(explore, "found", dump_->tree.cases());
+        add_count(explore, "explicit", dump_->tree.explicit_cases());
         if (run_->assembly_size) add_count(explore, "in_assembly", *run_->assembly_size);
-        if (const Node* assembly = trace_->tree.assembly(); assembly != nullptr && !trace_->is_listing()) {
+        if (const Node* assembly = dump_->tree.assembly(); assembly != nullptr && !dump_->is_listing()) {
             explore.decisions.push_back(decision("assembly runnable?", {"yes: go on", "no: stop"},
                                                  taken(true, assembly->state != RunState::runnable)));
         }
@@ -158,16 +159,16 @@ private:
     /// Nothing is logged at its edges: it fills the gap between Explore and the engine.
     [[nodiscard]] ChainStep check_filter() const {
         const auto& [request, initial, converted, final] = run_->filters;
-        const auto begin = trace_->step(step::explore).end;
+        const auto begin = dump_->step(step::explore).end;
         ChainStep check{.name = std::string(step::check_filter),
                         .known = Known::inferred,
                         .finished = got_past(step::check_filter),
                         .filter_in = text_of(initial),
                         .filter_out = text_of(final ? final : converted),
                         .clock = begin ? begin->clock : std::nullopt,
-                        .duration = between(begin, trace_->step(step::engine_run).begin)};
+                        .duration = between(begin, dump_->step(step::engine_run).begin)};
         for (const auto at : {stage::request, stage::converted, stage::final})
-            witness(check, trace_->filters.find(at));
+            mark_recorded(check, dump_->record->filters.find(at));
         if (converted && converted->is(FilterShape::Kind::list))
             add_count(check, "matched", converted->names.size());
         if (final && final->is(FilterShape::Kind::list)) add_count(check, "listed", final->names.size());
@@ -203,14 +204,14 @@ private:
         ChainStep engine = own_step(step::engine_run);
         engine.finished = run_->end.how == Ending::ran;
         engine.filter_in = text_of(run_->filters.final);
-        if (const Stated* seconds = trace_->facts.find(group::run_end, "duration");
+        if (const Stated* seconds = dump_->record->facts.find(group::run_end, "duration");
             seconds != nullptr && !engine.duration) {
             engine.duration = parse_seconds(seconds->text);
         }
         if (!run_->results_known()) return engine;
-        add_count(engine, "finished", run_->count([](const Case& test) { return test.finish != nullptr; }));
-        add_count(engine, "executed", run_->count(&Case::ran));
-        if (!trace_->is_prediction()) add_count(engine, "failed", run_->count(&Case::failed));
+        add_count(engine, "finished", run_->count([](const TestCase& test) { return test.finish; }));
+        add_count(engine, "executed", run_->count(&TestCase::ran));
+        if (!dump_->is_prediction()) add_count(engine, "failed", run_->count(&TestCase::failed));
         return engine;
     }
 
@@ -218,20 +219,20 @@ private:
         ChainStep output = own_step(step::test_output);
         if (run_->results_known() && run_->integrity.whole_tree) {
             add_count(output, "reported",
-                      run_->count([](const Case& test) { return test.reported == true; }));
+                      run_->count([](const TestCase& test) { return test.reported == true; }));
         }
         return output;
     }
 
     const AdapterRun* run_;
-    const Trace* trace_;
+    const Dump* dump_;
 };
 
 }  // namespace
 
 std::vector<ChainStep> build_call_chain(const AdapterRun& run) {
     auto steps = ChainBuilder(run).build();
-    if (run.trace->is_prediction()) mark_predicted(steps);
+    if (run.dump->is_prediction()) mark_predicted(steps);
     return steps;
 }
 

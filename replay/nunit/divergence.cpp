@@ -7,6 +7,7 @@
 
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
+#include "schemas/result_words.hpp"
 
 namespace testtape::nunit {
 namespace {
@@ -38,7 +39,7 @@ public:
         : run_(&run), tree_(&tree), extent_(extent), prediction_(&prediction) {}
 
     [[nodiscard]] Parting first() const {
-        const Stated* run_type = run_->trace->call->facts.find(group::call, "RunType");
+        const Stated* run_type = run_->dump->call->facts.find(group::call, "RunType");
         if (run_type != nullptr && run_type->text != prediction_->run_type) {
             return Divergence{Stage::run_type, prediction_->run_type, run_type->text, {}, run_type->line};
         }
@@ -89,9 +90,8 @@ private:
 
     [[nodiscard]] Names recorded(const auto& has) const {
         Names names;
-        for (const Case& test : run_->cases) {
-            if ((extent_ == Extent::assembly || test.found != nullptr) && has(test))
-                names.push_back(test.name);
+        for (const TestCase& test : run_->tests) {
+            if ((extent_ == Extent::assembly || test.found) && has(test)) names.push_back(test.name);
         }
         return names;
     }
@@ -106,9 +106,9 @@ private:
                               run_->end.line};
         }
         if (threw) return std::nullopt;
-        return at(Stage::found, run_->trace->tree_end,
+        return at(Stage::found, run_->dump->tree_end,
                   compare_names(predicted([&](std::size_t i) { return prediction_->finds(i); }),
-                                recorded([](const Case& t) { return t.found != nullptr; }), "test"));
+                                recorded([](const TestCase& t) { return t.found; }), "test"));
     }
 
     [[nodiscard]] Parting of_engine() const {
@@ -127,11 +127,11 @@ private:
         if (extent_ == Extent::explored && final && final->is(FilterShape::Kind::expression))
             return std::nullopt;
         const auto finished = [&](std::size_t i) { return prediction_->fate_of(i) != Fate::left_out; };
-        if (auto parted = compare_names(
-                predicted(finished), recorded([](const Case& t) { return t.finish != nullptr; }), "result")) {
+        if (auto parted = compare_names(predicted(finished),
+                                        recorded([](const TestCase& t) { return t.finish; }), "result")) {
             return at(Stage::results, run_->end.line, parted);
         }
-        if (const Stated* count = run_->trace->facts.find(group::run_start, "count");
+        if (const Stated* count = run_->dump->record->facts.find(group::run_start, "count");
             count != nullptr && extent_ == Extent::assembly) {
             const std::string expected = std::to_string(predicted(finished).size());
             if (count->text != expected)
@@ -139,13 +139,12 @@ private:
                     Stage::results, "a count of " + expected + " at the start", count->text, {}, count->line};
         }
         // A set-up that fails gives its own result to an explicit test below it.
-        const auto passed_over = [](const Case& t) {
-            return t.finish != nullptr && t.finish->label == "Explicit";
-        };
+        const auto passed_over = [](const TestCase& t) { return t.finish && t.finish->label == "Explicit"; };
         auto unasked =
             predicted([&](std::size_t i) { return prediction_->fate_of(i) == Fate::not_asked_by_name; });
-        auto failed_above = recorded([&](const Case& t) {
-            return t.is_explicit && t.finish != nullptr && t.finish->site == "Parent" && !passed_over(t);
+        auto failed_above = recorded([&](const TestCase& t) {
+            return t.on_request && t.finish && t.finish->fields[result_words::site] == "Parent" &&
+                   !passed_over(t);
         });
         std::ranges::sort(unasked);
         std::ranges::sort(failed_above);

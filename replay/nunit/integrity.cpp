@@ -21,19 +21,20 @@ struct Part {
 };
 
 /// A paste can lose or move whole entries and stay well-formed.
-void check_order(const Trace& trace, std::vector<Stated>& faults) {
-    const Call& call = *trace.call;
+void check_order(const Dump& dump, std::vector<Stated>& faults) {
+    const Record& call = *dump.call;
     const bool has_input_block =
-        call.shape(shape::input_block) != nullptr || call.shape(shape::matched_tag) != nullptr;
+        dump.shape(shape::input_block) != nullptr || dump.shape(shape::matched_tag) != nullptr;
     const std::vector<Part> parts = {
         {"the RunningBy entry", line_of(call.facts.find(group::call, "RunningBy"))},
-        {"the filter for Explore", line_of(trace.filters.find(stage::initial)), has_input_block},
-        {"the start of Explore", line_of(trace.logs.find(topic::explore))},
-        {"the tree of tests", trace.tree.empty() ? trace.tree_end : trace.tree.assembly()->line},
-        {"the filter for the engine", line_of(trace.filters.find(stage::final)), has_input_block},
-        {"the start of the run", line_of(trace.logs.find(topic::execution))},
-        {"the engine's first event", line_of(trace.logs.find(topic::start_run))},
-        {"the engine's results", trace.finished.empty() ? trace.closing : trace.finished.front().line},
+        {"the filter for Explore", line_of(dump.record->filters.find(stage::initial)), has_input_block},
+        {"the start of Explore", line_of(dump.record->logs.find(topic::explore))},
+        {"the tree of tests", dump.tree.empty() ? dump.tree_end : dump.tree.assembly()->line},
+        {"the filter for the engine", line_of(dump.record->filters.find(stage::final)), has_input_block},
+        {"the start of the run", line_of(dump.record->logs.find(topic::execution))},
+        {"the engine's first event", line_of(dump.record->logs.find(topic::start_run))},
+        {"the engine's results",
+         dump.record->results.empty() ? dump.closing : dump.record->results.front().line},
     };
     for (auto part = parts.begin(); part != parts.end(); ++part) {
         const auto next = std::find_if(part + 1, parts.end(), [](const Part& p) { return p.line != 0; });
@@ -47,10 +48,12 @@ void check_order(const Trace& trace, std::vector<Stated>& faults) {
 }
 
 /// `lost` is set if the totals count more results than there are.
-std::vector<std::string> compare_totals(const Trace& trace, bool& lost) {
+std::vector<std::string> compare_totals(const Dump& dump, bool& lost) {
+    if (dump.record->totals.empty()) return {};
+    const StatedTotals& totals = dump.record->totals.back();
     std::map<std::string_view, std::int64_t> seen;
     std::unordered_set<std::string_view> ids;
-    for (const Finish& finish : trace.finished) {
+    for (const Observation& finish : dump.record->results) {
         if (!ids.insert(finish.id).second) continue;
         ++seen["total"];
         if (finish.status == "Passed") ++seen["passed"];
@@ -60,10 +63,9 @@ std::vector<std::string> compare_totals(const Trace& trace, bool& lost) {
         if (finish.status == "Inconclusive") ++seen["inconclusive"];
     }
     // An engine that has no count of warnings may leave them out of its total.
-    const bool counts_warnings =
-        std::ranges::find(trace.totals, "warnings", &Count::name) != trace.totals.end();
+    const bool counts_warnings = totals.find("warnings").has_value();
     std::vector<std::string> miscounts;
-    for (const auto& [name, stated] : trace.totals) {
+    for (const auto& [name, stated] : totals.counts) {
         const std::int64_t actual = seen[name];
         if (stated == actual || (name == "total" && !counts_warnings && stated == actual - seen["warnings"]))
             continue;
@@ -73,111 +75,115 @@ std::vector<std::string> compare_totals(const Trace& trace, bool& lost) {
     return miscounts;
 }
 
-bool damaged_between(const Trace& trace, std::uint32_t first, std::uint32_t last) {
-    return std::ranges::any_of(trace.unreadable,
-                               [&](std::uint32_t line) { return line >= first && line <= last; });
+bool damaged_between(const Dump& dump, std::uint32_t first, std::uint32_t last) {
+    return std::ranges::any_of(dump.record->damage, [&](const Message& place) {
+        return place.topic == damage::unreadable && place.line >= first && place.line <= last;
+    });
 }
 
 /// Gaps that would otherwise pass for a crash or for an exception.
-void check_ending(const Trace& trace, std::vector<Stated>& faults) {
-    const Call& call = *trace.call;
-    const Stated* request = trace.filters.find(stage::request);
-    if (request != nullptr && trace.filters.find(stage::converted) == nullptr) {
+void check_ending(const Dump& dump, std::vector<Stated>& faults) {
+    const Record& call = *dump.call;
+    const Stated* request = dump.record->filters.find(stage::request);
+    if (request != nullptr && dump.record->filters.find(stage::converted) == nullptr) {
         faults.push_back({"the filter that is made from this one is missing", request->line});
     }
-    if (trace.closing != 0 || trace.cancellation || call.cancellation) return;
-    if (const Stated* comment = call.shape(shape::comment))
+    if (dump.closing != 0 || dump.record->cancellation || call.cancellation) return;
+    if (const Stated* comment = dump.shape(shape::comment))
         faults.push_back({"something was left out here", comment->line});
-    if (const auto returned = trace.step(step::engine_run).end) {
+    if (const auto returned = dump.step(step::engine_run).end) {
         faults.push_back({"the engine returns here, and its closing event is missing", returned->line});
-    } else if (const Stated* first = trace.logs.find(topic::start_run);
-               first != nullptr && call.shape(shape::escaped) != nullptr &&
-               !trace.step(step::close_runner).begin) {
+    } else if (const Stated* first = dump.record->logs.find(topic::start_run);
+               first != nullptr && dump.shape(shape::escaped) != nullptr &&
+               !dump.step(step::close_runner).begin) {
         faults.push_back(
             {"events start here, and the entries that are written with them are missing", first->line});
     }
 }
 
-void check_input(const Trace& trace, const Filters& filters, Integrity& integrity) {
-    if (trace.requested.empty() || !filters.initial) return;
+void check_input(const Dump& dump, const Filters& filters, Integrity& integrity) {
+    if (dump.record->requested.empty() || !filters.initial) return;
     const FilterShape& filter = *filters.initial;
-    const std::uint32_t first = trace.requested.front().line;
-    integrity.whole_input = !damaged_between(trace, first - std::min(first, 2U), filter.line);
+    const std::uint32_t first = dump.record->requested.front().line;
+    integrity.whole_input = !damaged_between(dump, first - std::min(first, 2U), filter.line);
     if (integrity.whole_input && filter.is(FilterShape::Kind::list) &&
-        filter.names.size() != trace.requested.size()) {
+        filter.names.size() != dump.record->requested.size()) {
         integrity.whole_input = false;
-        integrity.faults.push_back({fmt::format("{} selected here, and the filter made from them has {}",
-                                                counted(trace.requested.size(), "test is", "tests are"),
-                                                counted(filter.names.size(), "name")),
-                                    first});
+        integrity.faults.push_back(
+            {fmt::format("{} selected here, and the filter made from them has {}",
+                         counted(dump.record->requested.size(), "test is", "tests are"),
+                         counted(filter.names.size(), "name")),
+             first});
     }
 }
 
-void check_tree(const Trace& trace, Integrity& integrity) {
-    if (trace.tree_end == 0) return;
-    const auto stated = count_in(trace, group::tree, "testcasecount");
-    integrity.whole_tree = !stated || *stated == trace.tree.cases();
+void check_tree(const Dump& dump, Integrity& integrity) {
+    if (dump.tree_end == 0) return;
+    const auto stated = count_in(dump, group::tree, "testcasecount");
+    integrity.whole_tree = !stated || *stated == dump.tree.cases();
     if (!integrity.whole_tree) {
         integrity.faults.push_back({fmt::format("the tree that ends here counts {}, and holds {}",
-                                                counted(*stated, "test"), grouped(trace.tree.cases())),
-                                    trace.tree_end});
+                                                counted(*stated, "test"), grouped(dump.tree.cases())),
+                                    dump.tree_end});
     }
 }
 
-void check_results(const Trace& trace, Integrity& integrity) {
-    if (trace.closing == 0 || integrity.foreign_results) return;
-    const std::uint32_t first = line_of(trace.logs.find(topic::execution));
-    if (first == 0 || damaged_between(trace, first, trace.closing)) return;
+void check_results(const Dump& dump, Integrity& integrity) {
+    if (dump.closing == 0 || integrity.foreign_results) return;
+    const std::uint32_t first = line_of(dump.record->logs.find(topic::execution));
+    if (first == 0 || damaged_between(dump, first, dump.closing)) return;
     bool lost = false;
-    const Stated* label = trace.facts.find(group::run_end, "label");
+    const Stated* label = dump.record->facts.find(group::run_end, "label");
     // A run that is stopped gives results that it never announces, and totals that count only some.
     if (label == nullptr || label->text != "Cancelled") {
-        integrity.miscounts = compare_totals(trace, lost);
-        if (const auto only =
-                std::ranges::find_if(trace.finished, [&](const Finish& f) { return f.restated; });
-            only != trace.finished.end() && std::ranges::count(trace.finished, only->id, &Finish::id) == 1) {
+        integrity.miscounts = compare_totals(dump, lost);
+        const Observations& results = dump.record->results;
+        if (const auto only = std::ranges::find(results, true, &Observation::restated);
+            only != results.end() && std::ranges::count(results, (*only).id, &Observation::id) == 1) {
             integrity.faults.push_back(
-                {"this result is in the closing event, and its own event is missing", only->line});
+                {"this result is in the closing event, and its own event is missing", (*only).line});
         }
     }
     if (lost)
-        integrity.faults.push_back({"the closing totals count results that the dump lacks", trace.closing});
+        integrity.faults.push_back({"the closing totals count results that the dump lacks", dump.closing});
     integrity.whole_results = !lost;
 }
 
 }  // namespace
 
-Integrity check_integrity(const Trace& trace, const Filters& filters) {
-    const Call& call = *trace.call;
-    if (trace.is_prediction())
-        return {.whole_input = true, .whole_tree = trace.tree_end != 0, .whole_results = trace.closing != 0};
+Integrity check_integrity(const Dump& dump, const Filters& filters) {
+    if (dump.is_prediction())
+        return {.whole_input = true, .whole_tree = dump.tree_end != 0, .whole_results = dump.closing != 0};
     Integrity integrity;
-    if (const Stated* wiped = call.shape(shape::wiped)) {
+    if (const Stated* wiped = dump.shape(shape::wiped)) {
         integrity.wiped = true;
         integrity.faults.push_back({"the dump holds nothing but its closing tag", wiped->line});
         return integrity;
     }
-    if (call.shape(shape::header) == nullptr)
+    if (dump.shape(shape::header) == nullptr)
         integrity.faults.push_back({"the dump's beginning is missing", 1});
-    for (const Damage& damage : call.damage) integrity.faults.push_back(damage.what);
-    if (integrity.faults.empty() && !trace.is_listing()) check_order(trace, integrity.faults);
-    if (integrity.faults.empty()) check_ending(trace, integrity.faults);
-    if (const auto& ran = trace.ran_assembly;
-        ran && !trace.tree.empty() && ran->text != trace.tree.assembly()->full_name) {
+    std::ranges::copy(dump.damage(), std::back_inserter(integrity.faults));
+    if (integrity.faults.empty() && !dump.is_listing()) check_order(dump, integrity.faults);
+    if (integrity.faults.empty()) check_ending(dump, integrity.faults);
+    std::optional<Observation> ran;
+    for (const Observation& suite : dump.record->suite_results) {
+        if (suite.type == "Assembly") ran = suite;
+    }
+    if (ran && !dump.tree.empty() && ran->full_name != dump.tree.assembly()->full_name) {
         integrity.faults.push_back({"this result is of another assembly than the tests above it", ran->line});
         integrity.foreign_results = true;
     }
     // The engine has read a filter that is followed by its answer, so that one was harmed afterwards.
     for (const auto& [filter, answer] :
-         {std::pair(&filters.initial, trace.tree_end), std::pair(&filters.final, trace.closing)}) {
+         {std::pair(&filters.initial, dump.tree_end), std::pair(&filters.final, dump.closing)}) {
         if (*filter && (*filter)->is(FilterShape::Kind::malformed) && answer != 0) {
             integrity.faults.push_back(
                 {"this filter is not the one that the engine was given", (*filter)->line});
         }
     }
-    check_input(trace, filters, integrity);
-    check_tree(trace, integrity);
-    check_results(trace, integrity);
+    check_input(dump, filters, integrity);
+    check_tree(dump, integrity);
+    check_results(dump, integrity);
     return integrity;
 }
 

@@ -16,6 +16,6 @@ struct KnownTree {
 KnownTree known_tree(const AdapterRun& run);
 
 /// The tests that have a result, in a run whose Explore had a filter. Null if the assembly has none.
-std::shared_ptr<const Tree> tree_of_results(const Trace& trace);
+std::shared_ptr<const Tree> tree_of_results(const Dump& dump);
 
 }  // namespace testtape::nunit

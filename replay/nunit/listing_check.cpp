@@ -13,10 +13,10 @@ ListingCheck check_listing(const AdapterRun& run) {
     for (const Node& node : listed.nodes()) {
         if (!node.suite) names.insert(node.full_name);
     }
-    for (const Node& node : run.trace->tree.nodes()) {
+    for (const Node& node : run.dump->tree.nodes()) {
         if (!node.suite && !names.contains(node.full_name)) check.missing.push_back(&node);
     }
-    const auto size = count_in(*run.trace, group::run_end, "testcasecount");
+    const auto size = count_in(*run.dump, group::run_end, "testcasecount");
     check.other_size = size && *size != listed.cases() && !run.prefiltered();
     if (check.missing.empty() && !check.other_size) check.tree = &listed;
     return check;

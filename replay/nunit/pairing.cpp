@@ -21,52 +21,53 @@ std::string_view text_or_empty(const Stated* stated) {
 
 /// Equal for two copies of one run: by its first time of day, or else by its host's command line, which has a
 /// port and a process id. Without either, only the same file is the same run.
-std::string identity_of(const Trace& trace) {
-    const Call& call = *trace.call;
+std::string identity_of(const Dump& dump) {
+    const Record& call = *dump.call;
     std::string moment = fmt::format("{}:{}:{}", call.source.name, call.last_line,
-                                     text_or_empty(trace.facts.find(group::package, "RandomSeed")));
+                                     text_or_empty(dump.record->facts.find(group::package, "RandomSeed")));
     if (call.first_clock) {
         moment = std::to_string(call.first_clock->count());
-    } else if (const Stated* started = trace.facts.find(group::run_start, "start-time")) {
+    } else if (const Stated* started = dump.record->facts.find(group::run_start, "start-time")) {
         moment = fmt::format("{} {}", started->text,
-                             text_or_empty(trace.facts.find(group::run_start, "command-line")));
+                             text_or_empty(dump.record->facts.find(group::run_start, "command-line")));
     }
-    return fmt::format("{}\n{}\n{}\n{}", moment, trace.position, trace.path(),
-                       text_or_empty(trace.filter(stage::initial)));
+    return fmt::format("{}\n{}\n{}\n{}", moment, dump.position(), dump.path(),
+                       text_or_empty(dump.record->filter(stage::initial)));
 }
 
-auto extent_of(const Trace& trace) {
-    return std::tuple(trace.finished.size(), trace.steps.size(), trace.call->damage.empty());
+auto extent_of(const Dump& dump) {
+    return std::tuple(dump.record->results.size(), dump.record->steps.size(), dump.damage().empty());
 }
 
 /// 6.2.0 wipes the dump of selected tests at the end of the run. A copy that was taken before is all there
 /// is.
-bool was_wiped_to(const Trace& copy, const Trace& wiped) {
+bool was_wiped_to(const Dump& copy, const Dump& wiped) {
     const Stated* entry = copy.call->facts.find(group::call, "RunningBy");
-    return entry != nullptr && entry->text == "TestCases" && copy.call->shape(shape::escaped) != nullptr &&
-           !copy.call->step(step::run_tests).end && file_name(copy.path()) == file_name(wiped.path()) &&
+    return entry != nullptr && entry->text == "TestCases" && copy.shape(shape::escaped) != nullptr &&
+           !span_of(*copy.call, step::run_tests).end && file_name(copy.path()) == file_name(wiped.path()) &&
            platform::closeness(copy.call->source, wiped.call->source).value_or(0) > 0;
 }
 
-std::vector<Dossier> without_copies(const std::vector<const Trace*>& traces) {
-    std::vector<Dossier> kept;
+std::vector<RunFiles> without_copies(const std::deque<Dump>& dumps) {
+    std::vector<RunFiles> kept;
     std::map<std::string, std::size_t> places;
-    for (const Trace* trace : traces) {
-        const auto [place, is_new] = places.try_emplace(identity_of(*trace), kept.size());
-        Dossier& run = is_new ? kept.emplace_back(Dossier{.trace = trace}) : kept[place->second];
+    for (const Dump& each : dumps) {
+        const Dump* dump = &each;
+        const auto [place, is_new] = places.try_emplace(identity_of(*dump), kept.size());
+        RunFiles& run = is_new ? kept.emplace_back(RunFiles{.dump = dump}) : kept[place->second];
         if (is_new) continue;
-        if (extent_of(*trace) > extent_of(*run.trace)) std::swap(trace, run.trace);
-        run.copies.push_back(trace);
+        if (extent_of(*dump) > extent_of(*run.dump)) std::swap(dump, run.dump);
+        run.copies.push_back(dump);
     }
-    for (Dossier& wiped : kept) {
-        if (wiped.trace->call->shape(shape::wiped) == nullptr) continue;
-        const auto is_its_copy = [&](const Dossier& d) {
-            return d.trace != nullptr && was_wiped_to(*d.trace, *wiped.trace);
+    for (RunFiles& wiped : kept) {
+        if (wiped.dump->shape(shape::wiped) == nullptr) continue;
+        const auto is_its_copy = [&](const RunFiles& d) {
+            return d.dump != nullptr && was_wiped_to(*d.dump, *wiped.dump);
         };
         if (std::ranges::count_if(kept, is_its_copy) == 1)
-            std::ranges::find_if(kept, is_its_copy)->copies.push_back(std::exchange(wiped.trace, nullptr));
+            std::ranges::find_if(kept, is_its_copy)->copies.push_back(std::exchange(wiped.dump, nullptr));
     }
-    std::erase_if(kept, [](const Dossier& dossier) { return dossier.trace == nullptr; });
+    std::erase_if(kept, [](const RunFiles& run_files) { return run_files.dump == nullptr; });
     return kept;
 }
 
@@ -81,12 +82,12 @@ struct Nearness {
 
 class Whereabouts {
 public:
-    explicit Whereabouts(const std::vector<const Trace*>& traces) {
-        for (const Trace* trace : traces) {
-            if (trace->is_listing()) continue;
-            const Source& dump = trace->call->source;
-            batches_with_dumps_.insert(dump.batch);
-            folders_with_dumps_.emplace(dump.batch, dump.found_in);
+    explicit Whereabouts(const std::vector<const Dump*>& dumps) {
+        for (const Dump* dump : dumps) {
+            if (dump->is_listing()) continue;
+            const Source& file = dump->call->source;
+            batches_with_dumps_.insert(file.batch);
+            folders_with_dumps_.emplace(file.batch, file.found_in);
         }
     }
 
@@ -145,15 +146,15 @@ std::string tie_notice(const Source& dump, const Source& one, const Source& othe
         dump.name, one.name, other.name);
 }
 
-const Trace* listing_for(const Trace& run, const Whereabouts& places,
-                         const std::vector<const Trace*>& listings, std::vector<std::string>& notices) {
+const Dump* listing_for(const Dump& run, const Whereabouts& places, const std::vector<const Dump*>& listings,
+                        std::vector<std::string>& notices) {
     const Source& dump = run.call->source;
-    const auto rank = [&](const Trace& listing) -> std::optional<std::tuple<bool, bool, bool, std::size_t>> {
+    const auto rank = [&](const Dump& listing) -> std::optional<std::tuple<bool, bool, bool, std::size_t>> {
         const auto near = places.nearness(listing.call->source, dump);
         if (!near || (near->by_chance && !near->beside)) return std::nullopt;
         return std::tuple(near->together, near->beside, listing.path() == run.path(), near->shared);
     };
-    return best_of(listings, rank, [&](const Trace& one, const Trace& other) {
+    return best_of(listings, rank, [&](const Dump& one, const Dump& other) {
         notices.push_back(tie_notice(dump, one.call->source, other.call->source));
     });
 }
@@ -172,10 +173,11 @@ const Settings* settings_for(const Source& dump, const Whereabouts& places,
     });
 }
 
-std::vector<const Settings*> distinct_settings(const TraceFold& fold, std::vector<std::string>& notices) {
+std::vector<const Settings*> distinct_settings(const Dumps& files, std::vector<std::string>& notices) {
     std::vector<const Settings*> distinct;
     std::set<std::pair<std::uint32_t, std::string_view>> names;
-    for (const Settings* settings : fold.settings()) {
+    for (const Settings& file : files.settings) {
+        const Settings* settings = &file;
         if (!names.emplace(settings->source.batch, settings->source.name).second) continue;
         distinct.push_back(settings);
         for (const auto& [path, line] : settings->miscased) {
@@ -189,41 +191,42 @@ std::vector<const Settings*> distinct_settings(const TraceFold& fold, std::vecto
 
 }  // namespace
 
-std::vector<Dossier> pair_up(const TraceFold& fold, std::vector<std::string>& notices) {
-    std::vector<Dossier> dossiers = without_copies(fold.traces());
-    std::vector<const Trace*> traces;
-    std::ranges::transform(dossiers, std::back_inserter(traces), &Dossier::trace);
-    const auto settings = distinct_settings(fold, notices);
-    std::map<std::string_view, std::vector<const Trace*>> listings;
-    for (const Trace* trace : traces) {
-        if (trace->is_listing()) listings[file_name(trace->path())].push_back(trace);
+std::vector<RunFiles> pair_up(const Dumps& files, std::vector<std::string>& notices) {
+    std::vector<RunFiles> all_files = without_copies(files.all);
+    std::vector<const Dump*> dumps;
+    std::ranges::transform(all_files, std::back_inserter(dumps), &RunFiles::dump);
+    const auto settings = distinct_settings(files, notices);
+    std::map<std::string_view, std::vector<const Dump*>> listings;
+    for (const Dump* dump : dumps) {
+        if (dump->is_listing()) listings[file_name(dump->path())].push_back(dump);
     }
 
-    const Whereabouts places(traces);
-    std::set<const Trace*> paired;
-    for (Dossier& dossier : dossiers) {
-        const Trace& trace = *dossier.trace;
-        dossier.settings = settings_for(trace.call->source, places, settings, notices);
-        if (trace.is_listing() || trace.path().empty()) continue;
-        const auto& namesakes = listings[file_name(trace.path())];
-        dossier.listing = listing_for(trace, places, namesakes, notices);
+    const Whereabouts places(dumps);
+    std::set<const Dump*> paired;
+    for (RunFiles& run_files : all_files) {
+        const Dump& dump = *run_files.dump;
+        run_files.settings = settings_for(dump.call->source, places, settings, notices);
+        if (dump.is_listing() || dump.path().empty()) continue;
+        const auto& namesakes = listings[file_name(dump.path())];
+        run_files.listing = listing_for(dump, places, namesakes, notices);
         // A copy that was put aside has the listing that lies beside the dump itself.
-        for (const Trace* copy : dossier.copies) {
-            if (dossier.listing == nullptr) dossier.listing = listing_for(*copy, places, namesakes, notices);
+        for (const Dump* copy : run_files.copies) {
+            if (run_files.listing == nullptr)
+                run_files.listing = listing_for(*copy, places, namesakes, notices);
         }
-        paired.insert(dossier.listing);
-        std::ranges::copy_if(namesakes, std::back_inserter(dossier.other_listings), [&](const Trace* other) {
-            return other != dossier.listing && other->path() == trace.path() &&
-                   platform::closeness(other->call->source, trace.call->source);
+        paired.insert(run_files.listing);
+        std::ranges::copy_if(namesakes, std::back_inserter(run_files.other_listings), [&](const Dump* other) {
+            return other != run_files.listing && other->path() == dump.path() &&
+                   platform::closeness(other->call->source, dump.call->source);
         });
     }
-    std::erase_if(dossiers, [&](const Dossier& dossier) { return paired.contains(dossier.trace); });
-    return dossiers;
+    std::erase_if(all_files, [&](const RunFiles& run_files) { return paired.contains(run_files.dump); });
+    return all_files;
 }
 
-const Settings* settings_beside(const Source& file, const TraceFold& fold) {
+const Settings* settings_beside(const Source& file, const Dumps& files) {
     std::vector<std::string> untold;
-    return settings_for(file, Whereabouts({}), distinct_settings(fold, untold), untold);
+    return settings_for(file, Whereabouts({}), distinct_settings(files, untold), untold);
 }
 
 }  // namespace testtape::nunit

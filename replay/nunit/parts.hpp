@@ -9,16 +9,16 @@
 
 namespace testtape::nunit {
 
-Integrity check_integrity(const Trace& trace, const Filters& filters);
+Integrity check_integrity(const Dump& dump, const Filters& filters);
 End find_end(const AdapterRun& run);
 ListingCheck check_listing(const AdapterRun& run);
 Scenario find_scenario(const AdapterRun& run);
-std::vector<Case> gather_cases(const AdapterRun& run);
+void match_tests(AdapterRun& run);
 std::string label_of_selection(const AdapterRun& run);
 Rewrite find_rewrite(const AdapterRun& run);
 std::vector<ChainStep> build_call_chain(const AdapterRun& run);
 
-/// The number in one of a trace's facts.
-std::optional<std::size_t> count_in(const Trace& trace, std::string_view group, std::string_view name);
+/// The number in one of a dump's facts.
+std::optional<std::size_t> count_in(const Dump& dump, std::string_view group, std::string_view name);
 
 }  // namespace testtape::nunit

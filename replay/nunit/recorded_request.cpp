@@ -12,17 +12,17 @@ std::optional<Version> version_in(const Stated* stated) {
 
 /// From a discovery that testtape made itself, which knows the project's packages.
 std::optional<Version> package_version(const AdapterRun& run, std::string_view package) {
-    const Trace& trace = run.listing != nullptr ? *run.listing : *run.trace;
-    const Stated* own = trace.facts.find(vstest::package_group, package);
-    return version_in(own != nullptr ? own : trace.call->facts.find(vstest::package_group, package));
+    const Dump& dump = run.listing != nullptr ? *run.listing : *run.dump;
+    const Stated* own = dump.record->facts.find(vstest::package_group, package);
+    return version_in(own != nullptr ? own : dump.call->facts.find(vstest::package_group, package));
 }
 
 /// NUnit states its version from 3.13.
 Framework framework_of(const AdapterRun& run) {
-    for (const Trace* trace : {run.trace, run.listing}) {
-        const auto stated = trace != nullptr
-                                ? version_in(trace->facts.find(group::environment, "framework-version"))
-                                : std::nullopt;
+    for (const Dump* dump : {run.dump, run.listing}) {
+        const auto stated =
+            dump != nullptr ? version_in(dump->record->facts.find(group::environment, "framework-version"))
+                            : std::nullopt;
         if (stated) return {*stated};
     }
     return {package_version(run, vstest::framework_package).value_or(Version{3, 12})};
@@ -64,7 +64,7 @@ void take_selection(const AdapterRun& run, Request& request) {
     if (initial->is(FilterShape::Kind::list)) {
         const Tree* listed = run.listing_check.tree;
         selection.selected = NameReader(request).selection_behind(
-            initial->names, listed != nullptr ? *listed : run.trace->tree);
+            initial->names, listed != nullptr ? *listed : run.dump->tree);
         if (gives_initial(selection)) {
             request = std::move(selection);
             return;
@@ -91,7 +91,7 @@ Request request_of(const AdapterRun& run) {
         take_input_of_bare_dump(run, request);
     } else if (run.scenario.entry == Entry::tests) {
         auto& names = request.selected.emplace();
-        for (const Mention& test : run.trace->requested) names.push_back(test.full_name);
+        for (const Observation& test : run.dump->record->requested) names.push_back(test.full_name);
     } else {
         request.testing_platform = run.scenario.is("M");
         if ((run.scenario.is("M") || run.scenario.is("S")) && !request.design_mode())

@@ -26,8 +26,8 @@ struct Dimension {
 };
 
 std::vector<Dimension> dimensions_of(const AdapterRun& run, const Tree& tree) {
-    std::set<std::size_t> limits = {0, run.trace->requested.size(),
-                                    std::max(tree.cases(), run.trace->requested.size())};
+    std::set<std::size_t> limits = {0, run.dump->record->requested.size(),
+                                    std::max(tree.cases(), run.dump->record->requested.size())};
     if (const auto& picks = run.filters.converted) limits.insert(picks->names.size());
     Dimension limit{setting::select_limit, {std::to_string(default_select_limit)}};
     for (const std::size_t value : limits) limit.values.push_back(std::to_string(value));
@@ -130,7 +130,7 @@ private:
         }
         // An attempt compares each result, and a run may have many that its tree lacks.
         const std::size_t cost = std::max(best_.tree().nodes().size(),
-                                          best_.extent() == Extent::assembly ? run_->cases.size() : 0);
+                                          best_.extent() == Extent::assembly ? run_->tests.size() : 0);
         return fits || (attempts_ > 4 * dimensions_.size() && attempts_ * cost > node_budget);
     }
 
@@ -169,7 +169,7 @@ LimitRange limits_that_fit(const AdapterRun& run, const Derivation& derivation) 
         }
         return inside;
     };
-    const std::size_t most = std::max(derivation.tree().cases(), run.trace->requested.size());
+    const std::size_t most = std::max(derivation.tree().cases(), run.dump->record->requested.size());
     const std::size_t fitting = std::min(derivation.request.settings.select_limit().value_or(0), most);
     return {limit_fits(0) ? 0 : edge(fitting, 0),
             limit_fits(most) ? std::nullopt : std::optional(edge(fitting, most))};

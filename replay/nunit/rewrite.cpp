@@ -15,14 +15,14 @@ using Shape = FilterShape::Kind;
 /// The tests that the adapter holds against its limit: from 4.2, the explicit ones only if there are no
 /// others.
 std::size_t loaded(const AdapterRun& run) {
-    const Tree& tree = run.trace->tree;
+    const Tree& tree = run.dump->tree;
     const bool all = run.adapter.before({4, 2}) || tree.explicit_cases() == tree.cases();
     return all ? tree.cases() : tree.cases() - tree.explicit_cases();
 }
 
 /// `10 is above AssemblySelectLimit (5)`. The limit is named only if it bears out what happened.
 void blame_limit(const AdapterRun& run, std::optional<std::size_t> count, Rewrite& rewrite) {
-    const auto exceeded = [&](std::size_t limit) { return count.value_or(run.trace->tree.cases()) > limit; };
+    const auto exceeded = [&](std::size_t limit) { return count.value_or(run.dump->tree.cases()) > limit; };
     const auto limit = run.settings != nullptr ? run.settings->select_limit() : std::nullopt;
     std::string value = "set below its default";
     if (limit && exceeded(*limit)) {
@@ -43,12 +43,12 @@ Rewrite of_dropped(const AdapterRun& run) {
     using enum Rewrite::Kind;
     const auto& [request, initial, converted, final] = run.filters;
     Rewrite rewrite{dropped, "dropped the filter"};
-    if (!run.trace->requested.empty() && initial && initial->is(Shape::none)) {
+    if (!run.dump->record->requested.empty() && initial && initial->is(Shape::none)) {
         rewrite.action = "dropped the selection";
         rewrite.step = step::run_tests;
-        blame_limit(run,
-                    run.integrity.whole_input ? std::optional(run.trace->requested.size()) : std::nullopt,
-                    rewrite);
+        blame_limit(
+            run, run.integrity.whole_input ? std::optional(run.dump->record->requested.size()) : std::nullopt,
+            rewrite);
     } else if (converted && converted->is(Shape::none)) {
         blame_limit(run, std::nullopt, rewrite);
     } else if (request != nullptr && run.adapter.before({4, 2})) {
@@ -63,7 +63,7 @@ Rewrite of_blank(const AdapterRun& run) {
     using enum Rewrite::Kind;
     Rewrite rewrite{blanked, "emptied the filter"};
     if (!run.integrity.whole_tree) return rewrite;
-    rewrite.reason = run.trace->tree.cases() == 0
+    rewrite.reason = run.dump->tree.cases() == 0
                          ? "nothing matched, and an empty list means no filter"
                          : "ExplicitMode=None removed every match, and an empty list means no filter";
     return rewrite;
@@ -72,7 +72,7 @@ Rewrite of_blank(const AdapterRun& run) {
 std::string why_kept(const AdapterRun& run, const FilterShape& filter) {
     if (filter.has_category()) return "a category filter is not turned into names";
     if (filter.has_partition()) return "a partition is not turned into names";
-    return run.integrity.whole_tree && run.trace->tree.cases() == 0 ? "nothing matched" : "";
+    return run.integrity.whole_tree && run.dump->tree.cases() == 0 ? "nothing matched" : "";
 }
 
 Rewrite of_list(const AdapterRun& run, const FilterShape& list) {
@@ -86,7 +86,7 @@ Rewrite of_list(const AdapterRun& run, const FilterShape& list) {
     }
     if (by_vstest) return {listed, "listed the matches", "VSTest applied the filter, and not NUnit"};
     Rewrite rewrite{listed, "listed the matches"};
-    const Tree& tree = run.trace->tree;
+    const Tree& tree = run.dump->tree;
     if (run.integrity.whole_tree && tree.explicit_cases() > 0 &&
         list.names.size() + tree.explicit_cases() == tree.cases()) {
         rewrite.reason = fmt::format(
@@ -107,7 +107,7 @@ Rewrite classify(const AdapterRun& run) {
     if (!final) return {};
     if (final->is(Shape::none)) {
         const bool filtered = (request != nullptr && !run.scenario.is("S")) ||
-                              !run.trace->requested.empty() || (initial && !initial->is(Shape::none));
+                              !run.dump->record->requested.empty() || (initial && !initial->is(Shape::none));
         return filtered ? of_dropped(run) : Rewrite{no_filter, "nothing to change"};
     }
     if (final->is(Shape::blank)) return of_blank(run);
@@ -126,7 +126,7 @@ Rewrite find_rewrite(const AdapterRun& run) {
     std::vector<Evidence> filters;
     const auto cite = [&](const std::optional<FilterShape>& filter, std::string_view what) {
         if (filter)
-            filters.push_back(run.trace->at(filter->line, fmt::format("{} {}", what, filter->brief())));
+            filters.push_back(run.dump->at(filter->line, fmt::format("{} {}", what, filter->brief())));
     };
     cite(run.filters.initial, "Explore was given");
     if (run.scenario.reader == Reader::vstest)

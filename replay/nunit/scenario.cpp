@@ -13,15 +13,15 @@ constexpr std::string_view current_nunit = "CommandLineCurrentNUnit";
 constexpr std::string_view current_vstest = "CommandLineCurrentVSTest";
 constexpr std::string_view legacy = "CommandLineLegacy";
 
-Entry entry_of(const Trace& trace) {
-    if (trace.is_listing()) return Entry::discovery;
-    if (const Stated* by = trace.call->facts.find(group::call, "RunningBy")) {
+Entry entry_of(const Dump& dump) {
+    if (dump.is_listing()) return Entry::discovery;
+    if (const Stated* by = dump.call->facts.find(group::call, "RunningBy")) {
         if (by->text == "Sources") return Entry::sources;
         if (by->text == "TestCases") return Entry::tests;
     }
-    if (!trace.requested.empty()) return Entry::tests;
-    const bool by_sources =
-        trace.filter(stage::request) != nullptr || trace.call->facts.find(group::call, "RunType") != nullptr;
+    if (!dump.record->requested.empty()) return Entry::tests;
+    const bool by_sources = dump.record->filter(stage::request) != nullptr ||
+                            dump.call->facts.find(group::call, "RunType") != nullptr;
     return by_sources ? Entry::sources : Entry::unknown;
 }
 
@@ -29,17 +29,17 @@ class Classifier {
 public:
     explicit Classifier(const AdapterRun& run)
         : run_(&run),
-          trace_(run.trace),
-          run_type_(trace_->call->facts.find(group::call, "RunType")),
-          command_line_filter_(trace_->filters.find(stage::request)),
+          dump_(run.dump),
+          run_type_(dump_->call->facts.find(group::call, "RunType")),
+          command_line_filter_(dump_->record->filters.find(stage::request)),
           design_mode_(run.settings != nullptr ? run.settings->design_mode() : std::nullopt) {}
 
     [[nodiscard]] Scenario scenario() const {
-        Scenario scenario{
-            .entry = entry_of(*trace_),
-            .run_type = {.name = "run_type", .known = Known::inferred},
-            .execution_class = {.name = "execution_class", .known = Known::inferred},
-            .testing_platform = on_mtp() || trace_->facts.find(group::model, model::platform) != nullptr};
+        Scenario scenario{.entry = entry_of(*dump_),
+                          .run_type = {.name = "run_type", .known = Known::inferred},
+                          .execution_class = {.name = "execution_class", .known = Known::inferred},
+                          .testing_platform = on_mtp() || dump_->record->facts.find(
+                                                              group::model, model::platform) != nullptr};
         if (scenario.entry == Entry::discovery) return scenario;
         if (run_->bare_dump()) {
             if (scenario.entry == Entry::sources) label_before_4(scenario);
@@ -72,7 +72,7 @@ private:
 
     void label(Scenario& scenario) const {
         const auto& [request, initial, converted, final] = run_->filters;
-        if (trace_->call->shape(shape::mtp_filter) != nullptr || (design_mode_ == true && on_mtp())) {
+        if (dump_->shape(shape::mtp_filter) != nullptr || (design_mode_ == true && on_mtp())) {
             scenario.label = "M";
             scenario.reader = Reader::nunit;
         } else if (request != nullptr && run_type_is(ide)) {
@@ -82,7 +82,7 @@ private:
             scenario.reader = translated() ? Reader::nunit : Reader::vstest;
         } else if (initial && initial->is(FilterShape::Kind::none)) {
             scenario.label = unfiltered_label();
-        } else if (trace_->is_prediction() || (initial && (final || run_type_is(ide)))) {
+        } else if (dump_->is_prediction() || (initial && (final || run_type_is(ide)))) {
             // A filter string would have been written by now. Only M before 6.2 has one and does not write
             // it.
             if (run_type_ != nullptr || !may_be_mtp()) {
@@ -106,7 +106,7 @@ private:
         if (run_type_ != nullptr ? run_type_is(ide) : design_mode_ == true) return "S";
         // These two apply a filter string only after Explore.
         if ((run_type_is(legacy) || run_type_is(current_vstest)) && !run_->filters.final &&
-            !trace_->is_prediction())
+            !dump_->is_prediction())
             return std::nullopt;
         return "A";
     }
@@ -114,16 +114,16 @@ private:
     /// The engine's first event has the command line of the process that it runs in.
     [[nodiscard]] bool on_mtp() const {
         if (run_->adapter.before({5})) return false;
-        if (run_->account != nullptr) {
-            if (const auto said = run_->account->fact(platform::fact::platform)) return said.is("mtp");
+        if (run_->sources != nullptr) {
+            if (const auto said = run_->sources->fact(platform::fact::platform)) return said.is("mtp");
         }
-        const Stated* host = trace_->facts.find(group::run_start, "command-line");
+        const Stated* host = dump_->record->facts.find(group::run_start, "command-line");
         return host != nullptr && contains(host->text, " --server") && contains(host->text, " --client-port");
     }
 
     [[nodiscard]] bool may_be_mtp() const {
         if (run_->adapter.before({5})) return false;
-        const Stated* host = trace_->facts.find(group::run_start, "command-line");
+        const Stated* host = dump_->record->facts.find(group::run_start, "command-line");
         const bool has_where = run_->settings != nullptr && run_->settings->where() != nullptr;
         return !has_where && (host == nullptr || !contains(host->text, "testhost"));
     }
@@ -131,8 +131,7 @@ private:
     void find_run_type(Scenario& scenario) const {
         Detail& detail = scenario.run_type;
         if (run_type_ != nullptr) {
-            detail = {
-                detail.name, run_type_->text, Known::recorded, {trace_->at(run_type_->line, "RunType")}};
+            detail = {detail.name, run_type_->text, Known::recorded, {dump_->at(run_type_->line, "RunType")}};
         } else if (scenario.entry == Entry::tests || scenario.is("S")) {
             detail.value = ide;
         } else if (scenario.reader == Reader::nunit) {
@@ -154,7 +153,7 @@ private:
         } else if (command_line_filter_ != nullptr) {
             design_mode = false;
             detail.evidence = {
-                trace_->at(command_line_filter_->line, "only this class logs the filter string")};
+                dump_->at(command_line_filter_->line, "only this class logs the filter string")};
         } else if (design_mode) {
             detail.evidence = {run_->settings->evidence(setting::design_mode)};
         }
@@ -162,7 +161,7 @@ private:
     }
 
     const AdapterRun* run_;
-    const Trace* trace_;
+    const Dump* dump_;
     const Stated* run_type_;
     const Stated* command_line_filter_;
     std::optional<bool> design_mode_;
@@ -175,9 +174,10 @@ Scenario find_scenario(const AdapterRun& run) { return Classifier(run).scenario(
 std::string label_of_selection(const AdapterRun& run) {
     const bool own_tree =
         run.filters.initial && run.explored_everything() && !run.prefiltered() && run.integrity.whole_tree;
-    const bool unsure = std::ranges::any_of(run.cases, [](const Case& test) { return !test.asked; });
+    const bool unsure = std::ranges::any_of(run.tests, [](const TestCase& test) { return !test.asked; });
     if (unsure || (run.listing_check.tree == nullptr && !own_tree)) return "C/D";
-    return std::ranges::all_of(run.cases, [](const Case& test) { return test.asked == true; }) ? "C" : "D";
+    return std::ranges::all_of(run.tests, [](const TestCase& test) { return test.asked == true; }) ? "C"
+                                                                                                   : "D";
 }
 
 }  // namespace testtape::nunit

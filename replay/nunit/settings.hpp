@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "replay/nunit/trace.hpp"
+#include "engine/contracts/recording.hpp"
+#include "engine/store/statements.hpp"
 
 namespace testtape::nunit {
 

@@ -5,29 +5,43 @@
 
 namespace testtape::nunit {
 
-namespace {
-
-Node node_with(const Test& test, std::uint32_t line, auto&& text) {
-    return {.id = text(test.id),
-            .name = text(test.name),
-            .full_name = text(test.full_name),
-            .type = text(test.type),
-            .class_name = text(test.class_name),
-            .method_name = text(test.method_name),
-            .skip_reason = text(test.skip_reason),
+Node node_of(const Observation& test) {
+    return {.id = test.id,
+            .name = test.name,
+            .full_name = test.full_name,
+            .type = test.type,
+            .class_name = test.class_name,
+            .method_name = test.method_name,
+            .skip_reason = test.skip_reason,
             .properties = test.properties,
-            .line = line,
+            .line = test.line,
             .state = test.state,
             .suite = test.suite,
             .is_explicit = test.state == RunState::on_request};
 }
 
-}  // namespace
-
-Node node_of(const Test& test, std::uint32_t line, TextPool& pool) { return node_with(test, line, pool); }
+Tree::Tree(const Observations& found) {
+    nodes_.reserve(found.size());
+    for (const Observation& test : found) add(node_of(test), test.parent_id);
+}
 
 void Tree::add(const Test& test, std::uint32_t line) {
-    add(node_with(test, line, std::identity()), test.parent_id);
+    if (!texts_) texts_ = std::make_shared<TextPool>();
+    TextPool& texts = *texts_;
+    std::string properties;
+    for (const auto& [name, value] : test.properties) Fields::pack(name, value, properties);
+    add(node_of({.id = texts.add(test.id),
+                 .name = texts.add(test.name),
+                 .full_name = texts.add(test.full_name),
+                 .type = texts.add(test.type),
+                 .class_name = texts.add(test.class_name),
+                 .method_name = texts.add(test.method_name),
+                 .skip_reason = texts.add(test.skip_reason),
+                 .properties = Fields(texts.add(properties)),
+                 .line = line,
+                 .state = test.state,
+                 .suite = test.suite}),
+        test.parent_id);
 }
 
 void Tree::add(Node node, std::string_view parent_id) {
@@ -45,10 +59,17 @@ void Tree::add(Node node, std::string_view parent_id) {
     nodes_.push_back(std::move(node));
 }
 
+Tree Tree::copy() const {
+    Tree own;
+    own.nodes_.reserve(nodes_.size());
+    for (const Node& node : nodes_) own.add(test_of(node), node.line);
+    return own;
+}
+
 Test Tree::test_of(const Node& node) const {
     const Node* parent = parent_of(node);
     return {.id = node.id,
-            .parent_id = parent != nullptr ? parent->id : "",
+            .parent_id = parent != nullptr ? parent->id : Text(),
             .name = node.name,
             .full_name = node.full_name,
             .suite = node.suite,
@@ -57,7 +78,7 @@ Test Tree::test_of(const Node& node) const {
             .method_name = node.method_name,
             .state = node.state,
             .skip_reason = node.skip_reason,
-            .properties = node.properties};
+            .properties = node.properties.copy()};
 }
 
 }  // namespace testtape::nunit

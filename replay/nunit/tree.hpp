@@ -7,20 +7,21 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "engine/contracts/test.hpp"
-#include "replay/shared_text.hpp"
+#include "engine/store/observations.hpp"
 
 namespace testtape::nunit {
 
 struct Node {
-    SharedText id;
-    SharedText name;
-    SharedText full_name;
-    SharedText type;
-    SharedText class_name;
-    SharedText method_name;
-    SharedText skip_reason;
-    std::vector<Field> properties;
+    Text id;
+    Text name;
+    Text full_name;
+    Text type;
+    Text class_name;
+    Text method_name;
+    Text skip_reason;
+    Fields properties;
     std::optional<std::uint32_t> parent;  ///< An index into the tree's nodes.
     std::uint32_t line = 0;
     RunState state = RunState::unstated;
@@ -34,14 +35,21 @@ struct Node {
 };
 
 /// It has no parent yet.
-Node node_of(const Test& test, std::uint32_t line, TextPool& pool);
+Node node_of(const Observation& test);
 
 /// The suites and test cases that Explore gave, in document order.
 class Tree {
 public:
+    Tree() = default;
+    /// It has a node for each row, and refers to their store.
+    explicit Tree(const Observations& found);
+
     /// Parents come before their children.
     void add(Node node, std::string_view parent_id);
     void add(const Test& test, std::uint32_t line);
+
+    /// One that does not refer to a store.
+    [[nodiscard]] Tree copy() const;
 
     /// What `add` would make this node of.
     [[nodiscard]] Test test_of(const Node& node) const;
@@ -72,6 +80,7 @@ public:
 
 private:
     std::vector<Node> nodes_;
+    std::shared_ptr<TextPool> texts_;  ///< Of the nodes that were made from a Test.
     std::vector<std::uint32_t> open_suites_;
     std::size_t cases_ = 0;
     std::size_t explicit_cases_ = 0;

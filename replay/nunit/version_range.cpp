@@ -76,10 +76,10 @@ std::optional<std::string> VersionRange::text() const {
     return fmt::format("{} to {}", edge_text(oldest, false), edge_text(newest, true));
 }
 
-VersionRange infer_version(const Trace& trace) {
-    const Call& call = *trace.call;
+VersionRange infer_version(const Dump& dump) {
+    const Record& call = *dump.call;
     VersionRange range;
-    if (const Stated* modelled = trace.facts.find(group::model, model::adapter)) {
+    if (const Stated* modelled = dump.record->facts.find(group::model, model::adapter)) {
         range.oldest = range.newest = Version::parse(modelled->text).value_or(range.newest);
         range.exact = true;
         return range;
@@ -91,28 +91,28 @@ VersionRange infer_version(const Trace& trace) {
         const auto fitting = static_cast<std::size_t>(std::ranges::count_if(left, fits));
         if (fitting == 0 || fitting == left.size()) return;
         std::erase_if(left, [&](const Release& release) { return !fits(release); });
-        range.evidence.push_back(trace.at(line, std::string(shows)));
+        range.evidence.push_back(dump.at(line, std::string(shows)));
     };
 
     for (const Clue& clue : clues) {
-        if (const Stated* seen = call.shape(clue.shape)) {
+        if (const Stated* seen = dump.shape(clue.shape)) {
             narrow(seen->line, clue.shows,
                    [&](const Release& r) { return r.version >= clue.oldest && r.version <= clue.newest; });
         }
     }
     const Stated* entry = call.facts.find(group::call, "RunningBy");
-    const Stated* mismatch = call.shape(shape::mismatched_tag);
-    if (entry != nullptr && mismatch != nullptr && call.shape(shape::input_block) == nullptr) {
+    const Stated* mismatch = dump.shape(shape::mismatched_tag);
+    if (entry != nullptr && mismatch != nullptr && dump.shape(shape::input_block) == nullptr) {
         narrow(mismatch->line, "no input block comes before Explore, as up to 3.17",
                [](const Release& r) { return r.version < Version{4}; });
     }
-    if (const auto end = call.step(step::run_tests).end;
+    if (const auto end = span_of(call, step::run_tests).end;
         end && entry != nullptr && entry->text == "TestCases") {
         narrow(end->line,
                "the dump of selected tests survived the end of the run, which 6.2.0 does not allow",
                [](const Release& r) { return r.version > Version{6, 2, 0}; });
     }
-    if (const Stated* engine = trace.facts.find(group::run_start, "engine-version")) {
+    if (const Stated* engine = dump.record->facts.find(group::run_start, "engine-version")) {
         narrow(engine->line, fmt::format("the engine is {}", engine->text),
                [&](const Release& r) { return r.engine == engine->text; });
     }
@@ -121,8 +121,8 @@ VersionRange infer_version(const Trace& trace) {
     return range;
 }
 
-void narrow(VersionRange& range, const platform::Account& account) {
-    const platform::Said said = account.version(platform::version::adapter);
+void narrow(VersionRange& range, const platform::RunSources& sources) {
+    const platform::SourcedFact said = sources.version(platform::version::adapter);
     if (!said) return;
     const Version stated = Version::parse(said.text()).value_or(Version{});
     std::vector<Version> fitting;

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "replay/nunit/dump.hpp"
 #include "replay/nunit/releases.hpp"
-#include "replay/nunit/trace.hpp"
-#include "replay/platform/account.hpp"
+#include "replay/platform/run_sources.hpp"
 
 namespace testtape::nunit {
 
@@ -24,9 +24,9 @@ struct VersionRange {
     [[nodiscard]] std::optional<std::string> text() const;
 };
 
-VersionRange infer_version(const Trace& trace);
+VersionRange infer_version(const Dump& dump);
 
 /// Takes in the version that the adapter printed, or that its package has.
-void narrow(VersionRange& range, const platform::Account& account);
+void narrow(VersionRange& range, const platform::RunSources& sources);
 
 }  // namespace testtape::nunit

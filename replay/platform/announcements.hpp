@@ -18,6 +18,7 @@ inline constexpr std::string_view loaded = "loaded";    ///< and those of them t
 inline constexpr std::string_view discovery_method = "discovery-method";
 inline constexpr std::string_view gave_up = "gave-up";  ///< The exception that ended an assembly's run.
 inline constexpr std::string_view hung = "hung";        ///< The message with which --blame-hang ends a host.
+inline constexpr std::string_view unplaced = "unplaced";  ///< Marks the record that unplaced_of gives.
 }  // namespace announced
 
 struct Announcement {

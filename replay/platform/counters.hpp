@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "engine/support/text.hpp"
-#include "replay/platform/witness.hpp"
+#include "replay/platform/records.hpp"
 
 namespace testtape::platform {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "replay/platform/account.hpp"
+#include "replay/platform/run_sources.hpp"
 
 namespace testtape::platform {
 
@@ -20,16 +20,16 @@ enum class Ending : std::uint8_t {
 
 struct End {
     Ending how = Ending::unknown;
-    Said said;  ///< Of a run that ended early: the fullest statement of why.
+    SourcedFact said;  ///< Of a run that ended early: the fullest statement of why.
     /// The evidence does not say whether it was this run that broke off, or another of its command.
     bool shared = false;
-    Said after_hang;           ///< The message of a watchdog that ended the host.
+    SourcedFact after_hang;    ///< The message of a watchdog that ended the host.
     std::string_view meaning;  ///< If `said` is an exit code: what it stands for.
     bool killed = false;       ///< A signal from outside ended the host.
 
     [[nodiscard]] bool broke_off() const { return how > Ending::stopped; }
 };
 
-End end_of(const Account& account);
+End end_of(const RunSources& sources);
 
 }  // namespace testtape::platform

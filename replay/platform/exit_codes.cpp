@@ -32,16 +32,16 @@ ExitMeaning meaning_of_exit(std::string_view code) {
     return by_code.at(static_cast<std::size_t>(number));
 }
 
-Said application_exit(const Account& account) {
-    if (!account.fact(fact::platform).is("mtp")) return {};
-    Said code;
+SourcedFact application_exit(const RunSources& sources) {
+    if (!sources.fact(fact::platform).is("mtp")) return {};
+    SourcedFact code;
     // The log of a controller has the last word on the process that it watched.
-    for (const Witness* log : account.witnesses) {
-        const Said own{log, log->is(kind::mtp_log) ? log->fact(fact::exit_code) : nullptr};
+    for (const Record* log : sources.records) {
+        const SourcedFact own{log, log->is(kind::mtp_log) ? log->fact(fact::exit_code) : nullptr};
         if (own && (!code || log->fact(fact::process) != nullptr)) code = own;
     }
-    if (!code) code = account.own_fact(fact::host_exit_code);
-    if (!code && account.invocation->size() == 1) code = account.own_fact(fact::exit_code);
+    if (!code) code = sources.own_fact(fact::host_exit_code);
+    if (!code && sources.invocation->size() == 1) code = sources.own_fact(fact::exit_code);
     return code;
 }
 

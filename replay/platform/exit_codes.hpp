@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "replay/platform/account.hpp"
+#include "replay/platform/run_sources.hpp"
 
 // Microsoft.Testing.Platform gives its verdict as an exit code, which is the same in every language.
 
@@ -28,6 +28,6 @@ struct ExitMeaning {
 ExitMeaning meaning_of_exit(std::string_view code);
 
 /// The exit code of the run's own test application. Nothing under VSTest, or if no source has it.
-Said application_exit(const Account& account);
+SourcedFact application_exit(const RunSources& sources);
 
 }  // namespace testtape::platform

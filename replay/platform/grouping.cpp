@@ -23,10 +23,10 @@ std::string_view folder_of(const Source& source) {
 
 /// Two copies of a file, or two parts of a log that was rotated.
 bool repeats(const Marks& a, const Marks& b) {
-    if (a.witness == nullptr || b.witness == nullptr || a.witness->session == b.witness->session)
+    if (a.record == nullptr || b.record == nullptr || a.record->session_id == b.record->session_id)
         return false;
-    if (a.source->name == b.source->name && a.witness->begin == b.witness->begin &&
-        a.witness->end == b.witness->end)
+    if (a.source->name == b.source->name && a.record->begin == b.record->begin &&
+        a.record->end == b.record->end)
         return true;
     if (a.period && b.period && a.period->from == b.period->from && a.period->to == b.period->to) return true;
     return !a.runner_pid.empty() && a.runner_pid == b.runner_pid &&
@@ -59,11 +59,57 @@ Tie tie_between(const Group& one, const Group& other) {
             // another's.
             if (!conflicts(*a, *b).empty())
                 allowed = std::min(
-                    allowed, a->witness != nullptr && b->witness != nullptr ? Tie::in_conflict : Tie::none);
+                    allowed, a->record != nullptr && b->record != nullptr ? Tie::in_conflict : Tie::none);
         }
     }
     return best == Tie::proved ? best : std::min(best, allowed);
 }
+
+/// Finds the groups that one could be joined to, without a look at each. Two sources of one role are of one
+/// run only if one repeats the other, so a thousand result files of one assembly are no candidates for each
+/// other.
+class Candidates {
+public:
+    explicit Candidates(std::span<Group* const> groups) {
+        for (Group* group : groups) {
+            for (const Marks* marks : *group) {
+                by_role_[marks->role].push_back(group);
+                for (const std::string& key : repeat_keys(*marks)) by_key_[key].push_back(group);
+            }
+        }
+    }
+
+    /// In the order of the groups.
+    [[nodiscard]] std::vector<Group*> of(const Group& seeker) const {
+        std::vector<Group*> found;
+        if (seeker.empty()) return found;
+        for (const auto& [role, groups] : by_role_) {
+            if (role != seeker.front()->role) found.insert(found.end(), groups.begin(), groups.end());
+        }
+        for (const std::string& key : repeat_keys(*seeker.front())) {
+            if (const auto same = by_key_.find(key); same != by_key_.end())
+                found.insert(found.end(), same->second.begin(), same->second.end());
+        }
+        std::ranges::sort(found);
+        found.erase(std::ranges::unique(found).begin(), found.end());
+        return found;
+    }
+
+private:
+    /// Two that repeat each other share one of these.
+    static std::vector<std::string> repeat_keys(const Marks& marks) {
+        if (marks.record == nullptr) return {};
+        std::vector<std::string> keys = {
+            fmt::format("{} at {}", marks.source->name, marks.record->begin.value_or(0))};
+        if (marks.period)
+            keys.push_back(fmt::format("{} to {}", marks.period->from.count(), marks.period->to.count()));
+        if (!marks.runner_pid.empty()) keys.emplace_back(marks.runner_pid);
+        return keys;
+    }
+
+    std::map<std::string_view, std::vector<Group*>> by_role_;
+    TextMap<std::vector<Group*>> by_key_;
+};
 
 class Grouping {
 public:
@@ -71,15 +117,16 @@ public:
 
     /// Joins groups among `groups`, of which one must be in `seekers`.
     void join(std::span<Group* const> seekers, std::span<Group* const> groups) {
+        const Candidates candidates(groups);
         for (const Tie tie : {Tie::proved, Tie::beside, Tie::near, Tie::in_conflict}) {
-            for (Group* seeker : seekers) join(*seeker, groups, tie);
+            for (Group* seeker : seekers) join(*seeker, candidates, tie);
         }
     }
 
 private:
-    static std::vector<Group*> partners(const Group& seeker, std::span<Group* const> groups, Tie tie) {
+    static std::vector<Group*> partners(const Group& seeker, const Candidates& groups, Tie tie) {
         std::vector<Group*> found;
-        std::ranges::copy_if(groups, std::back_inserter(found),
+        std::ranges::copy_if(groups.of(seeker), std::back_inserter(found),
                              [&](const Group* group) { return tie_between(seeker, *group) >= tie; });
         return found;
     }
@@ -92,10 +139,10 @@ private:
         return rival != partners.end() ? *rival : nullptr;
     }
 
-    void join(Group& seeker, std::span<Group* const> groups, Tie tie) {
+    void join(Group& seeker, const Candidates& groups, Tie tie) {
         const auto found = partners(seeker, groups, tie);
         const bool of_whole_session = std::ranges::all_of(
-            seeker, [](const Marks* marks) { return marks->assembly.empty() && marks->witness != nullptr; });
+            seeker, [](const Marks* marks) { return marks->assembly.empty() && marks->record != nullptr; });
         if (of_whole_session && found.size() > 1 && (tie == Tie::proved || in_one_session(found))) {
             for (Group* partner : found) partner->insert(partner->end(), seeker.begin(), seeker.end());
             return seeker.clear();
@@ -113,9 +160,9 @@ private:
     static bool in_one_session(const std::vector<Group*>& groups) {
         return std::ranges::any_of(*groups.front(), [&](const Marks* first) {
             const auto is_sibling = [&](const Marks* marks) {
-                return marks->witness != nullptr && marks->witness->session == first->witness->session;
+                return marks->record != nullptr && marks->record->session_id == first->record->session_id;
             };
-            return first->witness != nullptr && std::ranges::all_of(groups, [&](const Group* g) {
+            return first->record != nullptr && std::ranges::all_of(groups, [&](const Group* g) {
                        return std::ranges::any_of(*g, is_sibling);
                    });
         });

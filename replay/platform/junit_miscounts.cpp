@@ -45,8 +45,8 @@ struct Habits {
     bool lists_todos = false;      ///< Jest does so as passed in no time, and does not count them.
 };
 
-Habits habits_of(const Witness& run) {
-    const Stated* stated = run.facts.find(results::group::file, results::fact::title);
+Habits habits_of(const Record& run) {
+    const Stated* stated = run.fact(results::group::file, results::fact::title);
     const std::string_view title = stated != nullptr ? stated->text : std::string_view();
     const bool is_mocha = title == "Mocha Tests" ||
                           (!run.suite_results.empty() && run.suite_results.front().name == "Root Suite");
@@ -56,7 +56,7 @@ Habits habits_of(const Witness& run) {
 }
 
 /// Of gotestsum, Mocha and Jest.
-bool is_stand_in(const Reported& test) {
+bool is_stand_in(const Observation& test) {
     return test.name == "TestMain" || contains(test.name, "\" hook") ||
            contains(test.name, "Test execution failure:") ||
            contains(test.full_name, "Test suite failed to run");
@@ -67,7 +67,7 @@ struct Namesakes {
     std::int64_t seen = 0;
 };
 
-ListedCases listed_of(const Reported& test, const Namesakes& namesakes) {
+ListedCases listed_of(const Observation& test, const Namesakes& namesakes) {
     const auto one_if = [](bool holds) -> std::int64_t { return holds ? 1 : 0; };
     const bool failed = test.outcome == Outcome::failed;
     const bool is_error = test.status == "error";
@@ -77,25 +77,27 @@ ListedCases listed_of(const Reported& test, const Namesakes& namesakes) {
             .skipped = one_if(test.outcome == Outcome::skipped),
             .repeats = one_if(namesakes.seen > 0),
             .repeated_failures = one_if(failed && namesakes.all > 1),
-            .extra_marks = std::ranges::count(test.label, ' '),
+            .extra_marks = std::ranges::count(test.label.view(), ' '),
             .teardowns = one_if(is_error && contains(test.message, "teardown")),
             .stand_ins = one_if(failed && is_stand_in(test)),
             .instant_passes = one_if(test.outcome == Outcome::passed && test.duration == Ticks()),
             .reruns = one_if(contains(test.label, "rerun") || contains(test.label, "flaky"))};
 }
 
-std::string parent_of(const Reported& result) {
-    const auto point = result.id.rfind('.');
-    return result.id.substr(0, point == std::string::npos ? 0 : point);
+std::string parent_of(const Observation& result) {
+    const auto point = result.id.view().rfind('.');
+    return std::string(result.id.view().substr(0, point == std::string::npos ? 0 : point));
 }
 
 /// The tests that are directly in each suite, by its id.
-TextMap<ListedCases> list_by_suite(const Witness& run) {
-    const auto key_of = [](const Reported& test) { return parent_of(test) + ' ' + test.full_name; };
+TextMap<ListedCases> list_by_suite(const Record& run) {
+    const auto key_of = [](const Observation& test) {
+        return parent_of(test) + ' ' + std::string(test.full_name);
+    };
     TextMap<Namesakes> names;
-    for (const Reported& test : run.results) ++names[key_of(test)].all;
+    for (const Observation& test : run.results) ++names[key_of(test)].all;
     TextMap<ListedCases> by_suite;
-    for (const Reported& test : run.results) {
+    for (const Observation& test : run.results) {
         Namesakes& namesakes = names[key_of(test)];
         by_suite[parent_of(test)].add(listed_of(test, namesakes));
         ++namesakes.seen;
@@ -142,14 +144,14 @@ void check(Counters& counters, const Habits& habits, const ListedCases& listed, 
 }
 
 /// Checks each suite of a run, and gives all that the run lists.
-ListedCases check_suites(const Witness& run, std::vector<Stated>& found) {
+ListedCases check_suites(const Record& run, std::vector<Stated>& found) {
     const Habits habits = habits_of(run);
     TextMap<ListedCases> own = list_by_suite(run);
     TextMap<ListedCases> nested;
     for (std::size_t i = 0; i < std::min(run.suite_results.size(), run.totals.size()); ++i) {
-        const Reported& suite = run.suite_results[i];
+        const Observation& suite = run.suite_results[i];
         const bool needs_name = !suite.name.empty() && run.totals.size() > 1;
-        Counters counters(run.totals[i], needs_name ? "its suite " + suite.name : "it", found);
+        Counters counters(run.totals[i], needs_name ? fmt::format("its suite {}", suite.name) : "it", found);
         const ListedCases inner = nested[suite.id];
         ListedCases listed = own[suite.id];
         listed.add(inner);
@@ -168,17 +170,17 @@ ListedCases check_suites(const Witness& run, std::vector<Stated>& found) {
 
 }  // namespace
 
-std::vector<Stated> junit_miscounts(std::span<const Witness* const> session) {
+std::vector<Stated> junit_miscounts(std::span<const Record* const> session) {
     std::vector<Stated> found;
     ListedCases all;
-    for (const Witness* run : session) {
-        if (run->facts.find(results::group::file, results::fact::unit) != nullptr) return {};
+    for (const Record* run : session) {
+        if (run->fact(results::group::file, results::fact::unit) != nullptr) return {};
         all.add(check_suites(*run, found));
     }
     if (!found.empty()) return found;
-    // A file without suites has no run, so its totals are the witness's own.
-    const Witness& first = *session.front();
-    for (const StatedTotals& totals : first.id == 0 ? first.totals : first.session_totals) {
+    // A file without suites has no run, so its totals are the record's own.
+    const Record& first = *session.front();
+    for (const StatedTotals& totals : first.id == 0 ? std::span(first.totals) : session_totals(first)) {
         Counters counters(totals, "it", found);
         // Newman has no other counter here than that of its requests, each of which is a suite.
         if (totals.counts.size() == 1 && all.suites > 0 && totals.find("tests") == all.suites) continue;

@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "replay/platform/witness.hpp"
+#include "replay/platform/records.hpp"
 
 namespace testtape::platform {
 
 /// miscounts() for a JUnit file, each of whose suites has totals of its own.
-std::vector<Stated> junit_miscounts(std::span<const Witness* const> session);
+std::vector<Stated> junit_miscounts(std::span<const Record* const> session);
 
 }  // namespace testtape::platform

@@ -34,62 +34,62 @@ std::string_view pid_in(const Stated* stated) {
 bool differ(std::string_view a, std::string_view b) { return !a.empty() && !b.empty() && a != b; }
 
 /// A TRX file files the results of two copies of an assembly under the first.
-std::size_t distinct_with(Outcome outcome, const std::vector<Reported>& results) {
+std::size_t distinct_with(Outcome outcome, const Observations& results) {
     std::set<std::pair<std::string_view, std::string_view>> tests;
-    for (const Reported& result : results) {
+    for (const Observation& result : results) {
         if (result.outcome == outcome) tests.emplace(result.id, result.name);
     }
     return tests.size();
 }
 
 /// Older writers count the parent of data rows as a test.
-void claim_count(const Witness& witness, About about, Outcome outcome, std::string_view word, Marks& marks) {
-    const auto with_outcome = [&](const std::vector<Reported>& results) {
-        return static_cast<std::size_t>(std::ranges::count(results, outcome, &Reported::outcome));
+void claim_count(const Record& record, About about, Outcome outcome, std::string_view word, Marks& marks) {
+    const auto with_outcome = [&](const Observations& results) {
+        return static_cast<std::size_t>(std::ranges::count(results, outcome, &Observation::outcome));
     };
     Claim claim{.about = about};
     std::size_t stated = 0;
-    std::uint32_t line = witness.results.empty() ? witness.end.value_or(0) : witness.results.front().line;
-    if (const StatedTotals* summary = witness.summary(); summary != nullptr && witness.is(kind::console)) {
+    std::uint32_t line = record.results.empty() ? record.end.value_or(0) : record.results.front().line;
+    if (const StatedTotals* summary = summary_of(record); summary != nullptr && record.is(kind::console)) {
         stated = claim.low = claim.high =
             static_cast<std::size_t>(std::max<std::int64_t>(0, summary->find(word).value_or(0)));
         line = summary->line;
-    } else if (witness.has_all_results()) {
-        stated = claim.low = claim.high = with_outcome(witness.results);
-        if (witness.is(kind::trx)) {
-            claim.high += with_outcome(witness.suite_results);
-            claim.low = distinct_with(outcome, witness.results);
+    } else if (has_all_results(record)) {
+        stated = claim.low = claim.high = with_outcome(record.results);
+        if (record.is(kind::trx)) {
+            claim.high += with_outcome(record.suite_results);
+            claim.low = distinct_with(outcome, record.results);
         }
     } else {
         return;
     }
-    claim.evidence = witness.at(line, fmt::format("{} {}", counted(stated, "test"), word));
+    claim.evidence = record.at(line, fmt::format("{} {}", counted(stated, "test"), word));
     marks.claims.push_back(std::move(claim));
 }
 
-void add_claims(const Witness& witness, Marks& marks) {
+void add_claims(const Record& record, Marks& marks) {
     const auto claim = [&](About about, std::string_view text, const Stated& at, std::string shows) {
-        marks.claims.push_back({about, std::string(text), 0, 0, witness.at(at.line, std::move(shows))});
+        marks.claims.push_back({about, std::string(text), 0, 0, record.at(at.line, std::move(shows))});
     };
-    const auto own = [&](std::string_view name) { return witness.own_facts.find(group::run, name); };
-    if (const auto& filter = witness.filter; filter && witness.fact(fact::filter_cut) == nullptr)
+    const auto own = [&](std::string_view name) { return own_fact_of(record, name); };
+    if (const Stated* filter = filter_of(record);
+        filter != nullptr && record.fact(fact::filter_cut) == nullptr)
         claim(About::filter, filter->text, *filter, "the filter was " + filter->text);
-    if (const Stated* adapter = witness.own_facts.find(group::version, version::adapter))
+    if (const Stated* adapter = own_fact_of(record, group::version, version::adapter))
         claim(About::adapter, adapter->text, *adapter, "the adapter was " + adapter->text);
     if (const Stated* scope = own(announced::scope))
         claim(About::scope, scope->text, *scope, fmt::format("the adapter looked for {} tests", scope->text));
     if (const Stated* matched = own(announced::matched))
         claim(About::matched, matched->text, *matched, "the number of tests found was " + matched->text);
     if (const Stated* threw = own(fact::threw);
-        threw != nullptr && own(announced::scope) == nullptr && witness.results.empty())
+        threw != nullptr && own(announced::scope) == nullptr && record.results.empty())
         claim(About::explored, "no", *threw, "the adapter failed before it looked for tests");
     if (const Stated* crashed = own(fact::crashed))
         claim(About::finished, "no", *crashed, "the host crashed");
-    if (!witness.shows_reported() || witness.is_listing() ||
-        (marks.assembly.empty() && witness.results.empty()))
+    if (!shows_reported(record) || is_listing(record) || (marks.assembly.empty() && record.results.empty()))
         return;
-    claim_count(witness, About::passed, Outcome::passed, count::passed, marks);
-    claim_count(witness, About::failed, Outcome::failed, count::failed, marks);
+    claim_count(record, About::passed, Outcome::passed, count::passed, marks);
+    claim_count(record, About::failed, Outcome::failed, count::failed, marks);
 }
 
 bool overlap(const Claim& a, const Claim& b) {
@@ -122,20 +122,20 @@ Likeness by_times(const Marks& a, const Marks& b) {
 
 }  // namespace
 
-Marks marks_of(const Witness& witness) {
-    Marks marks{.source = &witness.source,
-                .witness = &witness,
-                .role = witness.source.kind + std::string(text_of(witness.fact(fact::process))),
-                .assembly = witness.assembly ? witness.assembly->text : std::string_view(),
-                .period = witness.period,
-                .open_start = !witness.begin,
-                .open_end = !witness.end,
-                .runner_pid = text_of(witness.fact(fact::runner_pid)),
-                .host_pid = pid_in(witness.own_facts.find(group::run, fact::host_pid))};
+Marks marks_of(const Record& record) {
+    Marks marks{.source = &record.source,
+                .record = &record,
+                .role = record.source.kind + std::string(text_of(record.fact(fact::process))),
+                .assembly = text_of(assembly_of(record)),
+                .period = record.period,
+                .open_start = !record.begin,
+                .open_end = !record.end,
+                .runner_pid = text_of(record.fact(fact::runner_pid)),
+                .host_pid = pid_in(own_fact_of(record, fact::host_pid))};
     marks.target_framework = target_framework_in(marks.assembly);
-    if (marks.target_framework.empty() && witness.is(kind::console))
-        marks.target_framework = text_of(witness.own_facts.find(group::version, version::target_framework));
-    add_claims(witness, marks);
+    if (marks.target_framework.empty() && record.is(kind::console))
+        marks.target_framework = text_of(own_fact_of(record, group::version, version::target_framework));
+    add_claims(record, marks);
     return marks;
 }
 

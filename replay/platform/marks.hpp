@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "replay/platform/witness.hpp"
+#include "replay/platform/records.hpp"
 
 // What tells one run from another. No file names its run, so it takes paths, times, processes and counts.
 
@@ -25,9 +25,9 @@ struct Claim {
 
 struct Marks {
     const Source* source = nullptr;
-    const Witness* witness = nullptr;  ///< Null for an adapter's own record of a run.
-    std::string role;                  ///< A run has one source of each, apart from copies and parts.
-    std::string_view assembly;         ///< Empty if it is not named.
+    const Record* record = nullptr;  ///< Null for an adapter's own record of a run.
+    std::string role;                ///< A run has one source of each, apart from copies and parts.
+    std::string_view assembly;       ///< Empty if it is not named.
     std::string target_framework;
     std::optional<Period> period;
     bool open_start = false;  ///< The run may have begun before the period,
@@ -37,7 +37,7 @@ struct Marks {
     std::vector<Claim> claims;
 };
 
-Marks marks_of(const Witness& witness);
+Marks marks_of(const Record& record);
 
 enum class Likeness : std::uint8_t { apart, unknown, same };
 

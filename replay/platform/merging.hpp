@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "replay/platform/account.hpp"
+#include "replay/platform/run_sources.hpp"
 
 namespace testtape::platform {
 
@@ -21,12 +21,12 @@ class Merger {
 public:
     /// What became of an adapter's own record.
     struct Placing {
-        const Account* account = nullptr;
+        const RunSources* sources = nullptr;
         std::optional<Staleness> stale;
     };
 
-    /// `records` are the adapters' own, of runs. Adds to `notices` what it could not settle.
-    Merger(std::span<const Witness* const> witnesses, std::vector<Marks> records,
+    /// `own_records` are the adapters' own, of runs. Adds to `notices` what it could not settle.
+    Merger(std::span<const Record* const> records, std::vector<Marks> own_records,
            std::vector<std::string>& notices);
     Merger(const Merger&) = delete;
     Merger& operator=(const Merger&) = delete;
@@ -38,24 +38,24 @@ public:
     [[nodiscard]] const std::vector<Placing>& placings() const { return placings_; }
 
     /// The runs of which no adapter left a record, and the listings that belong to no run.
-    [[nodiscard]] const std::vector<const Account*>& others() const { return others_; }
+    [[nodiscard]] const std::vector<const RunSources*>& others() const { return others_; }
 
 private:
     using Group = std::vector<const Marks*>;
 
-    void add_account(const Group& group);
+    void add_sources(const Group& group);
     void find_stale_records(const std::vector<Group>& groups);
     void add_listings(std::span<const Marks> listings);
-    void add_apart(std::span<const Witness* const> witnesses);
-    void add_commands(std::span<const Witness* const> commands);
+    void add_apart(std::span<const Record* const> records);
+    void add_commands(std::span<const Record* const> commands);
     void find_invocations();
     void find_neighbours();
 
     std::vector<Marks> marks_;  ///< The records first.
-    std::deque<Account> accounts_;
-    std::deque<std::vector<const Account*>> invocations_;
+    std::deque<RunSources> runs_;
+    std::deque<std::vector<const RunSources*>> invocations_;
     std::vector<Placing> placings_;
-    std::vector<const Account*> others_;
+    std::vector<const RunSources*> others_;
 };
 
 }  // namespace testtape::platform

@@ -12,42 +12,42 @@
 namespace testtape::platform {
 namespace {
 
-using Witnesses = std::span<const Witness* const>;
+using Records = std::span<const Record* const>;
 
 /// The results that some totals are about.
 class Listed {
 public:
-    explicit Listed(Witnesses runs) : runs_(runs) {}
+    explicit Listed(Records runs) : runs_(runs) {}
 
-    [[nodiscard]] std::int64_t tests(auto is) const { return count(&Witness::results, is); }
-    [[nodiscard]] std::int64_t suites(auto is) const { return count(&Witness::suite_results, is); }
+    [[nodiscard]] std::int64_t tests(auto is) const { return count(&Record::results, is); }
+    [[nodiscard]] std::int64_t suites(auto is) const { return count(&Record::suite_results, is); }
 
     /// Assemblies that failed before they had any test.
     [[nodiscard]] std::int64_t unloaded() const {
-        return std::ranges::count_if(runs_, [](const Witness* run) {
+        return std::ranges::count_if(runs_, [](const Record* run) {
             return run->results.empty() && !run->suite_results.empty() &&
                    run->suite_results.back().outcome == Outcome::failed;
         });
     }
 
 private:
-    [[nodiscard]] std::int64_t count(std::vector<Reported> Witness::* list, auto is) const {
+    [[nodiscard]] std::int64_t count(Observations Record::* list, auto is) const {
         std::int64_t sum = 0;
-        for (const Witness* run : runs_) sum += std::ranges::count_if(run->*list, is);
+        for (const Record* run : runs_) sum += std::ranges::count_if(run->*list, is);
         return sum;
     }
 
-    Witnesses runs_;
+    Records runs_;
 };
 
-constexpr auto any = [](const Reported&) { return true; };
+constexpr auto any = [](const Observation&) { return true; };
 
 auto with(Outcome outcome) {
-    return [=](const Reported& result) { return result.outcome == outcome; };
+    return [=](const Observation& result) { return result.outcome == outcome; };
 }
 
 auto with(std::string_view status) {
-    return [=](const Reported& result) { return result.status == status; };
+    return [=](const Observation& result) { return result.status == status; };
 }
 
 void check_trx(Counters& counters, const Listed& listed) {
@@ -101,12 +101,12 @@ void check_nunit3(Counters& counters, const Listed& listed) {
     counters.check("inconclusive test", {"inconclusive"}, Tally(listed.tests(with("Inconclusive"))));
 }
 
-void check_xunit(Counters& counters, const Listed& listed, const Witness& run) {
+void check_xunit(Counters& counters, const Listed& listed, const Record& run) {
     // Version 1 counts a class that fails as a test. Version 3 counts explicit tests, which its file in the
     // format of version 1 does not list.
     const std::int64_t classes = listed.suites(with(Outcome::failed));
     const std::int64_t not_run = listed.tests(with(Outcome::not_run));
-    const Stated* writer = run.facts.find(results::group::file, results::fact::test_framework);
+    const Stated* writer = run.fact(results::group::file, results::fact::test_framework);
     const bool hides =
         writer != nullptr && writer->text.starts_with("xUnit.net v3") && !counters.sum({"not-run"});
     const std::int64_t unlisted = hides ? counters.sum({"total"}).value_or(0) : 0;
@@ -117,9 +117,9 @@ void check_xunit(Counters& counters, const Listed& listed, const Witness& run) {
     counters.check("skipped test", {"skipped"}, Tally(listed.tests(with(Outcome::skipped))));
 }
 
-void check(const StatedTotals& totals, Witnesses runs, std::vector<Stated>& found) {
+void check(const StatedTotals& totals, Records runs, std::vector<Stated>& found) {
     Counters counters(totals, "it", found);
-    const Witness& first = *runs.front();
+    const Record& first = *runs.front();
     if (first.is(kind::trx)) check_trx(counters, Listed(runs));
     if (first.is(kind::nunit2)) check_nunit2(counters, Listed(runs));
     if (first.is(kind::nunit3)) check_nunit3(counters, Listed(runs));
@@ -128,17 +128,17 @@ void check(const StatedTotals& totals, Witnesses runs, std::vector<Stated>& foun
 
 }  // namespace
 
-std::vector<Stated> miscounts(Witnesses session) {
+std::vector<Stated> miscounts(Records session) {
     // What a damaged file lacks may be in the part that was lost.
     if (session.empty() || !session.front()->damage.empty()) return {};
     if (session.front()->is(kind::junit)) return junit_miscounts(session);
     std::vector<Stated> found;
-    for (const Witness* const& run : session) {
+    for (const Record* const& run : session) {
         for (const StatedTotals& totals : run->totals) check(totals, {&run, 1}, found);
     }
     // The totals of the file mostly repeat a fault in those of an assembly.
     if (!found.empty()) return found;
-    for (const StatedTotals& totals : session.front()->session_totals) check(totals, session, found);
+    for (const StatedTotals& totals : session_totals(*session.front())) check(totals, session, found);
     return found;
 }
 

@@ -13,13 +13,12 @@ namespace testtape::fuzz {
 namespace {
 
 const nunit::Tree& greenhouse() {
-    static nunit::Casebook casebook;
-    static const nunit::Study study = [] {
-        Intake({nunit::dump_format()}, casebook).read("corpora/runs/6.3.1/A");
-        std::vector<std::string> notices;
-        return nunit::study(casebook.bind(notices).dumps().at(0), {}, notices);
+    static const nunit::Dumps dumps = [] {
+        Analysis analysis({});
+        Intake({nunit::dump_format()}, analysis).read("corpora/runs/6.3.1/A");
+        return nunit::Dumps(analysis.store());
     }();
-    return study.derivation->tree();
+    return dumps.all.front().tree;
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ void take_messages(std::string_view input) {
             case 1: return hear_vstest(bytes);
             case 2: return hear_application(bytes);
             case 3: return use_files("messages\n" + std::string(input), {python::messages_format()});
-            case 4: vstest::run_request(vstest::Addressee::host, vstest::decode(input).tests, ""); return;
+            case 4: vstest::run_request({}, vstest::decode(input).tests, ""); return;
             case 5: mtp::run_request(mtp::decode(input).nodes); return;
             default: return hear_python(input);
         }

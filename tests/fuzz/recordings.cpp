@@ -27,11 +27,8 @@ public:
 };
 
 Report report_on(const Reader& read_into) {
-    std::vector<std::unique_ptr<Analyzer>> analyzers;
-    analyzers.push_back(nunit::make_analyzer());
-    analyzers.push_back(run::make_analyzer());
-    analyzers.push_back(reqnroll::make_analyzer());
-    Analysis analysis(std::move(analyzers));
+    Analysis analysis({nunit::make_analyzer(), run::make_analyzer(), reqnroll::make_analyzer()},
+                      Details::all);
     read_into(analysis);
     return analysis.report();
 }
@@ -46,11 +43,12 @@ void redact(const Reader& read_into, bool all_names) {
 }
 
 void replay(const Reader& read_into) {
-    nunit::Casebook casebook;
-    read_into(casebook);
+    Analysis analysis({nunit::make_analyzer()});
+    read_into(analysis);
     std::vector<std::string> notices;
-    for (const nunit::Dossier& dossier : casebook.bind(notices).dumps())
-        nunit::diagnose_with_replay(nunit::study(dossier, {}, notices));
+    const nunit::JoinedRuns joined(analysis.store(), notices);
+    for (const nunit::RunFiles& run_files : joined.dumps())
+        nunit::diagnose_with_replay(nunit::study(run_files, {}, notices));
 }
 
 /// Whatever was read must come back from a tape.

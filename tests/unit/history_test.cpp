@@ -8,11 +8,21 @@ namespace {
 using Question = History::Question;
 using TestNames = std::vector<std::string>;
 
-TestCase passing(const std::string& name, int seconds = 1) {
-    return {.name = name, .outcome = Outcome::passed, .duration = std::chrono::seconds(seconds)};
+TestCase with_result(const std::string& name, const Result& result) {
+    static TextPool texts;
+    static Record record({}, "", texts);
+    record.results.add({.full_name = name}, result, 0, false);
+    TestCase test{.name = record.results.back().full_name,
+                  .report = record.results.ref(record.results.size() - 1)};
+    judge(test, {});
+    return test;
 }
 
-TestCase failing(const std::string& name) { return {.name = name, .outcome = Outcome::failed}; }
+TestCase passing(const std::string& name, int seconds = 1) {
+    return with_result(name, {.outcome = Outcome::passed, .duration = std::chrono::seconds(seconds)});
+}
+
+TestCase failing(const std::string& name) { return with_result(name, {.outcome = Outcome::failed}); }
 
 /// Runs of one suite, a second apart.
 struct PastRuns {
@@ -68,7 +78,7 @@ TEST_CASE_METHOD(PastRuns, "Two cases of one name that differ are neither flaky 
 
 TEST_CASE_METHOD(PastRuns, "Skips and predictions are no part of history", "[history]") {
     add({passing("A")});
-    add({{.name = "A", .outcome = Outcome::skipped}});
+    add({with_result("A", {.outcome = Outcome::skipped})});
     add({failing("A")});
     add({passing("A")}).run.steps.front().known = Known::predicted;
     CHECK(history().runs() == 2);

@@ -4,32 +4,14 @@
 #include <map>
 
 #include "analyzers/reports/json_writer.hpp"
-#include "engine/support/namesakes.hpp"
+#include "engine/store/namesakes.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/spool.hpp"
-#include "replay/shared_text.hpp"
+
 #include "tests/unit/support.hpp"
 
 namespace testtape::testing {
 namespace {
-
-TEST_CASE("A shared text acts as its string, and outlives its pool", "[lean]") {
-    SharedText kept;
-    {
-        TextPool pool;
-        kept = pool("Shop.Cart");
-        CHECK(pool(std::string("Shop.") + "Cart").data() == kept.data());
-        CHECK(pool("Shop.Car").data() != kept.data());
-        CHECK(pool("").empty());
-        pool.forget();
-        CHECK(pool("Shop.Cart").data() != kept.data());
-    }
-    CHECK(kept == "Shop.Cart");
-    CHECK(kept < SharedText("Shop.D"));
-    CHECK("<" + kept + '.' + kept == "<Shop.Cart.Shop.Cart");
-    CHECK(kept + kept == "Shop.CartShop.Cart");
-    CHECK(kept.substr(kept.rfind('.') + 1) == "Cart");
-}
 
 TEST_CASE("A spool gives back its events, over several blocks and more than once", "[lean]") {
     Recording run;

@@ -19,7 +19,7 @@ bool matches(const Expression& clause, const Node& node) {
     const auto equals = [&](const std::string& text) {
         return clause.regex ? contains(text, clause.value) : text == clause.value;
     };
-    if (clause.element == "cat") return std::ranges::any_of(node.properties, equals, &Field::value);
+    if (clause.element == "cat") return std::ranges::any_of(node.properties.copy(), equals, &Field::value);
     return equals(clause.element == "name" ? node.name : node.full_name);
 }
 

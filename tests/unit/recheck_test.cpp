@@ -38,7 +38,7 @@ TEST_CASE("a failure that only the confirming host sees counts", "[scheduler]") 
     });
     rehearsal.run(spread({.jobs = 2}));
     REQUIRE(rehearsal.summary.count(Outcome::failed) == 1);
-    CHECK(rehearsal.summary.failures_by_type()[0].failures[0].name() == "F1.t1");
+    CHECK(rehearsal.summary.failures_by_type()[0].failures[0].test->name == "F1.t1");
 }
 
 TEST_CASE("a test that passes only in a host of its own depends on order, and fails", "[scheduler]") {

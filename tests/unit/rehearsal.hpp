@@ -34,11 +34,11 @@ inline FakeHosts::Script only(const std::string& odd, Behaviour behaviour, int t
 }
 
 /// A whole run on fake hosts.
-struct Rehearsal : Catalog {
+struct Rehearsal : Analysis {
     Rehearsal(std::vector<run::Suite> given, FakeHosts::Script script)
-        : suites(std::move(given)), hosts(suites, std::move(script)) {}
-
-    void append(const Event& event) override { ledger->take(event, *this); }
+        : Analysis({run::make_analyzer()}, Details::all),
+          suites(std::move(given)),
+          hosts(suites, std::move(script)) {}
 
     void run(const run::Options& options) {
         run::Journal journal(*this, "tape", hosts.now());
@@ -48,10 +48,9 @@ struct Rehearsal : Catalog {
                                  notices.insert(notices.end(), now.notices.begin(), now.notices.end());
                              });
         journal.end(hosts.now());
-        summary = run::summarize(*ledger);
-        Report report;
-        run::add_runs(ledger, report);
-        for (const Diagnosis& diagnosis : report.runs) {
+        outcome = report();
+        summary = run::summarize(outcome);
+        for (const Diagnosis& diagnosis : outcome.runs) {
             for (const Finding& finding : diagnosis.findings) findings[finding.code] = finding.tests;
         }
         REQUIRE(hosts.alive() == 0);
@@ -60,7 +59,7 @@ struct Rehearsal : Catalog {
 
     std::vector<run::Suite> suites;
     FakeHosts hosts;
-    std::shared_ptr<run::LedgerFold> ledger = std::make_shared<run::LedgerFold>();
+    Report outcome;
     run::Summary summary;
     run::Progress progress;
     std::map<std::string, std::vector<std::string>> findings;

@@ -100,7 +100,7 @@ TEST_CASE("a failure is recorded once, and the run goes on", "[scheduler]") {
     CHECK(std::tuple(last.total, last.completed, last.passed, last.failed) ==
           std::tuple(100U, 100U, 99U, 1U));
     CHECK(last.current.ends_with(".t9"));
-    CHECK(rehearsal.summary.lines[0].row->result.output == "said");
+    CHECK(rehearsal.summary.lines[0].test->report->output == "said");
     CHECK(run::Summary().pass_rate() == 0);
 }
 
@@ -109,7 +109,7 @@ TEST_CASE("without continue-on-failure and capture, it stops and keeps no output
     rehearsal.run({.continue_on_failure = false, .capture_output = false});
     CHECK_FALSE(rehearsal.whole);
     CHECK(rehearsal.summary.count(Outcome::not_run) == 3);
-    CHECK(rehearsal.summary.lines[0].row->result.output.empty());
+    CHECK(rehearsal.summary.lines[0].test->report->output.empty());
 }
 
 TEST_CASE("a test that crashes a host of its own is named, and the others run", "[scheduler]") {
@@ -257,11 +257,11 @@ TEST_CASE("under seeded faults each test gets the one result that it deserves", 
     rehearsal.run(spread({.jobs = 1 + (random() % 4), .cores = 2, .timeout = 3s, .retries = random() % 2}));
     REQUIRE(rehearsal.summary.lines.size() == fates.size());
     for (const auto& line : rehearsal.summary.lines) {
-        CAPTURE(line.name());
-        const Does fate = fates.at(line.name());
+        CAPTURE(line.test->name);
+        const Does fate = fates.at(line.test->name);
         CHECK(line.outcome() == (fate == Does::passes ? Outcome::passed : Outcome::failed));
-        CHECK((line.row->result.label == "crash") == (fate == Does::crashes));
-        CHECK((line.row->result.label == "timeout") == (fate == Does::hangs));
+        CHECK((line.test->report->label == "crash") == (fate == Does::crashes));
+        CHECK((line.test->report->label == "timeout") == (fate == Does::hangs));
     }
     check_exclusions(rehearsal);
 }

@@ -30,9 +30,7 @@ void read_into(EventSink& sink, std::string_view bytes) {
 }
 
 Report report_on(std::string_view bytes) {
-    std::vector<std::unique_ptr<Analyzer>> analyzers;
-    analyzers.push_back(nunit::make_analyzer());
-    Analysis analysis(std::move(analyzers));
+    Analysis analysis({nunit::make_analyzer()});
     read_into(analysis, bytes);
     return analysis.report();
 }

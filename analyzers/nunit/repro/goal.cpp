@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include "analyzers/catalogue.hpp"
 
 namespace testtape::nunit {
 namespace {
 
 constexpr auto about_files = std::to_array<std::string_view>(
-    {"dump-intact", "dump-fresh", "file-intact", "sources-agree", "pair-consistent", "path-consistent",
-     "totals-agree", "explore-replays", "final-replays", "run-replays"});
+    {rule::dump_intact, rule::dump_fresh, rule::file_intact, rule::sources_agree, rule::pair_consistent,
+     rule::path_consistent, rule::totals_agree, rule::explore_replays, rule::final_replays,
+     rule::run_replays});
 
 bool is_fault(const Finding& finding) { return std::ranges::count(about_files, finding.code) == 0; }
 
@@ -16,7 +18,7 @@ Goal faults_from(Severity least, const Diagnosis& diagnosis) {
     Goal codes;
     for (const Finding& finding : diagnosis.findings) {
         if (is_fault(finding) && finding.severity >= least)
-            codes.insert(finding.code == "translation-total" ? "run-complete" : finding.code);
+            codes.insert(finding.code == rule::translation_total ? rule::run_complete : finding.code);
     }
     return codes;
 }

@@ -152,7 +152,7 @@ Symptoms symptoms_of(const Sample& sample, const Goal& goal) {
                       sample.request.design_mode()};
     std::ranges::set_intersection(faults_in(check_invariants(study)), goal,
                                   std::inserter(symptoms.findings, symptoms.findings.end()));
-    for (const Case& test : run.cases) {
+    for (const TestCase& test : run.tests) {
         symptoms.asks_for_any |= test.asked == true;
         const auto conduct = sample.conduct.find(test.id);
         symptoms.hides_failure |= test.ran() && test.reported == false && conduct != sample.conduct.end() &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzers/catalogue.hpp"
 #include "analyzers/reports/text.hpp"
 #include "replay/nunit/model/intent.hpp"
 
@@ -36,7 +37,7 @@ std::string steps_of(const Sample& sample, const Project& project) {
 
 std::string expectation_of(const Sample& sample, const Goal& goal) {
     const bool explicit_wanted =
-        goal.contains("selected-not-dropped") || goal.contains("explicit-on-request");
+        goal.contains(rule::selected_not_dropped) || goal.contains(rule::explicit_on_request);
     const auto intent = intent_of(sample.request, sample.tree, explicit_wanted);
     if (!intent) return "The filter is read, and the tests that it matches are run.\n";
     std::vector<std::string> names;

@@ -15,6 +15,7 @@
 #include "replay/nunit/repro/csharp.hpp"
 #include "replay/nunit/repro/marks.hpp"
 #include "schemas/nunit.hpp"
+#include "schemas/result_words.hpp"
 
 namespace testtape::nunit {
 namespace {
@@ -36,32 +37,32 @@ Tree as_built(const Tree& tree, const Sample& sample) {
     Tree built;
     built.expect(tree.cases());
     for (const Node& node : tree.nodes()) {
-        Node copy = node;
+        Test copy = tree.test_of(node);
         copy.id = std::to_string(tree.index_of(node));
-        copy.line = 0;
+        copy.parent_id = std::to_string(node.parent.value_or(0));
         if (built.empty()) {
             copy.name = sample.assembly + ".dll";
             copy.full_name = fmt::format("/{}/{}", sample.folder, copy.name);
         }
-        built.add(std::move(copy), std::to_string(node.parent.value_or(0)));
+        built.add(copy, 0);
     }
     return built;
 }
 
-Conduct conduct_behind(const Finish& finish) {
+Conduct conduct_behind(const Observation& finish) {
     using enum Conduct::End;
     Conduct conduct;
     if (finish.status == "Failed") conduct.end = finish.label == "Error" ? throws : fails;
     if (finish.status == "Skipped") conduct.end = ignores;
     if (finish.status == "Inconclusive") conduct.end = is_inconclusive;
     if (finish.status == "Warning") conduct.end = warns;
-    if (finish.site == "SetUp") conduct.site = Conduct::Site::set_up;
-    if (finish.site == "Parent") conduct.site = Conduct::Site::one_time_set_up;
+    if (finish.fields[result_words::site] == "SetUp") conduct.site = Conduct::Site::set_up;
+    if (finish.fields[result_words::site] == "Parent") conduct.site = Conduct::Site::one_time_set_up;
     return conduct;
 }
 
 /// A result that the test's own marks explain needs no code.
-bool is_held_back(const Node& test, const Finish& finish, const Tree& tree) {
+bool is_held_back(const Node& test, const Observation& finish, const Tree& tree) {
     for (const Node* node = &test; node != nullptr; node = tree.parent_of(*node)) {
         if (node->state > RunState::on_request) return true;
     }
@@ -69,14 +70,14 @@ bool is_held_back(const Node& test, const Finish& finish, const Tree& tree) {
 }
 
 void take_conduct(const AdapterRun& run, Sample& sample) {
-    std::unordered_map<std::string_view, std::list<const Finish*>> results;
-    for (const Case& test : run.cases) {
-        if (test.finish != nullptr) results[test.name].push_back(test.finish);
+    std::unordered_map<std::string_view, std::list<ObservationRef>> results;
+    for (const TestCase& test : run.tests) {
+        if (test.finish) results[test.name].push_back(test.finish);
     }
     for (const Node& node : sample.tree.nodes()) {
         const auto own = results.find(node.full_name);
         if (node.suite || own == results.end() || own->second.empty()) continue;
-        const Finish& finish = *own->second.front();
+        const Observation finish = *own->second.front();
         own->second.pop_front();
         const Conduct conduct = conduct_behind(finish);
         if (conduct.end != Conduct::End::passes && !is_held_back(node, finish, sample.tree))
@@ -134,7 +135,7 @@ Request plain_request(const Study& study, Gaps& gaps) {
     // The platform's names are then those of methods, and an editor selects cases.
     if (request.selected && request.selected_by_platform && request.settings.is_on(setting::parent_names)) {
         request.selected->clear();
-        for (const Case& test : study.run.cases) {
+        for (const TestCase& test : study.run.tests) {
             if (test.asked == true) request.selected->emplace_back(test.name);
         }
     }
@@ -175,7 +176,7 @@ void tell_what_is_unknown(const Study& study, const Sample& sample, Gaps& gaps) 
     }
     std::set<std::string_view> steering;
     for (const Node& node : sample.tree.nodes()) {
-        for (const Field& property : node.properties) {
+        for (const auto property : node.properties) {
             if (MarkWriter::steers(property.name)) steering.insert(property.name);
         }
     }
@@ -191,7 +192,7 @@ Sample sample_of(const Study& study, Gaps& gaps) {
     KnownTree known = study.derivation ? study.derivation->known : known_tree(run);
     if (!known.whole) {
         // A run that lost its filter has results for more than Explore gave.
-        auto ran = tree_of_results(*run.trace);
+        auto ran = tree_of_results(*run.dump);
         if (ran && (known.tree == nullptr || ran->cases() > known.tree->cases()))
             known = {ran.get(), false, ran};
     }
@@ -200,7 +201,7 @@ Sample sample_of(const Study& study, Gaps& gaps) {
             fmt::format("{}: it has no whole tree of tests to write a project from. Name the D_ dump or the "
                         "project, with "
                         "--filter",
-                        run.trace->call->source.name));
+                        run.dump->call->source.name));
     }
     std::string_view name = file_name(known.tree->assembly()->full_name);
     if (name.ends_with(".dll") || name.ends_with(".exe")) name.remove_suffix(4);

@@ -22,7 +22,7 @@ Test as_inherited(const Node& node, const Tree& tree) {
     Test test = tree.test_of(node);
     test.parent_id.clear();
     for (const Node* above = tree.parent_of(node); above != nullptr; above = tree.parent_of(*above)) {
-        test.properties.insert(test.properties.end(), above->properties.begin(), above->properties.end());
+        std::ranges::move(above->properties.copy(), std::back_inserter(test.properties));
         if (above->state <= test.state) continue;
         test.state = above->state;
         test.skip_reason = above->skip_reason;

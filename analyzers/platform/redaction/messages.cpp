@@ -10,6 +10,7 @@
 #include "replay/platform/announcements.hpp"
 #include "schemas/nunit.hpp"
 #include "schemas/platform.hpp"
+#include "schemas/result_words.hpp"
 
 namespace testtape::platform {
 namespace {
@@ -43,11 +44,11 @@ std::string exceptions_in(std::string_view text) {
 
 std::string reduced_message(std::string_view text) {
     if (text.empty()) return {};
-    return fmt::format("{}{}{}{}", text.starts_with("OneTimeSetUp:") ? "OneTimeSetUp: " : "",
-                       redaction::removed,
-                       redaction::phrases_in(
-                           text, {nunit::unbound_message, "No test fixtures", "no TestFixtures", "teardown"}),
-                       exceptions_in(text));
+    return fmt::format(
+        "{}{}{}{}", text.starts_with("OneTimeSetUp:") ? "OneTimeSetUp: " : "", redaction::removed,
+        redaction::phrases_in(
+            text, {result_words::unbound_method, "No test fixtures", "no TestFixtures", "teardown"}),
+        exceptions_in(text));
 }
 
 std::string reduced_trouble(std::string_view text, redaction::Masks& masks) {

@@ -5,13 +5,8 @@
 #include <algorithm>
 
 #include "engine/support/text.hpp"
-#include "replay/platform/witness.hpp"
 
 namespace testtape::cli {
-
-std::string title_of(const Test& test) {
-    return platform::Sighting{.name = test.name, .full_name = test.full_name}.title();
-}
 
 std::string row_of(const Test& reported, const Test& found) {
     // A row that appears only at run time has the id of its test case, and a display name of its own.

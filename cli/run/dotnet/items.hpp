@@ -3,14 +3,12 @@
 #include <string>
 
 #include "engine/run/suite.hpp"
+#include "engine/store/observations.hpp"
 #include "recorder/dotnet/run/marks.hpp"
 
 // A platform's test cases as items of a suite.
 
 namespace testtape::cli {
-
-/// The name by which people and history know it.
-std::string title_of(const Test& test);
 
 /// As run::Resulted::row, for a result of the test case `found`.
 std::string row_of(const Test& reported, const Test& found);

@@ -8,10 +8,10 @@
 #include "analyzers/nunit/run/batcher.hpp"
 #include "cli/run/dotnet/drivers.hpp"
 #include "cli/run/dotnet/missed.hpp"
+#include "engine/store/matcher.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/results/formats.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
-#include "replay/platform/roster.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -30,7 +30,7 @@ public:
         for (const std::size_t item : batch) {
             const auto& [own, full] = all[item];
             waiting_[full].push_back(item);
-            by_part_[std::string(platform::without_arguments(full))].push_back(item);
+            by_part_[std::string(without_arguments(full))].push_back(item);
             by_part_[own].push_back(item);
         }
     }
@@ -40,8 +40,7 @@ public:
         // An argument such as the time is another in each process, and some hosts give only a display name.
         const bool by_part = !known_->contains(test.full_name);
         const auto& names = by_part ? by_part_ : waiting_;
-        const std::string_view part =
-            test.full_name.empty() ? test.name : platform::without_arguments(test.full_name);
+        const std::string_view part = test.full_name.empty() ? test.name : without_arguments(test.full_name);
         const auto namesakes = names.find(by_part ? part : test.full_name);
         if (namesakes == names.end()) return std::nullopt;
         const auto open =
@@ -159,15 +158,16 @@ private:
 
 run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembly, const dotnet::Dump& dump,
                             const std::optional<std::string>& filter) {
-    nunit::Casebook casebook;
-    dump.read_into(casebook);
+    Analysis analysis({nunit::make_analyzer()});
+    dump.read_into(analysis);
     const dotnet::Launch& launch = assembly->launch;
     if (!launch.settings_file.empty())
-        Intake({vstest::runsettings_format()}, casebook).read(launch.settings_file.string());
+        Intake({vstest::runsettings_format()}, analysis).read(launch.settings_file.string());
     std::vector<std::string> notices;
-    const auto& dossiers = casebook.bind(notices).dumps();
-    if (dossiers.empty() || dossiers.front().trace->tree.cases() == 0) return {};
-    const nunit::AdapterRun listing = nunit::reconstruct(dossiers.front());
+    const nunit::JoinedRuns joined(analysis.store(), notices);
+    const auto& all_files = joined.dumps();
+    if (all_files.empty() || all_files.front().dump->tree.cases() == 0) return {};
+    const nunit::AdapterRun listing = nunit::reconstruct(all_files.front());
     if (!listing.integrity.whole_tree) throw Error("the adapter's list of its tests cannot be read");
     nunit::Request request = nunit::request_of(listing);
     for (const auto& [path, value] : launch.settings) request.settings.values.set(path, value);
@@ -175,7 +175,7 @@ run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembl
     request.filter = filter;
     request.testing_platform = launch.testing_platform;
 
-    nunit::Batcher batcher(listing.trace->tree, std::move(request));
+    nunit::Batcher batcher(listing.dump->tree.copy(), std::move(request));
     run::Suite suite{.framework = "nunit", .items = batcher.items()};
     auto driver = std::make_unique<TreeDriver>(assembly, std::move(batcher), suite.items);
     return {std::move(suite), std::move(driver)};

@@ -7,8 +7,8 @@
 
 #include "cli/run/dotnet/drivers.hpp"
 #include "cli/run/dotnet/items.hpp"
+#include "engine/store/matcher.hpp"
 #include "recorder/process/interrupt.hpp"
-#include "replay/platform/roster.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::cli {
@@ -93,9 +93,7 @@ public:
     [[nodiscard]] const Met& operator[](std::size_t index) const { return met_[index]; }
 
 private:
-    static std::string method_in(std::string_view name) {
-        return std::string(platform::without_arguments(name));
-    }
+    static std::string method_in(std::string_view name) { return std::string(without_arguments(name)); }
 
     bool place(Listed listed, std::deque<std::size_t>& candidates) {
         if (candidates.empty()) return false;

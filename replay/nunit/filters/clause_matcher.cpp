@@ -110,7 +110,7 @@ bool ClauseMatcher::equals_name(std::string_view dumped) const {
 }
 
 Match ClauseMatcher::test_property(const Node& node, std::string_view name) const {
-    for (const Field& property : node.properties) {
+    for (const auto property : node.properties) {
         if (property.name != name) continue;
         if (std::ranges::find(typed_properties, name) != typed_properties.end()) return Match::throws;
         if (name != "Category" && looks_like_number(property.value)) {

@@ -137,7 +137,7 @@ std::vector<std::string> Discovery::values_of(std::size_t node, std::string_view
     }
     for (const Node* at = &tree_->nodes()[node]; at != nullptr; at = tree_->parent_of(*at)) {
         if (at->suite && copied_ && !request_->framework.copies_properties()) break;
-        for (const auto& [name, value] : as_seen(*at).properties) {
+        for (const auto [name, value] : as_seen(*at).properties) {
             if (name == (category ? "Category" : "Priority") && !value.empty())
                 values.push_back(upper_cased(value));
         }

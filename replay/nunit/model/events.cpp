@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "schemas/nunit.hpp"
+#include "schemas/result_words.hpp"
 
 namespace testtape::nunit {
 namespace {
@@ -18,7 +19,7 @@ Result result_of(Fate fate) {
             return {.outcome = Outcome::failed,
                     .status = "Failed",
                     .label = "Error",
-                    .message = std::string(unbound_message)};
+                    .message = std::string(result_words::unbound_method)};
         case Fate::runs:
         case Fate::left_out: break;
     }
@@ -38,7 +39,7 @@ public:
         if (request_->testing_platform && request_->design_mode())
             add(Fact{std::string(group::shape), std::string(shape::mtp_filter), ""});
         place_.run = sink_->add_run({place_.session});
-        add(Subject{std::string(role::assembly), tree_->empty() ? "" : tree_->assembly()->full_name});
+        add(Subject{std::string(role::assembly), tree_->empty() ? Text() : tree_->assembly()->full_name});
         emit_model_facts();
         for (const std::string& name : prediction_->input) add(TestRequested{{.full_name = name}});
         if (const auto text = request_->filter_string())

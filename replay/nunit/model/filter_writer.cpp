@@ -116,17 +116,17 @@ std::string meant_value(const ClauseReadings& clause, std::string_view property,
     const std::string wanted = upper_cased(clause.condition.value);
     std::set<std::string> values;
     std::set<std::string_view> seen;
-    const auto consider = [&](const std::string& value) {
+    const auto consider = [&](std::string_view value) {
         const std::string upper = upper_cased(value);
         const auto at =
             clause.condition.substring ? upper.find(wanted) : (upper == wanted ? 0 : std::string::npos);
         if (at == std::string::npos || upper.size() != value.size()) return;
-        values.insert(property == "TestCategory" ? value : value.substr(at, wanted.size()));
+        values.emplace(property == "TestCategory" ? value : value.substr(at, wanted.size()));
     };
     for (const Node& node : tree.nodes()) {
         if (property != "TestCategory" && clause.by_vstest[tree.index_of(node)])
             consider(property == "Name" ? node.name : node.full_name);
-        for (const auto& [name, value] : node.properties) {
+        for (const auto [name, value] : node.properties) {
             if (property == "TestCategory" && name == "Category" && seen.insert(value).second)
                 consider(value);
         }

@@ -134,7 +134,7 @@ std::string ClassPlan::class_name_of(const Node& node) const {
     if (!node.class_name.empty()) return node.class_name;
     const auto& children = children_of(node);
     if (is_fixture_group(node) && !children.empty()) return class_name_of(*children.front());
-    const std::string name = node.full_name.substr(0, node.full_name.find_first_of("(<"));
+    const std::string name(node.full_name.substr(0, node.full_name.view().find_first_of("(<")));
     for (const Node* child : children) {
         if (declarer_of(*child).starts_with(name + '`')) return std::string(declarer_of(*child));
     }

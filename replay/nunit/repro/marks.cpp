@@ -45,12 +45,12 @@ bool MarkWriter::steers(std::string_view property) {
 /// NUnit casts the values of its own properties, so they need their types.
 std::vector<MarkWriter::Property> MarkWriter::properties_of(const Node& node) const {
     std::vector<Property> all;
-    for (const auto& [name, value] : node.properties) {
+    for (const auto [name, value] : node.properties) {
         if (name.starts_with('_') || steers(name)) continue;
         Property property{text_literal(name), text_literal(value)};
         if (name == parallel_scope) {
             if (!is_one_of(value, {"Self", "Children", "Fixtures", "All", "None"})) continue;
-            property.value = "global::NUnit.Framework.ParallelScope." + value;
+            property.value = "global::NUnit.Framework.ParallelScope." + std::string(value);
         } else if (name == "Category") {
             property.is_category = !value.empty() && trim(value) == value && !contains(value, ",");
         } else if (is_one_of(name, {"MaxTime", "Order", "Repeat", "Retry"})) {
@@ -107,7 +107,7 @@ std::string MarkWriter::exact(std::string_view attribute, Words arguments, const
     if (const std::string_view state = word_for(node.state); !state.empty()) {
         arguments.push_back(fmt::format("State = global::NUnit.Framework.Interfaces.RunState.{}", state));
         // That of an invalid test may be an exception's message.
-        const std::string reason = node.state == RunState::invalid ? "as recorded" : node.skip_reason;
+        const std::string reason(node.state == RunState::invalid ? "as recorded" : node.skip_reason.view());
         if (!reason.empty()) pairs.push_back("\"_SKIPREASON\", " + text_literal(reason));
     }
     for (const Property& property : properties_of(node))

@@ -1,0 +1,116 @@
+#include "analyzers/nunit/explainer.hpp"
+
+#include <array>
+
+#include "analyzers/nunit/causes.hpp"
+#include "analyzers/nunit/conditions.hpp"
+#include "analyzers/nunit/why.hpp"
+#include "engine/support/text.hpp"
+#include "schemas/nunit.hpp"
+
+namespace testtape::nunit {
+namespace {
+
+std::string without_entities(std::string_view xml) {
+    constexpr auto entities = std::to_array<std::pair<std::string_view, std::string_view>>(
+        {{"&quot;", "\""}, {"&apos;", "'"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}});
+    std::string text(xml);
+    for (const auto& [entity, character] : entities) text = replaced(text, entity, character);
+    return text;
+}
+
+/// The full names in a filter are taken out of its text, since their order means nothing.
+RunStage stage_of_filter(std::string_view step, std::string what, const FilterShape& filter) {
+    RunStage stage{.step = std::string(step), .what = std::move(what), .shown = filter.brief()};
+    if (filter.is(FilterShape::Kind::list)) {
+        stage.text = "a list";
+        stage.names = filter.names;
+        return stage;
+    }
+    constexpr std::string_view open = "<test>";
+    std::string_view rest = filter.text;
+    for (auto at = rest.find(open); at != npos; at = rest.find(open)) {
+        stage.text += rest.substr(0, at + open.size());
+        rest.remove_prefix(at + open.size());
+        const std::string_view name = rest.substr(0, rest.find('<'));
+        stage.names.push_back(without_entities(name));
+        rest.remove_prefix(name.size());
+    }
+    stage.text += rest;
+    return stage;
+}
+
+RunStage stage_of_names(std::string_view step, std::string what, std::vector<std::string> names) {
+    std::string shown = counted(names.size(), "test");
+    return {std::string(step), std::move(what), "", std::move(names), std::move(shown)};
+}
+
+std::vector<RunStage> stages_of(const AdapterRun& run) {
+    std::vector<RunStage> stages;
+    if (run.scenario.entry == Entry::discovery) return stages;
+    const Dump& dump = *run.dump;
+    if (!dump.record->requested.empty() && run.integrity.whole_input) {
+        std::vector<std::string> names;
+        names.reserve(dump.record->requested.size());
+        for (const Observation& test : dump.record->requested) names.push_back(test.full_name);
+        stages.push_back(stage_of_names(step::run_tests, "the selected tests", std::move(names)));
+    }
+    if (run.filters.initial)
+        stages.push_back(stage_of_filter(step::run_tests, "the filter for Explore", *run.filters.initial));
+    if (run.integrity.whole_tree) {
+        std::vector<std::string> names;
+        for (const Node& node : dump.tree.nodes()) {
+            if (!node.suite) names.push_back(node.full_name);
+        }
+        stages.push_back(stage_of_names(step::explore, "the tests that Explore found", std::move(names)));
+    }
+    const std::string for_engine = "the filter for the engine";
+    if (run.filters.final) {
+        stages.push_back(stage_of_filter(step::check_filter, for_engine, *run.filters.final));
+    } else if (run.end.before_engine()) {
+        stages.push_back(
+            {std::string(step::check_filter), for_engine, "", {}, "none: the engine was not called"});
+    }
+    return stages;
+}
+
+class DumpExplainer final : public Explainer {
+public:
+    DumpExplainer(Study study, std::shared_ptr<const void> owner)
+        : owner_(std::move(owner)), study_(std::move(study)) {}
+
+    [[nodiscard]] Narrator narrator() const override { return narrator_of(study_); }
+    [[nodiscard]] std::vector<RunStage> stages() const override { return stages_of(study_.run); }
+    [[nodiscard]] std::vector<RunCondition> conditions() const override { return conditions_of(study_); }
+
+    [[nodiscard]] std::vector<Cause> causes(const Explainer& b, const CommonName& in_a,
+                                            const CommonName& in_b) const override {
+        const auto* other = dynamic_cast<const DumpExplainer*>(&b);
+        return other != nullptr ? causes_between(study_, other->study_, in_a, in_b) : std::vector<Cause>();
+    }
+
+private:
+    std::shared_ptr<const void> owner_;
+    Study study_;
+};
+
+}  // namespace
+
+void add_explainer(Study study, std::shared_ptr<const void> owner, Diagnosis& diagnosis) {
+    const AdapterRun& run = study.run;
+    Completeness& completeness = diagnosis.completeness;
+    const bool is_run = run.scenario.entry != Entry::discovery;
+    const std::size_t listed = run.count([](const TestCase& test) { return test.found || test.finish; });
+    completeness.assembly = run.listing_check.tree != nullptr || run.assembly_size == listed;
+    completeness.results = is_run && run.results_known();
+    if (completeness.results && (run.integrity.whole_tree || run.end.before_engine())) {
+        completeness.reported = true;
+        completeness.only_decided = false;
+    }
+    if (!run.dump->path().empty()) diagnosis.naming.location = run.dump->path();
+    if (const Stated* seed = run.dump->record->facts.find(group::package, "RandomSeed"))
+        diagnosis.naming.seed = seed->text;
+    diagnosis.explainer = std::make_shared<const DumpExplainer>(std::move(study), std::move(owner));
+}
+
+}  // namespace testtape::nunit
