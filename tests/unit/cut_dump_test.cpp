@@ -57,7 +57,11 @@ TEST_CASE("A dump that has lost any one line is whole again or is called damaged
          start = end + 1) {
         CAPTURE(run, dump.substr(start, end - start));
         for (const Diagnosis& part : report_on(dump.substr(0, start) + dump.substr(end + 1)).runs) {
-            CHECK(std::ranges::count(part.findings, Severity::error, &Finding::severity) == 0);
+            for (const Finding& finding : part.findings) {
+                // Damage fails a run whose end it hides.
+                if (finding.severity == Severity::error)
+                    CHECK((finding.code == "dump-intact" && !part.run.complete));
+            }
             if (part.run.complete) CHECK(part.run.tests.size() == whole.run.tests.size());
         }
     }
