@@ -8,7 +8,8 @@ from pathlib import Path
 from . import dotnet, large_suite, measure
 
 SIZES = (20_000, 200_000)
-MAX_PEAK_MB = 300
+MAX_PEAK_MB = 120
+MAX_LIVE_PEAK_MB = 200  # Of record and run.
 MAX_GROWTH = 12
 MOST_ROUNDS = 3
 
@@ -58,13 +59,15 @@ def compare(testtape: str, workspace: Path, rounds: int) -> bool:
     folders = [workspace / str(tests) for tests in SIZES]
     recorded = [prepare(testtape, folder, tests) for folder, tests in zip(folders, SIZES)]
     print(f"\nhardware  {measure.hardware()}")
-    print(f"{SIZES[0]:,} and {SIZES[1]:,} tests (targets: at most {MAX_GROWTH}x and {MAX_PEAK_MB} MB)")
-    met = measure.report_growth("record", recorded, MAX_GROWTH, MAX_PEAK_MB)
+    print(f"{SIZES[0]:,} and {SIZES[1]:,} tests (targets: at most {MAX_GROWTH}x and {MAX_PEAK_MB} MB, "
+          f"or {MAX_LIVE_PEAK_MB} MB with test hosts)")
+    met = measure.report_growth("record", recorded, MAX_GROWTH, MAX_LIVE_PEAK_MB)
     for command in [*ON_FILES, *WITH_HOSTS, *AFTER_HOSTS]:
         words: measure.Command = [testtape, *shlex.split(command)]
         if command in WITH_HOSTS:
             usages = [measure.own_usage(words, folder) for folder in folders]
         else:
             usages = [measure.usage(words, folder, min(rounds, MOST_ROUNDS)) for folder in folders]
-        met &= measure.report_growth(command, usages, MAX_GROWTH, MAX_PEAK_MB)
+        most_mb = MAX_LIVE_PEAK_MB if command in WITH_HOSTS else MAX_PEAK_MB
+        met &= measure.report_growth(command, usages, MAX_GROWTH, most_mb)
     return met
