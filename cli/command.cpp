@@ -3,8 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "cli/console.hpp"
 #include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/support/log.hpp"
 #include "recorder/process/temporary_folder.hpp"
 #include "schemas/embedded.h"
 
@@ -87,9 +89,11 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
                  "testtape");
     app.set_version_flag("--version", std::string("testtape ") + schema::product_version);
     app.require_subcommand(0, 1);
+    bool wants_log = false;
     for (const auto& [name, summary, command] : commands) {
         Arguments own(*app.add_subcommand(name, summary));
         command->declare(own);
+        own.flag("--verbose", wants_log, "Say on standard error what is read, started and decided");
         auto* foreign = command->foreign_arguments();
         if (foreign == nullptr || arguments.size() < 2 || arguments[1] != name) continue;
         const auto dashes = std::ranges::find(arguments, std::string_view("--"));
@@ -109,9 +113,12 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
         throw Error(std::string(error.what()) + ". See testtape " +
                     (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help");
     }
+    if (wants_log) start_logging(tell);
     remove_abandoned_folders();
     for (const auto& [name, summary, command] : commands) {
-        if (app.got_subcommand(name)) return static_cast<int>(command->run());
+        if (!app.got_subcommand(name)) continue;
+        verbose("version {} runs the command {}", schema::product_version, name);
+        return static_cast<int>(command->run());
     }
     std::cerr << app.help();
     return static_cast<int>(Exit::unusable);

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/intake.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 void list_skipped(const std::vector<SkippedFile>& skipped) {
     constexpr std::size_t most_named = 20;
     if (skipped.empty()) return;
+    for (const SkippedFile& file : skipped) verbose("skipped {}: {}", file.name, file.reason);
     std::set<std::string_view> distinct;
     for (const SkippedFile& file : skipped) distinct.insert(file_name(file.name));
     std::vector<std::string_view> names(distinct.begin(), distinct.end());

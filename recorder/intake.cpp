@@ -8,6 +8,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "recorder/input/archive.hpp"
@@ -109,11 +110,13 @@ void Intake::read_stream(const Source& source, ByteStream& stream, Expansion& ex
         Cursor bytes(stream, tape_limit);
         const std::string_view magic = bytes.ahead(magic_size);
         if (is_archive(magic)) {
+            verbose("reading {} as an archive", source.name);
             read_members(source, bytes, expansion);
         } else if (tape::is_tape(magic)) {
             std::error_code ignored;
             if (!source.found_in.empty() && fs::equivalent(source.name, left_out_, ignored)) return;
             ++sources_of_runs_;
+            verbose("reading {} as a tape", source.name);
             unknown_events_ += tape::read_tape(bytes.rest(), *sink_, last_batch_);
         } else {
             read_text(source, bytes);
@@ -149,6 +152,7 @@ void Intake::read_text(Source source, Cursor& bytes) {
     }
     if (format == formats_.end()) return pass_over(std::move(source), head);
     source.kind = format->kind;
+    verbose("reading {} as {}", source.name, source.kind);
     if (format->holds_runs) ++sources_of_runs_;
     if (const auto part = format->part_of != nullptr ? format->part_of(source.name, head) : std::nullopt) {
         pair_up(part->log, {std::move(source), &*format, part->is_earlier, all_of(text)});

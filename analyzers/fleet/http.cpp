@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::fleet {
@@ -120,6 +121,8 @@ HttpClient::Response HttpClient::post(std::string_view query, std::string_view b
     set_option(handle, CURLOPT_ERRORBUFFER, static_cast<char*>(nullptr));
     if (code != CURLE_OK) fail((detail[0] != 0 ? detail.data() : curl().describe(code)) + advice_on(code));
     curl().get(handle, CURLINFO_RESPONSE_CODE, &response.status);
+    verbose("sent {} to {}, which answered HTTP {}", counted(body.size(), "byte"), endpoint_.url,
+            response.status);
     return response;
 }
 

@@ -8,6 +8,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/draft.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/private_files.hpp"
 
 #ifdef _WIN32
@@ -64,6 +65,7 @@ void replace_by_draft(const fs::path& path, bool is_private,
         file.reset();
         fs::rename(draft, path, error);
         if (error) fail_to_write(path, error);
+        verbose("wrote {}", path.string());
     } catch (...) {
         file.reset();
         fs::remove(draft, error);

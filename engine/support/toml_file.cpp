@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/support/contents.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
@@ -52,6 +53,7 @@ TomlFile::TomlFile(const std::filesystem::path& file) : name_(file.string()) {
     std::error_code unknown;
     if (const auto size = std::filesystem::file_size(file, unknown); !unknown && size > toml_size_limit)
         throw Error(fmt::format("{}: it is above the limit of {} MiB", name_, toml_size_limit >> 20U));
+    verbose("reading {}", name_);
     const std::string toml = contents_of(file);
     if (toml.starts_with("\xFF\xFE") || toml.starts_with("\xFE\xFF"))
         throw Error(fmt::format("{}: it is UTF-16, which TOML does not allow. Save it as UTF-8", name_));

@@ -7,6 +7,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/input/text_stream.hpp"
 
@@ -14,6 +15,7 @@ namespace testtape {
 namespace {
 
 File opened(const std::filesystem::path& path) {
+    verbose("reading {}", path.string());
     File file(std::fopen(path.string().c_str(), "rb"));
     if (!file) throw Error("cannot be opened: " + std::generic_category().message(errno));
     return file;

@@ -17,6 +17,7 @@
 #include <mutex>
 #include <thread>
 
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/process/interrupt.hpp"
 
@@ -112,13 +113,15 @@ std::vector<std::string> environment_with(const Variables& variables) {
 class Child::State {
 public:
     State(const CommandLine& command, Offspring offspring) : process_(start(command)) {
+        if (is_logging()) verbose("started process {}: {}", process_.id(), without_values(command));
         group_.adopt(process_);
         read_more();
-        process_.async_wait([this, offspring](const error_code& error, int /*code*/) {
+        process_.async_wait([this, offspring, id = process_.id()](const error_code& error, int /*code*/) {
             // At once, since the id is free for another process when the group has no member left.
             outlived_ = offspring == Offspring::stay;
             if (offspring == Offspring::end) group_.end();
             exit_code_ = error ? -1 : exit_code_of(process_);
+            verbose("process {} exited with {}", id, *exit_code_);
         });
     }
     State(const State&) = delete;
@@ -129,6 +132,7 @@ public:
     ~State() {
         if (outlived_ && group_.has_members()) group_.end();
         if (exit_code_) return;
+        verbose("ending process {} and its group", process_.id());
         group_.end();
         error_code ignored;
         process_.wait(ignored);

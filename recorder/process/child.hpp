@@ -1,26 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "engine/support/command_line.hpp"
 #include "recorder/process/deadline.hpp"
 
 namespace testtape {
-
-using Variables = std::map<std::string, std::string>;
-
-/// No shell is involved: each argument reaches the program as it is.
-struct CommandLine {
-    std::filesystem::path program;
-    std::vector<std::string> arguments;
-    std::filesystem::path folder;  ///< Empty for the current one.
-    Variables variables;           ///< Laid over our own environment.
-};
 
 /// Searches PATH.
 std::optional<std::filesystem::path> find_program(std::string_view name);

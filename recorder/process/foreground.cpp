@@ -16,6 +16,7 @@
 #include <optional>
 #include <system_error>
 
+#include "engine/support/log.hpp"
 #include "recorder/process/interrupt.hpp"
 #include "recorder/process/temporary_folder.hpp"
 
@@ -205,7 +206,10 @@ Ending run_in_foreground(const CommandLine& command, TimeLimit period, const std
                          const TemporaryFolder* folder) {
     Supervisor supervisor(command, period, tick);
     if (folder != nullptr) folder->lend_to(supervisor.child());
-    return supervisor.run();
+    verbose("started process {}: {}", supervisor.child(), without_values(command));
+    const Ending ending = supervisor.run();
+    verbose("process {} exited with {}", supervisor.child(), ending.exit_code);
+    return ending;
 }
 
 void become(const CommandLine& command) {

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "engine/support/files.hpp"
+#include "engine/support/log.hpp"
 
 #ifndef _WIN32
 #include <sys/stat.h>
@@ -131,6 +132,7 @@ void remove_abandoned_folders() {
         std::error_code ignored;
         if (folder.filename().string().starts_with(temporary_prefix) && is_own_private_folder(folder) &&
             fs::exists(folder / owner_file, ignored) && !is_in_use(folder)) {
+            verbose("removing {}, which a killed testtape has left", folder.string());
             remove_with_outside(folder);
         }
     }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "engine/support/log.hpp"
+#include "engine/support/text.hpp"
 #include "recorder/input/followed_file.hpp"
 #include "recorder/process/interrupt.hpp"
 #include "recorder/run/memory.hpp"
@@ -16,6 +18,8 @@ ThreadedHosts::ThreadedHosts(std::vector<const Driver*> drivers, std::uint64_t l
       began_(testtape::now()) {}
 
 void ThreadedHosts::start(std::size_t worker, const Batch& batch) {
+    verbose("host {} gets {} of suite {}{}{}", worker + 1, counted(batch.items.size(), "test"),
+            batch.suite + 1, batch.reason.empty() ? "" : ": ", batch.reason);
     starting_.insert(worker);
     const Driver* driver = drivers_.at(batch.suite);
     threads_[worker] = std::jthread([this, worker, driver, batch](const std::stop_token& stop) {
@@ -30,6 +34,7 @@ void ThreadedHosts::start(std::size_t worker, const Batch& batch) {
         } catch (const std::exception& error) {
             ended = {Ended::How::broken, error.what()};
         }
+        verbose("host {} has ended{}{}", worker + 1, ended.reason.empty() ? "" : ": ", ended.reason);
         post({worker, std::move(ended)});
     });
 }
