@@ -10,7 +10,7 @@ testtape_embed(help/completion.bash help/completion.fish help/completion.zsh hel
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::analyzers testtape::recorder CLI11::CLI11
-    nlohmann_json::nlohmann_json testtape::channel testtape::config testtape::fleet Boost::headers)
+    nlohmann_json::nlohmann_json testtape::channel testtape::config testtape::fleet)
 if(NOT TESTTAPE_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     # A tree of tests is mostly short strings, which this allocator serves much faster than the C library's.
     target_link_libraries(testtape PRIVATE mimalloc)

@@ -1,9 +1,7 @@
 #include "cli/console.hpp"
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 #include <system_error>
 
@@ -11,40 +9,11 @@
 #include "engine/contracts/error.hpp"
 #include "engine/secrets/secrets.hpp"
 #include "engine/support/text.hpp"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "recorder/process/streams.hpp"
+#include "recorder/process/system.hpp"
 
 namespace testtape::cli {
 namespace {
-
-/// Gives errno, or 0. The SIGPIPE of a closed pipe is taken back, so that what the signal does stays as it
-/// is, for us and for the processes that we start.
-int write_whole(std::FILE* stream, std::string_view bytes) {
-#ifdef _WIN32
-    const bool done = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
-    return done && std::fflush(stream) == 0 ? 0 : errno;
-#else
-    sigset_t broken_pipe;
-    sigset_t former;
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, &former);
-    int error = 0;
-    while (!bytes.empty() && error == 0) {
-        const ssize_t size = write(fileno(stream), bytes.data(), bytes.size());
-        if (size >= 0) bytes.remove_prefix(static_cast<std::size_t>(size));
-        if (size < 0 && errno != EINTR) error = errno;
-    }
-    const timespec at_once{};
-    if (error == EPIPE) sigtimedwait(&broken_pipe, nullptr, &at_once);
-    pthread_sigmask(SIG_SETMASK, &former, nullptr);
-    return error;
-#endif
-}
 
 class StandardStream {
 public:
@@ -83,11 +52,6 @@ StandardStream& standard_output() {
 
 }  // namespace
 
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 void print(std::string_view result) {
     if (const int error =
             standard_output().write(secrets::known().masked(std::string(result), secrets::Text::name));
@@ -106,9 +70,9 @@ void advise(std::string_view lines) {
     standard_error.write(secrets::known().masked(std::string(lines), secrets::Text::logged));
 }
 
-bool prints_to_terminal() { return isatty(fileno(stdout)) != 0; }
+bool prints_to_terminal() { return is_terminal(stdout); }
 
-bool tells_to_terminal() { return isatty(fileno(stderr)) != 0; }
+bool tells_to_terminal() { return is_terminal(stderr); }
 
 bool wants_colour() {
     return prints_to_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";

@@ -8,9 +8,6 @@
 
 namespace testtape::cli {
 
-/// A variable of our environment; empty if it is not set.
-std::string_view environment(const char* name);
-
 /// To standard output. Throws Error if it cannot be written.
 void print(std::string_view result);
 

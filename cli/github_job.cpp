@@ -10,6 +10,7 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/process/system.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "cli/inputs.hpp"
-#include "cli/providers.hpp"
+#include "engine/contracts/error.hpp"
 #include "recorder/intake.hpp"
 
 namespace testtape::cli {
@@ -15,9 +14,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Throws Error, naming the file.
-Report report_on_file(const fs::path& file) {
-    Analysis analysis(analyzers());
-    Intake intake(formats(), analysis);
+Report report_on_file(const Readers& readers, const fs::path& file) {
+    Analysis analysis(readers.analyzers());
+    Intake intake(readers.formats(), analysis);
     intake.read(file.string());
     intake.finish();
     if (analysis.sources().empty() && !intake.skipped().empty())
@@ -54,21 +53,21 @@ public:
 
 /// Empty unless all that can be read of the inputs are several result files of one format. No two of those
 /// are about one run.
-std::vector<LoneFile> lone_result_files(const std::vector<std::string>& inputs) {
+std::vector<LoneFile> lone_result_files(const Readers& readers, const std::vector<std::string>& inputs) {
     std::error_code ignored;
     // A pipe can be read only once.
     const auto lasts = [&](const std::string& input) {
         return input != "-" && (fs::is_regular_file(input, ignored) || fs::is_directory(input, ignored));
     };
     if (!std::ranges::all_of(inputs, lasts)) return {};
-    std::vector<Format> unread = formats();
+    std::vector<Format> unread = readers.formats();
     for (Format& format : unread)
         format.read = [](Cursor& /*text*/, SourceId /*source*/, EventSink& /*sink*/) {};
     SourceList list;
     Intake intake(std::move(unread), list);
     for (const std::string& input : inputs) intake.read(input);
     intake.finish();
-    if (list.sources().size() < 2 || !is_result_file(list.sources().front().kind) ||
+    if (list.sources().size() < 2 || !readers.is_result_file(list.sources().front().kind) ||
         !intake.unreadable().empty() || std::ranges::any_of(intake.skipped(), &SkippedFile::named))
         return {};
     std::vector<LoneFile> files;
@@ -98,9 +97,9 @@ std::map<std::string, std::string> stamps_below(const fs::path& folder) {
     return stamps;
 }
 
-std::optional<Report> report_or_skip(const fs::path& file) {
+std::optional<Report> report_or_skip(const Readers& readers, const fs::path& file) {
     try {
-        return report_on_file(file);
+        return report_on_file(readers, file);
     } catch (const Error& error) {
         std::error_code ignored;
         if (fs::exists(file, ignored)) tell(fmt::format("history skipped {}", error.what()));
@@ -108,19 +107,15 @@ std::optional<Report> report_or_skip(const fs::path& file) {
     }
 }
 
-void for_each_report(const std::vector<std::string>& inputs,
+void for_each_report(const Readers& readers, const std::vector<std::string>& inputs,
                      const std::function<void(const std::string& file, const Report& report)>& take) {
     std::vector<LoneFile> files = lone_tapes(inputs);
-    if (files.empty()) files = lone_result_files(inputs);
+    if (files.empty()) files = lone_result_files(readers, inputs);
     for (const auto& [file, named] : files) {
-        if (const auto report = named ? report_on_file(file) : report_or_skip(file))
+        if (const auto report = named ? report_on_file(readers, file) : report_or_skip(readers, file))
             take(file.string(), *report);
     }
-    if (files.empty()) {
-        Inputs together;
-        together.set(inputs);
-        take({}, together.report());
-    }
+    if (files.empty()) take({}, readers.report_on(inputs));
 }
 
 }  // namespace testtape::cli

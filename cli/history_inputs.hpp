@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analyzers/analysis.hpp"
+#include "cli/readers.hpp"
 
 // History reads many runs, so it holds as few of them in memory at once as it can.
 
@@ -17,11 +18,11 @@ namespace testtape::cli {
 std::map<std::string, std::string> stamps_below(const std::filesystem::path& folder);
 
 /// Nothing for a damaged file, which is named, or for one that has just been removed.
-std::optional<Report> report_or_skip(const std::filesystem::path& file);
+std::optional<Report> report_or_skip(const Readers& readers, const std::filesystem::path& file);
 
 /// One report for each file, or with an empty `file` one for all, if some may be about one run together.
-/// Throws as Inputs::report does.
-void for_each_report(const std::vector<std::string>& inputs,
+/// Throws as Readers::report_on does.
+void for_each_report(const Readers& readers, const std::vector<std::string>& inputs,
                      const std::function<void(const std::string& file, const Report& report)>& take);
 
 }  // namespace testtape::cli

@@ -13,7 +13,9 @@
 
 namespace testtape::cli {
 
-HistoryPush::HistoryPush(fleet::Server& server, const std::vector<std::string>& renamings) : push_(server) {
+HistoryPush::HistoryPush(const Readers& readers, fleet::Server& server,
+                         const std::vector<std::string>& renamings)
+    : readers_(readers), push_(server) {
     for (const std::string& renaming : renamings) {
         const std::size_t sign = renaming.rfind('=');
         if (sign == npos || sign + 1 == renaming.size())
@@ -23,11 +25,12 @@ HistoryPush::HistoryPush(fleet::Server& server, const std::vector<std::string>& 
 }
 
 void HistoryPush::add_inputs(const std::vector<std::string>& inputs) {
-    for_each_report(inputs, [&](const std::string& file, const Report& report) { add(file, report); });
+    for_each_report(readers_, inputs,
+                    [&](const std::string& file, const Report& report) { add(file, report); });
 }
 
 void HistoryPush::add_state(const std::filesystem::path& state, bool rebuild) {
-    const auto holdings = open_history(state, {.depth = 0}, rebuild).holdings();
+    const auto holdings = open_history(readers_, state, {.depth = 0}, rebuild).holdings();
     if (holdings.empty()) tell_of_empty(state);
     std::vector<std::int64_t> fingerprints(holdings.size());
     std::ranges::transform(holdings, fingerprints.begin(), &History::Holding::fingerprint);
@@ -37,7 +40,7 @@ void HistoryPush::add_state(const std::filesystem::path& state, bool rebuild) {
     std::set<std::string_view> read;
     for (const auto& [fingerprint, file] : holdings) {
         if (!wanted.contains(fingerprint) || !read.insert(file).second) continue;
-        if (const auto report = report_or_skip(tapes_folder(state) / file)) add(file, *report);
+        if (const auto report = report_or_skip(readers_, tapes_folder(state) / file)) add(file, *report);
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "analyzers/analysis.hpp"
 #include "analyzers/fleet/push.hpp"
+#include "cli/readers.hpp"
 
 namespace testtape::cli {
 
@@ -14,7 +15,7 @@ namespace testtape::cli {
 class HistoryPush {
 public:
     /// Each of `renamings` is `OLD=NEW`, for a suite. `server` must outlive this.
-    HistoryPush(fleet::Server& server, const std::vector<std::string>& renamings);
+    HistoryPush(const Readers& readers, fleet::Server& server, const std::vector<std::string>& renamings);
 
     void add_inputs(const std::vector<std::string>& inputs);
 
@@ -32,6 +33,7 @@ private:
 
     void add(const std::string& file, const Report& report);
 
+    Readers readers_;
     std::map<std::string, Renaming> renamings_;
     fleet::Push push_;
 };

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/interprocess/sync/file_lock.hpp>
-#include <fstream>
 #include <ranges>
 #include <set>
 #include <span>
@@ -14,6 +12,9 @@
 #include "cli/history_inputs.hpp"
 #include "cli/run/config.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/generations/file_lock.hpp"
+#include "engine/support/log.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -43,15 +44,13 @@ std::vector<std::string> own_tapes(const fs::path& state) {
 
 class TapeShelf {
 public:
-    TapeShelf(fs::path state, History::Scope scope) : state_(std::move(state)), scope_(std::move(scope)) {}
+    TapeShelf(const Readers& readers, fs::path state, History::Scope scope)
+        : readers_(readers), state_(std::move(state)), scope_(std::move(scope)) {}
 
     /// Through the index on disk. Throws if that cannot be written.
     History indexed(bool rebuild) {
         // The lock is a file apart, since the index may have to be removed while others wait.
-        const fs::path lock_file = state_ / "history.lock";
-        std::ofstream(lock_file, std::ios::app).close();
-        boost::interprocess::file_lock lock(lock_file.string().c_str());
-        lock.lock();
+        const generations::FileLock lock(state_ / "history.lock");
         if (rebuild) return rebuilt();
         try {
             return updated(HistoryIndex(index_file()));
@@ -74,9 +73,11 @@ public:
                 index.remove(name);
             }
         }
+        verbose("history: {} of {} not yet in the index", counted(unread.size(), "file"),
+                tapes_folder(state_).string());
         for (const auto& [name, stamp] : unread) {
             if (skipped_.contains(name)) continue;
-            if (const auto report = report_or_skip(tapes_folder(state_) / name)) {
+            if (const auto report = report_or_skip(readers_, tapes_folder(state_) / name)) {
                 index.add(name, stamp, *report);
             } else {
                 skipped_.insert(name);
@@ -94,6 +95,7 @@ private:
         std::size_t kept = newest_kept;
         for (const std::string& name : offered_ | std::views::reverse) {
             if (!outdated.contains(name) && kept++ < most_kept) continue;
+            verbose("removing the old tape {}, which history no longer needs", name);
             remove_database(tapes_folder(state_) / name);
             index.remove(name);
         }
@@ -104,6 +106,7 @@ private:
         return updated(HistoryIndex(index_file()));
     }
 
+    Readers readers_;
     fs::path state_;
     History::Scope scope_;
     std::span<const std::string> offered_;
@@ -118,8 +121,9 @@ fs::path state_folder(const std::string& named) {
     return (config ? config->parent_path() : fs::current_path()) / ".testtape";
 }
 
-History open_history(const fs::path& state, const History::Scope& scope, bool rebuild) {
-    TapeShelf shelf(state, scope);
+History open_history(const Readers& readers, const fs::path& state, const History::Scope& scope,
+                     bool rebuild) {
+    TapeShelf shelf(readers, state, scope);
     std::error_code ignored;
     if (stamps_below(tapes_folder(state)).empty() && !fs::exists(shelf.index_file(), ignored))
         return HistoryIndex().snapshot(scope);
@@ -134,12 +138,12 @@ History open_history(const fs::path& state, const History::Scope& scope, bool re
     return shelf.updated(HistoryIndex());
 }
 
-void retire_tapes(const fs::path& state) try {
+void retire_tapes(const Readers& readers, const fs::path& state) try {
     constexpr std::size_t period = 10;  // Finding them takes a pass over the whole index.
     const std::vector<std::string> tapes = own_tapes(state);
     if (tapes.size() <= newest_kept || (tapes.size() % period != 0 && tapes.size() < most_kept + period))
         return;
-    TapeShelf shelf(state, {.depth = 0});
+    TapeShelf shelf(readers, state, {.depth = 0});
     shelf.offer(std::span(tapes).first(tapes.size() - newest_kept));
     static_cast<void>(shelf.indexed(false));
 } catch (const std::exception& error) {
@@ -152,9 +156,10 @@ void tell_of_empty(const fs::path& state) {
                      tapes_folder(state).string()));
 }
 
-History history_of(const std::vector<std::string>& inputs, const History::Scope& scope) {
+History history_of(const Readers& readers, const std::vector<std::string>& inputs,
+                   const History::Scope& scope) {
     HistoryIndex index;
-    for_each_report(inputs,
+    for_each_report(readers, inputs,
                     [&](const std::string& file, const Report& report) { index.add(file, {}, report); });
     return std::move(index).snapshot(scope);
 }

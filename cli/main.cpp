@@ -1,5 +1,4 @@
 #include <clocale>
-#include <csignal>
 #include <exception>
 #include <new>
 
@@ -8,6 +7,7 @@
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
 #include "recorder/dotnet/record/stand_ins.hpp"
+#include "recorder/process/interrupt.hpp"
 
 namespace {
 
@@ -46,9 +46,7 @@ std::vector<NamedCommand> commands() {
 int main(int argc, char** argv) {
     // libarchive gives the names in an archive in the locale's encoding.
     static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));
-    // A write past `ulimit -f` then fails like any other. Unlike SIG_IGN, a handler is not left to children.
-    if (std::signal(SIGXFSZ, [](int /*number*/) {}) == SIG_IGN)
-        static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    testtape::outlive_file_size_limit();
     try {
         const std::span arguments(argv, static_cast<std::size_t>(argc));
         if (const auto code = testtape::dotnet::act_as_stand_in(arguments)) return *code;

@@ -12,10 +12,6 @@ namespace {
 constexpr std::size_t longest_opening = std::string_view("##teamcity[").size();
 constexpr int past_line_start = 3;
 
-bool ends_in_any_case(std::string_view text, std::string_view end) {
-    return text.size() >= end.size() && equal_ignoring_case(text.substr(text.size() - end.size()), end);
-}
-
 }  // namespace
 
 bool OrderGuard::ends_opening(char next, std::string_view before) {
@@ -26,9 +22,9 @@ bool OrderGuard::ends_opening(char next, std::string_view before) {
     } else if (colons_ > 0 || (is_ascii(next) && next > ' ')) {  // Some blanks lie beyond ASCII.
         colons_ = past_line_start;
     }
-    if (next == '[') return before.ends_with("##") || ends_in_any_case(before, "##teamcity");
+    if (next == '[') return before.ends_with("##") || ends_ignoring_case(before, "##teamcity");
     // Azure Pipelines warns of the word alone.
-    return (next == 'o' || next == 'O') && ends_in_any_case(before, "##vs");
+    return (next == 'o' || next == 'O') && ends_ignoring_case(before, "##vs");
 }
 
 std::string OrderGuard::defused(std::string_view piece) {

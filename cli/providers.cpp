@@ -11,6 +11,7 @@
 #include "analyzers/reqnroll/redaction.hpp"
 #include "analyzers/run/analyzer.hpp"
 #include "analyzers/run/redaction.hpp"
+#include "cli/inputs.hpp"
 #include "cli/reqnroll/methods.hpp"
 #include "cli/reqnroll/provider.hpp"
 #include "cli/run/dotnet/provider.hpp"
@@ -28,6 +29,21 @@
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
+namespace {
+
+bool is_result_file(std::string_view kind) {
+    const std::array all = {results::trx_format(), results::nunit2_format(), results::nunit3_format(),
+                            results::xunit_format(), results::junit_format()};
+    return std::ranges::find(all, kind, &Format::kind) != all.end();
+}
+
+Report report_on(std::vector<std::string> paths) {
+    Inputs inputs;
+    inputs.set(std::move(paths));
+    return inputs.report();
+}
+
+}  // namespace
 
 std::vector<Format> formats() {
     return {reqnroll::messages_format(),  reqnroll::generated_format(),
@@ -50,6 +66,8 @@ std::unique_ptr<Model> model_for(const Question& question) {
         models, [&](const auto& model) { return question.inputs && model->applies_to(*question.inputs); });
     return std::move(found != models.end() ? *found : models.front());
 }
+
+Readers readers() { return {formats, analyzers, is_result_file, report_on}; }
 
 RunProviders run_providers() {
     RunProviders all;
@@ -74,12 +92,6 @@ std::vector<redaction::Rules> redaction_rules() {
 bool holds_runs(std::string_view kind) {
     return kind != vstest::runsettings_kind && kind != reqnroll::kind::feature &&
            kind != reqnroll::kind::generated;
-}
-
-bool is_result_file(std::string_view kind) {
-    const std::array all = {results::trx_format(), results::nunit2_format(), results::nunit3_format(),
-                            results::xunit_format(), results::junit_format()};
-    return std::ranges::find(all, kind, &Format::kind) != all.end();
 }
 
 std::string_view how_to_get_evidence() {

@@ -6,6 +6,7 @@
 
 #include "analyzers/analysis.hpp"
 #include "analyzers/model.hpp"
+#include "cli/readers.hpp"
 #include "recorder/format.hpp"
 
 // The one place that knows every provider.
@@ -22,6 +23,8 @@ std::vector<Analyzer> analyzers();
 /// The first that applies to the inputs, or else the first of all.
 std::unique_ptr<Model> model_for(const Question& question);
 
+Readers readers();
+
 class RunProvider;
 
 /// The first that takes a target runs it.
@@ -30,9 +33,6 @@ std::vector<redaction::Rules> redaction_rules();
 
 /// Whether a source of this kind can hold a run, as against settings.
 bool holds_runs(std::string_view kind);
-
-/// Whether it is the kind of a file of results, such as TRX.
-bool is_result_file(std::string_view kind);
 
 /// For someone who has given nothing that holds a run.
 std::string_view how_to_get_evidence();

@@ -4,14 +4,14 @@
 
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/repro/goal.hpp"
-#include "cli/providers.hpp"
 #include "recorder/dotnet/live_run.hpp"
 #include "recorder/intake.hpp"
 #include "replay/platform/observed_run.hpp"
 
 namespace testtape::cli {
 
-std::optional<Diagnosis> run_for_real(const nunit::Sample& sample, const nunit::Project& project) {
+std::optional<Diagnosis> run_for_real(const Readers& readers, const nunit::Sample& sample,
+                                      const nunit::Project& project) {
     const nunit::Request& request = sample.request;
     dotnet::LiveRun live;
     live.use({project.files, nunit::repro_file::project, project.assembly});
@@ -21,9 +21,9 @@ std::optional<Diagnosis> run_for_real(const nunit::Sample& sample, const nunit::
                               .command = project.command};
     for (const auto& [path, stated] : request.settings.values) asked.settings.push_back({path, stated.text});
 
-    Analysis analysis(analyzers());
+    Analysis analysis(readers.analyzers());
     const dotnet::LiveResult result = live.run(asked, analysis);
-    Intake intake(formats(), analysis);
+    Intake intake(readers.formats(), analysis);
     for (const auto& [name, text] :
          {std::pair(nunit::repro_file::settings, &project.files.at(nunit::repro_file::settings)),
           {"(console)", &result.console}}) {

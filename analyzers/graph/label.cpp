@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
@@ -13,18 +14,7 @@ constexpr std::string_view ellipsis = "…";
 
 /// Graphviz reads entities and backslash sequences in a label's text after it has parsed the markup.
 std::string escaped(std::string_view text) {
-    std::string markup;
-    for (const char c : text) {
-        switch (c) {
-            case '&': markup += "&amp;"; break;
-            case '<': markup += "&lt;"; break;
-            case '>': markup += "&gt;"; break;
-            case ']': markup += "&#93;"; break;
-            case '\\': markup += "\\\\"; break;
-            default: markup += c;
-        }
-    }
-    return markup;
+    return replaced(replaced(with_entities(text, "&<>"), "]", "&#93;"), "\\", "\\\\");
 }
 
 std::vector<std::string> wrapped(std::string_view text, std::size_t width, std::size_t most) {

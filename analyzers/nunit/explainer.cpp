@@ -1,23 +1,14 @@
 #include "analyzers/nunit/explainer.hpp"
 
-#include <array>
-
 #include "analyzers/nunit/causes.hpp"
 #include "analyzers/nunit/conditions.hpp"
 #include "analyzers/nunit/why.hpp"
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
 
 namespace testtape::nunit {
 namespace {
-
-std::string without_entities(std::string_view xml) {
-    constexpr auto entities = std::to_array<std::pair<std::string_view, std::string_view>>(
-        {{"&quot;", "\""}, {"&apos;", "'"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}});
-    std::string text(xml);
-    for (const auto& [entity, character] : entities) text = replaced(text, entity, character);
-    return text;
-}
 
 /// The full names in a filter are taken out of its text, since their order means nothing.
 RunStage stage_of_filter(std::string_view step, std::string what, const FilterShape& filter) {

@@ -11,7 +11,7 @@
 #include "cli/run/python/provider.hpp"
 #include "cli/run/watch.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/private_files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_writer.hpp"
 #include "recorder/dotnet/target.hpp"
@@ -70,7 +70,7 @@ private:
 
         if (tape) {
             if (!settings_.empty()) Intake(formats(), listing).read(settings_);
-            write_atomically(output_, tape->close());
+            write_privately(output_, tape->close());
         }
         json_ ? listing.print_json() : listing.print_names();
         tell(fmt::format("{} in {}{}", counted(listing.tests(), "test"),

@@ -8,8 +8,10 @@
 #include "cli/console.hpp"
 #include "cli/history_push.hpp"
 #include "cli/history_store.hpp"
+#include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/process/system.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -78,7 +80,7 @@ private:
         if (names_a_list() || limit_)
             throw Error("push sends every run. To ask for a list, leave out the word push");
         fleet::Server server = named_server();
-        HistoryPush sending(server, renamings_);
+        HistoryPush sending(readers(), server, renamings_);
         inputs_.empty() ? sending.add_state(state(), rebuild_) : sending.add_inputs(inputs_);
         return sending.finish(json_);
     }
@@ -94,8 +96,8 @@ private:
         const History::Scope scope{
             .depth = std::max(flaky_ ? History::runs_compared : History::runs_averaged, test_ ? limit : 0),
             .name_part = test_.value_or("")};
-        const History history =
-            inputs_.empty() ? open_history(state(), scope, rebuild_) : history_of(inputs_, scope);
+        const History history = inputs_.empty() ? open_history(readers(), state(), scope, rebuild_)
+                                                : history_of(readers(), inputs_, scope);
         if (history.runs() == 0 && inputs_.empty()) tell_of_empty(state());
         return shown(history.runs(),
                      [&](History::Question question) { return history.ask(question, limit); });
@@ -168,8 +170,8 @@ private:
         constexpr std::size_t week = std::size_t{7} * 24 * 3600;  // libcurl refuses a few weeks and more.
         const std::size_t seconds = std::min(number_of("--timeout", timeout_.value_or("120")), week);
         return fleet::Server({.url = *url_,
-                              .user = std::string(environment("CLICKHOUSE_USER")),
-                              .password = std::string(environment("CLICKHOUSE_PASSWORD")),
+                              .user = environment("CLICKHOUSE_USER"),
+                              .password = environment("CLICKHOUSE_PASSWORD"),
                               .ca_file = ca_file_.value_or(""),
                               .timeout = std::chrono::seconds(seconds)},
                              database());

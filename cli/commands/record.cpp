@@ -17,9 +17,9 @@
 #include "engine/tape/tape_reader.hpp"
 #include "recorder/dotnet/record/recording.hpp"
 #include "recorder/intake.hpp"
+#include "recorder/process/system.hpp"
 #include "recorder/python/recording.hpp"
 #include "recorder/reqnroll/project.hpp"
-#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -96,7 +96,7 @@ public:
             throw Error("put the command after --, as in: testtape record -o run.tape -- dotnet test");
         const fs::path tape = output_ ? checked(*output_) : unused_name();
         const CommandLine command{.program = words_.front(), .arguments = {words_.begin() + 1, words_.end()}};
-        secrets::note_environment();
+        note_environment();
         const bool is_python = python_ || python::runs_tests(command);
         const Recorded recorded =
             is_python ? python::record(command, tape, tell)

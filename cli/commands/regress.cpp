@@ -183,7 +183,7 @@ private:
                              held.expect.unreported != actual.unreported ||
                              held.expect.findings != actual.findings;
         if (!update_ || !partial) return verdict;
-        nunit::update_case(held, actual);
+        write_atomically(held.file, nunit::updated_case(held, actual));
         actual.says = held.expect.says;
         const std::string left = nunit::first_difference(actual, report);
         return left.empty() ? CaseVerdict{.kind = updated,

@@ -11,6 +11,7 @@
 #include "analyzers/nunit/repro/versions.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/providers.hpp"
 #include "cli/question.hpp"
 #include "cli/verification.hpp"
 #include "engine/support/files.hpp"
@@ -188,7 +189,7 @@ private:
 
     [[nodiscard]] Exit verify(const nunit::Sample& sample, const nunit::Project& project) const {
         if (tells_to_terminal()) tell("building and running the project");
-        std::optional<Diagnosis> real = run_for_real(sample, project);
+        std::optional<Diagnosis> real = run_for_real(readers(), sample, project);
         std::string fault = "it left no evidence";
         if (real) {
             const Goal missing = missing_from(nunit::faults_in(*real), goal_);

@@ -13,8 +13,8 @@
 #include "cli/run/session.hpp"
 #include "cli/run/watch.hpp"
 #include "recorder/process/foreground.hpp"
+#include "recorder/process/system.hpp"
 #include "recorder/secrets/arguments.hpp"
-#include "recorder/secrets/variables.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -87,7 +87,7 @@ public:
     std::vector<std::string>* foreign_arguments() override { return &foreign_; }
 
     Exit run() override {
-        secrets::note_environment();
+        note_environment();
         const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
                                        : find_config(std::filesystem::current_path());
         if (file) config_ = read_config(*file);
@@ -181,7 +181,7 @@ private:
     }
 
     RunProviders providers_ = run_providers();
-    RunRequest request_{.may_skip_listing = true};
+    RunRequest request_{.readers = readers(), .may_skip_listing = true};
     Config config_;
     Watch watch_;
     std::vector<std::string> foreign_;

@@ -2,7 +2,7 @@
 #include "cli/providers.hpp"
 #include "cli/serve/server.hpp"
 #include "cli/serve/testing.hpp"
-#include "recorder/secrets/variables.hpp"
+#include "recorder/process/system.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -15,9 +15,9 @@ public:
     }
 
     Exit run() override {
-        secrets::note_environment();
+        note_environment();
         Methods methods = served_methods();
-        add_testing_methods(methods, providers_, state_);
+        add_testing_methods(methods, providers_, readers(), state_);
         Channel channel;
         serve(channel, methods);
         return Exit::done;

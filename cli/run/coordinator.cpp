@@ -10,6 +10,7 @@
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/time.hpp"
 #include "recorder/run/threaded_hosts.hpp"
 #include "schemas/run.hpp"
@@ -31,6 +32,19 @@ bool is_whole(const RunRequest& request) {
     return request.may_skip_listing && request.will_run &&
            request.options.strategy == run::Strategy::native && request.choice.text().empty() &&
            !request.shard && request.groups.empty();
+}
+
+void log_plan(const std::vector<run::Suite>& suites, const run::Plan& plan, const RunRequest& request) {
+    verbose("the strategy is {}, and the state folder is {}", name_of(request.options.strategy),
+            request.state.string());
+    for (std::size_t i = 0; i < suites.size(); ++i) {
+        const run::Suite& suite = suites[i];
+        if (suite.unlisted) verbose("suite {} tells of its tests as it runs them", i + 1);
+        verbose("suite {} is {} ({}); to run: {} of {}", i + 1, suite.path, suite.framework,
+                std::ranges::count_if(suite.items, &run::Item::is_to_run),
+                counted(suite.items.size(), "test"));
+        for (const std::string& reason : plan.reasons.at(i)) verbose("suite {}: {}", i + 1, reason);
+    }
 }
 
 }  // namespace
@@ -65,6 +79,7 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
         open(providers);
         select();
         plan_ = run::make_plan(suites_, request_.options);
+        if (is_logging()) log_plan(suites_, plan_, request_);
     } catch (...) {
         tidy_up();  // A provider may serve further requests.
         throw;
@@ -118,7 +133,8 @@ void Coordinator::select() {
     unmask_names(suites_, request_.choice);
     check_names(suites_, request_.choice);
     const bool given = !request_.history.empty();
-    const History history = given ? history_of(request_.history) : open_history(request_.state);
+    const History history = given ? history_of(request_.readers, request_.history)
+                                  : open_history(request_.readers, request_.state);
     if (request_.choice.failed && history.runs() == 0)
         throw Error("--failed needs an earlier run, and the history has none");
     for (run::Suite& suite : suites_) {

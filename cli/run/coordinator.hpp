@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <stop_token>
 
+#include "cli/readers.hpp"
 #include "cli/run/choice.hpp"
 #include "cli/run/provider.hpp"
 #include "engine/run/scheduler.hpp"
@@ -14,6 +15,7 @@ namespace testtape::cli {
 run::Options default_options();
 
 struct RunRequest {
+    Readers readers;
     std::vector<std::string> targets;
     Choice choice;
     run::Options options = default_options();

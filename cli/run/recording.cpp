@@ -5,7 +5,6 @@
 
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
-#include "cli/providers.hpp"
 #include "cli/run/coordinator.hpp"
 #include "engine/support/private_files.hpp"
 #include "recorder/intake.hpp"
@@ -38,8 +37,8 @@ RunRecording::RunRecording(const std::filesystem::path& state, const std::filesy
       analysis_({run::make_analyzer()}, details),
       listener_(std::move(listener)) {}
 
-void RunRecording::keep(const std::vector<std::string>& files) {
-    Intake intake(formats(), masking_);
+void RunRecording::keep(const std::vector<std::string>& files, const std::vector<Format>& formats) {
+    Intake intake(formats, masking_);
     for (const std::string& file : files) or_warn([&] { intake.read(file); });
 }
 

@@ -7,6 +7,7 @@
 #include "engine/secrets/masking.hpp"
 #include "engine/support/relay.hpp"
 #include "engine/tape/live_writer.hpp"
+#include "recorder/format.hpp"
 #include "recorder/process/deadline.hpp"
 
 namespace testtape::cli {
@@ -28,7 +29,7 @@ public:
     }
 
     /// Keeps these files in the tape, which must be open. One that cannot be read is warned of.
-    void keep(const std::vector<std::string>& files);
+    void keep(const std::vector<std::string>& files, const std::vector<Format>& formats);
 
     /// Commits, twice a second.
     void tick();

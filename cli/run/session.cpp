@@ -28,6 +28,7 @@ public:
     /// `limit` is for all the tests together.
     Verdict run_tests(RunRequest request, std::optional<Ticks> limit = std::nullopt) {
         request.will_run = true;
+        const std::vector<Format> formats = request.readers.formats();
         Coordinator coordinator(*providers_, std::move(request));
         const std::size_t earlier_errors = journal().errors();
         ProgressLine line;
@@ -47,7 +48,7 @@ public:
             });
         for (const auto& provider : *providers_) {
             for (const run::Suite& suite : coordinator.suites())
-                recording_->keep(provider->companions_of(suite));
+                recording_->keep(provider->companions_of(suite), formats);
         }
         if (!whole || failed > 0 || journal().errors() > earlier_errors) return Verdict::failed;
         line.wipe();
@@ -184,7 +185,7 @@ int perform(const RunProviders& providers, const RunRequest& request, const Conf
     }
     const int signal = session.note_interrupt();
     session.end(nullptr);
-    retire_tapes(request.state);
+    retire_tapes(request.readers, request.state);
     return signal;
 }
 

@@ -1,7 +1,6 @@
 #include "cli/run/watch.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +13,7 @@
 #include "cli/console.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/process/interrupt.hpp"
+#include "recorder/process/system.hpp"
 
 namespace testtape::cli {
 namespace {
@@ -88,8 +88,7 @@ private:
     [[nodiscard]] bool matches(const fs::path& file) const {
         return std::ranges::any_of(patterns_, [&](std::string_view pattern) {
             const std::string own(pattern.starts_with("**/") ? pattern.substr(3) : pattern);
-            return fnmatch(own.c_str(), file.c_str(), 0) == 0 ||
-                   fnmatch(own.c_str(), file.filename().c_str(), 0) == 0;
+            return matches_glob(own, file) || matches_glob(own, file.filename());
         });
     }
 

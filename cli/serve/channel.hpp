@@ -3,47 +3,28 @@
 #include <cstddef>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <string_view>
 
-#include "recorder/input/cursor.hpp"
+#include "recorder/input/frames.hpp"
+#include "recorder/process/streams.hpp"
 
 namespace testtape::cli {
 
-/// A message's text, or what is wrong with its frame.
-struct Frame {
-    std::string text;
-    std::string fault;
-};
-
-/// Frames with Content-Length headers on standard input and output. It takes both for itself: whatever else
-/// the process or its children print goes to standard error, and they have no input.
-class Channel final : ByteStream {
+/// Frames on standard input and output, both of which it takes for itself. Making one throws Error.
+class Channel {
 public:
     static constexpr std::size_t message_limit = std::size_t{16} << 20U;
 
-    /// Throws Error.
-    Channel();
-    Channel(const Channel&) = delete;
-    Channel& operator=(const Channel&) = delete;
-    Channel(Channel&&) = delete;
-    Channel& operator=(Channel&&) = delete;
-    ~Channel() override;
-
-    /// Nothing at the end of input. After a fault, it takes up the next Content-Length header.
+    /// Nothing at the end of input. After a fault, it gives no other until a message has come.
     std::optional<Frame> receive();
 
-    /// For any thread. What a client that has gone cannot take is dropped.
+    /// For any thread.
     void send(std::string_view text);
 
 private:
-    std::size_t read(std::span<char> out) override;
-    std::optional<std::string> next_line();
-
-    int input_;
-    int output_;
-    Cursor bytes_{*this};
-    bool lost_ = false;  ///< A fault has been told, and no frame has begun since.
+    ProtocolStreams streams_;
+    Cursor bytes_{streams_};
+    bool lost_ = false;
     std::mutex sending_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "analyzers/reports/json_values.hpp"
 #include "engine/secrets/secrets.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/input/json.hpp"
 #include "recorder/process/interrupt.hpp"
@@ -173,7 +174,7 @@ private:
         reading_.drain();
     }
 
-    void take_message(const std::string& text) {
+    void take_message(std::string_view text) {
         if (nests_deeper_than(text, json_depth_limit))
             return refuse(Code::invalid_request, "the message is " + too_deep(json_depth_limit));
         Json message;
@@ -220,6 +221,7 @@ private:
 
     /// Nothing if a queue has taken the job.
     std::optional<Json> dispatch(const std::string& name, const Job& job) {
+        verbose("the client asks for {}", shortened(name, 100));
         exiting_ = exiting_ || name == "exit";
         if (name == "exit") return response(job.id, "result", {});
         if (shut_down_) return refusal(job.id, Code::invalid_request, "the server is shut down");

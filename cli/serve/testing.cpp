@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "analyzers/reports/json.hpp"
 #include "analyzers/reports/json_values.hpp"
@@ -11,7 +10,6 @@
 #include "analyzers/run/outputs.hpp"
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
-#include "cli/inputs.hpp"
 #include "cli/run/session.hpp"
 #include "engine/secrets/secrets.hpp"
 #include "recorder/process/interrupt.hpp"
@@ -81,13 +79,9 @@ private:
 /// or a discovery as well as a run, and leaves a workflow its clean-up. The channel's handler outlives it.
 class CancelAsInterrupt {
 public:
-    explicit CancelAsInterrupt(const std::stop_token& cancel) : callback_(cancel, interrupt) {}
+    explicit CancelAsInterrupt(const std::stop_token& cancel) : callback_(cancel, interrupt_self) {}
 
 private:
-    static void interrupt() {
-        if (!is_interrupted()) static_cast<void>(std::raise(SIGPIPE));
-    }
-
     InterruptGuard guard_;
     std::stop_callback<void (*)()> callback_;
 };
@@ -177,8 +171,8 @@ private:
 
 class TestingHandler {
 public:
-    TestingHandler(const RunProviders& providers, std::string state)
-        : providers_(&providers), state_(std::move(state)) {}
+    TestingHandler(const RunProviders& providers, const Readers& readers, std::string state)
+        : providers_(&providers), readers_(readers), state_(std::move(state)) {}
 
     [[nodiscard]] Json discover(const Call& call) const {
         const RunRequest request = request_in(call, nearest_config());
@@ -197,7 +191,7 @@ public:
         RunRecording recording(request.state, {}, Details::all,
                                [&](const Event& event) { updates.take(event); });
         const int signal = perform(*providers_, request, config, run::order_of(config.tasks()), recording);
-        if (signal != 0) static_cast<void>(std::raise(signal));
+        if (signal != 0) raise_again(signal);
         for (const auto& provider : *providers_) advise(provider->take_appendix());
         const Report report = recording.report();
         Json result = Json::parse(run::as_json(run::summarize(report), report, recording.path().string()));
@@ -205,14 +199,12 @@ public:
         return result;
     }
 
-    static Json explain(const Call& call) {
+    [[nodiscard]] Json explain(const Call& call) const {
         Parameters parameters(call.parameters);
         std::vector<std::string> paths = parameters.texts("inputs");
         parameters.refuse_others();
         if (paths.empty()) throw BadParameters("inputs must be given");
-        Inputs inputs;
-        inputs.set(std::move(paths));
-        return Json::parse(as_json(inputs.report()));
+        return Json::parse(as_json(readers_.report_on(std::move(paths))));
     }
 
 private:
@@ -225,7 +217,8 @@ private:
     [[nodiscard]] RunRequest request_in(const Call& call, const Config& config) const {
         constexpr std::size_t week = 604'800;
         Parameters parameters(call.parameters);
-        RunRequest request{.targets = parameters.texts("targets"),
+        RunRequest request{.readers = readers_,
+                           .targets = parameters.texts("targets"),
                            .choice = {.filter = parameters.text("filter"),
                                       .categories = parameters.texts("categories"),
                                       .names = parameters.texts("tests"),
@@ -247,18 +240,21 @@ private:
     }
 
     const RunProviders* providers_;
+    Readers readers_;
     std::string state_;
 };
 
 }  // namespace
 
-void add_testing_methods(Methods& methods, const RunProviders& providers, const std::string& state) {
-    const TestingHandler handler(providers, state);
+void add_testing_methods(Methods& methods, const RunProviders& providers, const Readers& readers,
+                         const std::string& state) {
+    const TestingHandler handler(providers, readers, state);
     methods["testing/discover"] = {Method::Lane::running,
                                    [handler](const Call& call) { return handler.discover(call); }};
     methods["testing/run"] = {Method::Lane::running,
                               [handler](const Call& call) { return handler.run(call); }};
-    methods["testing/explain"] = {Method::Lane::reading, TestingHandler::explain};
+    methods["testing/explain"] = {Method::Lane::reading,
+                                  [handler](const Call& call) { return handler.explain(call); }};
 }
 
 }  // namespace testtape::cli

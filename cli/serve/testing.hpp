@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/readers.hpp"
 #include "cli/run/provider.hpp"
 #include "cli/serve/methods.hpp"
 
@@ -7,6 +8,7 @@ namespace testtape::cli {
 
 /// Adds `testing/discover`, `testing/run` and `testing/explain`, for tests of any provider. The providers
 /// must outlive the methods. `state` is as for state_folder.
-void add_testing_methods(Methods& methods, const RunProviders& providers, const std::string& state);
+void add_testing_methods(Methods& methods, const RunProviders& providers, const Readers& readers,
+                         const std::string& state);
 
 }  // namespace testtape::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <charconv>
 
 #include "engine/support/text.hpp"
@@ -9,17 +10,9 @@
 namespace testtape {
 namespace {
 
-/// Empty for a character that has none.
-std::string_view entity_for(char mark) {
-    switch (mark) {
-        case '&': return "&amp;";
-        case '<': return "&lt;";
-        case '>': return "&gt;";
-        case '"': return "&quot;";
-        case '\'': return "&apos;";
-        default: return {};
-    }
-}
+constexpr std::string_view entity_marks = "&<>\"'";
+constexpr std::array<std::string_view, entity_marks.size()> entities = {"&amp;", "&lt;", "&gt;", "&quot;",
+                                                                        "&apos;"};
 
 }  // namespace
 
@@ -47,17 +40,41 @@ std::string percent_decoded(std::string_view text) {
     return plain;
 }
 
+std::optional<Reference> entity_at(std::string_view text) {
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+        if (text.starts_with(entities[i]))
+            return Reference{static_cast<std::uint32_t>(entity_marks[i]), entities[i].size()};
+    }
+    return std::nullopt;
+}
+
+std::optional<Reference> reference_at(std::string_view text) {
+    constexpr std::size_t longest = 12;
+    if (!text.starts_with("&#")) return entity_at(text);
+    const std::size_t start = text.starts_with("&#x") ? 3 : 2;
+    const std::size_t end = text.substr(0, longest).find(';');
+    if (end == npos) return std::nullopt;
+    const auto code = parse_code(text.substr(start, end - start), start == 3 ? 16 : 10);
+    return code ? std::optional(Reference{*code, end + 1}) : std::nullopt;
+}
+
+std::string without_entities(std::string_view xml) {
+    std::string text;
+    while (!xml.empty()) {
+        const auto entity = entity_at(xml);
+        text += entity ? static_cast<char>(entity->code) : xml.front();
+        xml.remove_prefix(entity ? entity->size : 1);
+    }
+    return text;
+}
+
 std::string with_entities(std::string_view text, std::string_view marks) {
     std::string xml;
-    xml.reserve(text.size());
-    for (const char c : text) {
-        if (const std::string_view entity = entity_for(c); !entity.empty() && marks.find(c) != npos) {
-            xml += entity;
-        } else {
-            xml += c;
-        }
+    for (auto at = text.find_first_of(marks); at != npos; at = text.find_first_of(marks)) {
+        xml.append(text.substr(0, at)).append(entities.at(entity_marks.find(text[at])));
+        text.remove_prefix(at + 1);
     }
-    return xml;
+    return xml.append(text);
 }
 
 }  // namespace testtape

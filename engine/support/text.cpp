@@ -31,6 +31,29 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
         a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
+bool starts_ignoring_case(std::string_view text, std::string_view start) {
+    return equal_ignoring_case(text.substr(0, start.size()), start);
+}
+
+bool ends_ignoring_case(std::string_view text, std::string_view end) {
+    return text.size() >= end.size() && equal_ignoring_case(text.substr(text.size() - end.size()), end);
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view one) { return equal_ignoring_case(word, one); });
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::optional<std::string> mended_utf8(std::string_view text) {
+    if (std::ranges::all_of(text, is_ascii)) return std::nullopt;
+    std::string mended;
+    icu::UnicodeString::fromUTF8(text).toUTF8String(mended);
+    return mended == text ? std::nullopt : std::optional(std::move(mended));
+}
+
 std::string upper_cased(std::string_view text) {
     std::string upper;
     // Without an early exit, the compiler takes many bytes at a time.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,8 +23,17 @@ inline bool contains(std::string_view text, std::string_view part) {
 
 inline bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80U; }
 
-/// For ASCII letters.
+/// These four ignore the case of ASCII letters.
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+bool starts_ignoring_case(std::string_view text, std::string_view start);
+bool ends_ignoring_case(std::string_view text, std::string_view end);
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+
+/// For UTF-8 that has not come through a TextStream.
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// With U+FFFD for the bytes that are not UTF-8; nothing if all are.
+std::optional<std::string> mended_utf8(std::string_view text);
 
 /// Each character in its upper case, one for one, which is how .NET ignores case.
 std::string upper_cased(std::string_view text);

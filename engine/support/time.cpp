@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "engine/support/text.hpp"
+
 namespace testtape {
 namespace {
 
@@ -56,6 +60,31 @@ std::optional<Instant> parse_instant(std::string_view text) {
     const auto date = chrono::year(year) / month / day;
     if (!date.ok()) return std::nullopt;
     return chrono::sys_days(date) + *clock;
+}
+
+std::optional<Instant> parse_zoned_instant(std::string_view text) {
+    constexpr std::size_t up_to_seconds = 19;
+    const auto zone_at = text.find_first_of("Z+-", up_to_seconds);
+    if (zone_at == npos || text.starts_with("0001-")) return std::nullopt;
+    const std::string_view zone = text.substr(zone_at);
+    const auto local =
+        parse_instant(std::string(text.substr(0, std::min(zone_at, up_to_seconds + 1 + tick_digits))) + 'Z');
+    if (!local || zone == "Z") return local;
+    const std::string hours_and_minutes = replaced(zone.substr(1), ":", "");
+    const int number = digits(hours_and_minutes);
+    if (hours_and_minutes.size() != 4 || number < 0) return std::nullopt;
+    const auto offset = chrono::hours(number / 100) + chrono::minutes(number % 100);
+    return zone.front() == '-' ? *local + offset : *local - offset;
+}
+
+std::optional<Ticks> parse_time_span(std::string_view text) {
+    constexpr int most_days = 10'000;
+    const auto point = text.find('.');
+    if (point >= text.find(':')) return parse_clock(text);
+    const int days = digits(text.substr(0, point));
+    const auto clock = parse_clock(text.substr(point + 1));
+    if (days < 0 || days > most_days || !clock) return std::nullopt;
+    return chrono::days(days) + *clock;
 }
 
 std::string format_instant(Instant instant) {

@@ -27,9 +27,6 @@ public:
 
     /// What the adapter had written to the dump of a user's own run.
     static Dump captured(const std::filesystem::path& assembly, DumpText text);
-    static Dump captured(const std::filesystem::path& assembly, std::string text) {
-        return captured(assembly, DumpText(std::move(text)));
-    }
 
     static std::filesystem::path file_of(const std::filesystem::path& assembly, Kind kind);
 

@@ -9,11 +9,7 @@
 #include "engine/support/escapes.hpp"
 #include "engine/support/slices.hpp"
 #include "recorder/process/excerpt.hpp"
-
-#ifdef __linux__
-#include <pwd.h>
-#include <unistd.h>
-#endif
+#include "recorder/process/system.hpp"
 
 namespace testtape::dotnet {
 namespace {
@@ -31,11 +27,7 @@ constexpr const char* root_variable = "DOTNET_ROOT_X64";
 /// NuGet's locks on the user's package cache work only while every restore keeps them in the same folder.
 fs::path usual_nuget_scratch() {
     if (const char* chosen = std::getenv("NUGET_SCRATCH"); chosen != nullptr) return chosen;
-    fs::path folder = fs::temp_directory_path() / "NuGetScratch";
-#ifdef __linux__
-    if (const passwd* user = getpwuid(geteuid()); user != nullptr) folder += user->pw_name;
-#endif
-    return folder;
+    return fs::temp_directory_path() / ("NuGetScratch" + user_name());
 }
 
 /// MSBuild names the project after each error.

@@ -5,6 +5,9 @@
 #include <array>
 #include <utility>
 
+#include "engine/support/log.hpp"
+#include "engine/support/text.hpp"
+
 namespace testtape {
 namespace {
 
@@ -76,6 +79,7 @@ bool FollowedFile::open(const fs::path& path) {
     File file(std::fopen(path.c_str(), "rbe"));
     struct stat status{};
     if (!file || fstat(fileno(file.get()), &status) != 0) return false;
+    verbose("following the log {}", path.string());
     file_ = std::move(file);
     const FileMark found = mark_of(status);
     read_ = {.inode = found.inode};
@@ -100,9 +104,7 @@ bool FollowedFile::read_some() {
 }
 
 void FollowedFile::take(std::string_view bytes) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    const bool is_start = std::exchange(read_.size, read_.size + bytes.size()) == 0;
-    if (is_start && bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+    if (std::exchange(read_.size, read_.size + bytes.size()) == 0) bytes = without_byte_order_mark(bytes);
     settles_.emplace(quiet_time);
     const Instant arrival = now();
     for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {

@@ -16,7 +16,8 @@ inline constexpr int json_depth_limit = 64;
 inline bool nests_deeper_than(std::string_view json, int limit) {
     int depth = 0;
     bool quoted = false;
-    for (auto at = json.find_first_not_of(" \t\r\n\xEF\xBB\xBF"); at < json.size(); ++at) {
+    json = without_byte_order_mark(json);
+    for (auto at = json.find_first_not_of(blanks); at < json.size(); ++at) {
         const char c = json[at];
         if (c == '\\') ++at;
         quoted ^= c == '"';

@@ -38,7 +38,6 @@ bool Record::is_from(std::string_view name) const {
 }
 
 std::optional<Record> begin_record(std::string_view line) {
-    constexpr std::string_view utc = "+00:00";
     Record record;
     const std::string_view stamp = take_word(line);
     const std::string_view category = take_word(line);
@@ -49,8 +48,8 @@ std::optional<Record> begin_record(std::string_view line) {
         record.clock = *clock;
         level = without_suffix(take_word(line), "]");
     } else {
-        if (!stamp.ends_with(utc)) return std::nullopt;
-        record.time = parse_instant(std::string(without_suffix(stamp, utc)) + 'Z');
+        if (!stamp.ends_with("+00:00")) return std::nullopt;
+        record.time = parse_zoned_instant(stamp);
         if (!record.time) return std::nullopt;
     }
     const auto severity = severity_of(level);

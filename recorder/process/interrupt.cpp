@@ -47,6 +47,18 @@ bool is_interrupted() { return caught != 0; }
 
 int take_interrupt() { return caught.exchange(0); }
 
+void raise_again(int signal) { static_cast<void>(std::raise(signal)); }
+
+void interrupt_self() {
+    if (!is_interrupted()) raise_again(SIGPIPE);
+}
+
+// Unlike SIG_IGN, a handler is not left to children.
+void outlive_file_size_limit() {
+    if (std::signal(SIGXFSZ, [](int /*number*/) {}) == SIG_IGN)
+        static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+}
+
 void throw_if_interrupted() {
     if (caught != 0) throw Interrupted();
 }

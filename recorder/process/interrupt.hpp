@@ -29,4 +29,13 @@ void throw_if_interrupted();
 /// caller.
 int take_interrupt();
 
+/// Lets a signal that was taken run its course.
+void raise_again(int signal);
+
+/// Interrupts as a client that has gone does. A guard must live.
+void interrupt_self();
+
+/// A write past `ulimit -f` then fails like any other.
+void outlive_file_size_limit();
+
 }  // namespace testtape

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/contents.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/process/system.hpp"
 #include "recorder/python/scripts.hpp"
 
 namespace testtape::python {
@@ -45,7 +47,7 @@ fs::path interpreter_of(const Project& project, const Choices& choices) {
         if (is_top || fs::exists(folder / ".git")) break;
     }
     for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
-        const fs::path active = variable(name);
+        const fs::path active = environment(name);
         if (!active.empty() && is_file(active / "bin/python")) return fs::absolute(active / "bin/python");
     }
     for (const char* name : {"python3", "python"}) {
@@ -59,7 +61,7 @@ fs::path interpreter_of(const Project& project, const Choices& choices) {
 fs::path manage_script(const Project& project) {
     if (!project.settings.manage_py.empty())
         return (project.root / project.settings.manage_py).lexically_normal();
-    if (const std::string given = variable("MANAGE_PY_PATH"); !given.empty()) {
+    if (const std::string given = environment("MANAGE_PY_PATH"); !given.empty()) {
         const fs::path path = fs::weakly_canonical(fs::absolute(given));
         if (is_within(path, project.root) || !is_file(path)) return path;
     }
@@ -99,10 +101,10 @@ std::string framework_of(const Project& project, const Choices& choices) {
     if (!settings.framework.empty()) return settings.framework;
     const fs::path manage = manage_script(project);
     if (manage != project.root / "manage.py" || !settings.django_args.empty()) return "django";
-    if (is_file(manage) && !variable("MANAGE_PY_PATH").empty()) return "django";
+    if (is_file(manage) && !environment("MANAGE_PY_PATH").empty()) return "django";
     if (!settings.unittest_args.empty()) return "unittest";
     if (configures_pytest(project)) return "pytest";
-    return contains(content_of(manage), "django") ? "django" : "";
+    return contains(contents_if_any(manage), "django") ? "django" : "";
 }
 
 CommandLine host_command(const Project& project, const Choices& choices, const std::string& framework,
@@ -131,7 +133,7 @@ CommandLine host_command(const Project& project, const Choices& choices, const s
     }
     if (const fs::path home = command.program.parent_path().parent_path(); is_environment(home)) {
         variables[is_file(home / "pyvenv.cfg") ? "VIRTUAL_ENV" : "CONDA_PREFIX"] = home.string();
-        variables["PATH"] = prepended(home / "bin", variable("PATH"));
+        variables["PATH"] = prepended(home / "bin", environment("PATH"));
     }
     return command;
 }

@@ -2,22 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "engine/support/text.hpp"
+#include "recorder/input/frames.hpp"
 #include "recorder/input/json.hpp"
 #include "recorder/python/payloads.hpp"
-
-// content-length: 52\r\ncontent-type: application/json\r\n\r\n{"jsonrpc":"2.0","params":{...}}
-//
-// A saved stream may have lost its carriage returns.
 
 namespace testtape::python {
 namespace {
 
-constexpr std::string_view length_header = "content-length:";
-constexpr std::size_t longest_header = 256;
-constexpr std::int64_t longest_body = std::int64_t{1} << 30U;
+constexpr std::size_t longest_body = std::size_t{1} << 30U;
 constexpr int deepest_body = 1000;  // A tree of tests takes two levels for each of its own.
 
 }  // namespace
@@ -39,26 +32,11 @@ void MessageReader::read_frames(bool at_end) {
 }
 
 std::size_t MessageReader::read_frame(std::string_view bytes, bool at_end) {
-    if (const std::size_t start = bytes.find(length_header); start != 0) {
-        const std::size_t undecided = at_end ? 0 : std::min(bytes.size(), length_header.size());
-        const std::size_t size = start != npos ? start : bytes.size() - undecided;
-        if (!trim(bytes.substr(0, size)).empty()) complain("this is outside any message");
-        return size;
-    }
-    const std::string_view head = bytes.substr(0, longest_header);
-    const std::size_t gap = std::min(head.find("\n\r\n"), head.find("\n\n"));
-    if (gap == npos && !at_end && head.size() < longest_header) return 0;
-    const auto length = parse_integer(trim(head.substr(0, head.find('\n')).substr(length_header.size())));
-    if (gap == npos || !length || *length < 0) {
-        complain("a message has no usable header");
-        return length_header.size();
-    }
-    if (*length > longest_body) {
-        complain(fmt::format("a message is above the limit of {} GiB", longest_body >> 30U));
-        return length_header.size();
-    }
-    const std::size_t body = head.find('\n', gap + 1) + 1;
-    const auto size = static_cast<std::size_t>(*length);
+    const auto [body, length, fault] = frame_head(bytes, longest_body);
+    if (body == 0 && at_end) complain("a message has no whole header");
+    if (!fault.empty()) complain(fault);
+    if (!length) return body;
+    const std::size_t size = *length;
     if (bytes.size() - body < size && !at_end) return 0;
     if (nests_deeper_than(bytes.substr(body, size), deepest_body)) {
         complain("a message is " + too_deep(deepest_body));

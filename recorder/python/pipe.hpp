@@ -2,29 +2,30 @@
 
 #include <filesystem>
 
+#include "recorder/process/fifo.hpp"
 #include "recorder/python/messages.hpp"
 
 namespace testtape::python {
 
-/// The reading end of TEST_RUN_PIPE, a FIFO. Any number of writers may come and go. For POSIX systems.
+/// The reading end of TEST_RUN_PIPE.
 class Pipe {
 public:
     /// Makes the FIFO. Throws Error.
-    Pipe(const std::filesystem::path& path, Hearer hearer);
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-    Pipe(Pipe&&) = delete;
-    Pipe& operator=(Pipe&&) = delete;
-    ~Pipe();
+    Pipe(const std::filesystem::path& path, Hearer hearer) : fifo_(path), reader_(std::move(hearer)) {}
 
     /// Reads what has come, or a few megabytes of it, and does not wait.
-    void catch_up();
+    void catch_up() {
+        fifo_.catch_up([&](std::string_view bytes) { reader_.take(bytes); });
+    }
 
     /// Reads the rest, once the writers have gone.
-    void finish();
+    void finish() {
+        catch_up();
+        reader_.finish();
+    }
 
 private:
-    int descriptor_ = -1;
+    Fifo fifo_;
     MessageReader reader_;
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/contents.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::python {
@@ -29,7 +30,7 @@ bool has(const fs::path& folder, std::string_view name) {
 bool is_root(const fs::path& folder) {
     return std::ranges::any_of(project_files, [&](std::string_view name) {
         return has(folder, name) && (!name.ends_with(".py") || !has(folder, "__init__.py") ||
-                                     contains(content_of(folder / name), "DJANGO_SETTINGS_MODULE"));
+                                     contains(contents_if_any(folder / name), "DJANGO_SETTINGS_MODULE"));
     });
 }
 
@@ -51,7 +52,7 @@ std::optional<std::string> pytest_section(const fs::path& root) {
         {"setup.cfg", "[tool:pytest]"},
     });
     for (const auto& [name, heading] : places) {
-        const std::string text = content_of(root / name);
+        const std::string text = contents_if_any(root / name);
         if (has(root, name) && contains(text, heading)) return text.substr(text.find(heading));
     }
     return std::nullopt;
@@ -61,14 +62,14 @@ std::optional<std::string> pytest_section(const fs::path& root) {
 bool steers_collection(const fs::path& root) {
     constexpr auto options = std::to_array<std::string_view>(
         {"testpaths", "norecursedirs", "--ignore", "collect_ignore", "ignore_collect"});
-    const std::string text = pytest_section(root).value_or("") + content_of(root / "conftest.py");
+    const std::string text = pytest_section(root).value_or("") + contents_if_any(root / "conftest.py");
     return std::ranges::any_of(options, [&](std::string_view option) { return contains(text, option); });
 }
 
 /// A package that only has its own metadata is tested by the pytest of the project around it.
 bool has_own_test_settings(const fs::path& root) {
     return pytest_section(root) || has(root, "manage.py") || has(root, ".venv") || has(root, "venv") ||
-           contains(content_of(root / "pyproject.toml"), "[tool.testtape");
+           contains(contents_if_any(root / "pyproject.toml"), "[tool.testtape");
 }
 
 struct Survey {

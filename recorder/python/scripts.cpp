@@ -14,7 +14,8 @@
 #include <recorder/python/shipped/testtape_tap.py.h>
 #include <recorder/python/shipped/testtape_ties.py.h>
 #include <recorder/python/shipped/testtape_unittest.py.h>
-#include <cstdlib>
+
+#include "recorder/process/system.hpp"
 
 namespace testtape::python {
 
@@ -40,14 +41,9 @@ std::filesystem::path unpack_scripts(TemporaryFolder& folder) {
 }
 
 void lead_to_scripts(Variables& variables, const std::filesystem::path& scripts) {
-    variables["PYTHONPATH"] = prepended(scripts, variable("PYTHONPATH"));
-    if (std::string former = variable("TEST_RUN_PIPE"); !former.empty())
+    variables["PYTHONPATH"] = prepended(scripts, environment("PYTHONPATH"));
+    if (std::string former = environment("TEST_RUN_PIPE"); !former.empty())
         variables["TESTTAPE_FORMER_PIPE"] = std::move(former);
-}
-
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
 }
 
 std::string prepended(const std::filesystem::path& entry, const std::string& list) {

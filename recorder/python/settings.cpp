@@ -68,13 +68,11 @@ private:
 
 Settings settings_in(const std::filesystem::path& folder) {
     const std::filesystem::path file = folder / "pyproject.toml";
-    return contains(content_of(file), "testtape") ? SettingsReader(file).read() : Settings();
+    return contains(contents_if_any(file), "testtape") ? SettingsReader(file).read() : Settings();
 }
 
 bool is_framework(const std::string& name) {
     return name == "pytest" || name == "unittest" || name == "django";
 }
-
-std::string content_of(const std::filesystem::path& file) { return contents_if_any(file); }
 
 }  // namespace testtape::python

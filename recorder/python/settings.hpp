@@ -29,7 +29,4 @@ Settings settings_in(const std::filesystem::path& folder);
 
 bool is_framework(const std::string& name);
 
-/// The whole of a small file; empty if there is none.
-std::string content_of(const std::filesystem::path& file);
-
 }  // namespace testtape::python

@@ -24,32 +24,6 @@ void prune_up(xml_node element, xml_node top) {
     }
 }
 
-/// `2026-03-01T09:15:02.54+02:00`, also with `Z` or `+0200`, and with digits finer than a tick.
-std::optional<Instant> parse_zoned(std::string_view text) {
-    constexpr std::size_t to_seconds = 19;
-    constexpr std::size_t to_ticks = 27;
-    const auto zone_at = text.find_first_of("Z+-", to_seconds);
-    if (zone_at == npos) return std::nullopt;
-    const auto local = parse_instant(std::string(text.substr(0, std::min(zone_at, to_ticks))) + 'Z');
-    const std::string_view zone = text.substr(zone_at);
-    if (!local || zone == "Z") return local;
-    const std::string digits = replaced(zone.substr(1), ":", "");
-    const auto number = parse_integer(digits);
-    if (digits.size() != 4 || !number) return std::nullopt;
-    const auto offset = std::chrono::hours(*number / 100) + std::chrono::minutes(*number % 100);
-    return zone.front() == '-' ? *local + offset : *local - offset;
-}
-
-/// `01:02:03.5`, or `2.01:02:03.5` with days.
-std::optional<Ticks> parse_time_span(std::string_view text) {
-    const auto point = text.find('.');
-    if (point > text.find(':')) return parse_clock(text);
-    const auto days = parse_integer(text.substr(0, point));
-    const auto clock = parse_clock(text.substr(point + 1));
-    if (!days || *days < 0 || point > 4 || !clock) return std::nullopt;
-    return std::chrono::days(*days) + *clock;
-}
-
 /// Writers use their culture: `0,25` and `1,200.5`.
 std::optional<Ticks> parse_decimal_seconds(std::string_view text) {
     constexpr double longest = 1e9;
@@ -124,9 +98,7 @@ void take_failure(xml_node node, Result& result) {
 }
 
 std::optional<Instant> take_instant(xml_node node, const char* attribute) {
-    // .NET's earliest date stands for a time that was never set.
-    if (std::string_view(node.attribute(attribute).value()).starts_with("0001-01-01")) return std::nullopt;
-    return take_parsed(node, attribute, parse_zoned);
+    return take_parsed(node, attribute, parse_zoned_instant);
 }
 
 std::optional<Ticks> take_duration(xml_node node, const char* attribute) {
@@ -159,10 +131,6 @@ Payload named_rest_of(xml_node node) {
     Payload rest = rest_of(node);
     if (!rest.type.empty()) rest.fields.insert(rest.fields.begin(), {"", node.name()});
     return rest;
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view one) { return equal_ignoring_case(word, one); });
 }
 
 void add_line(std::string& text, std::string_view part) {

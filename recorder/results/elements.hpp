@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/contracts/event.hpp"
+#include "engine/support/text.hpp"
 #include "recorder/results/records.hpp"
 
 // A reader takes out of a node what its events hold, and keeps the rest, so that nothing is lost and nothing
@@ -50,9 +51,6 @@ Payload rest_of(pugi::xml_node node);
 
 /// The same with the node's name, for an Opaque event.
 Payload named_rest_of(pugi::xml_node node);
-
-/// For ASCII letters in any case.
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 /// Adds a part to a text, on a line of its own.
 void add_line(std::string& text, std::string_view part);

@@ -1,7 +1,6 @@
 #include "recorder/results/markup.hpp"
 
-#include <unicode/unistr.h>
-#include <unicode/ustring.h>
+#include <unicode/utf.h>
 
 #include <algorithm>
 #include <array>
@@ -15,7 +14,6 @@ namespace testtape::results {
 namespace {
 
 constexpr std::size_t longest_name = 200;
-constexpr std::size_t longest_reference = 12;
 constexpr int longest_title = 10;  // Lines.
 constexpr std::string_view replacement = "\xEF\xBF\xBD";
 
@@ -63,38 +61,11 @@ std::size_t end_of_declaration(std::string_view head, std::size_t at) {
     return end == npos ? npos : end + 1;
 }
 
-bool is_utf8(std::string_view text) {
-    if (std::ranges::all_of(text, is_ascii)) return true;
-    UErrorCode status = U_ZERO_ERROR;
-    u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
-    return status != U_INVALID_CHAR_FOUND;
-}
-
 bool is_forbidden_control(std::uint32_t code) {
     return code < ' ' && code != '\t' && code != '\n' && code != '\r';
 }
 
 bool is_unholdable(std::uint32_t code) { return code == 0 || U_IS_SURROGATE(code) || code > 0x10FFFF; }
-
-struct Character {
-    std::uint32_t code = 0;
-    std::size_t size = 1;
-};
-
-/// Nothing for an `&` that starts no reference, or one to an entity of the file's own, which stays as text.
-std::optional<Character> reference_at(std::string_view text) {
-    const auto end = text.substr(0, longest_reference).find(';');
-    if (end == npos) return std::nullopt;
-    const std::string_view name = text.substr(1, end - 1);
-    Character found{'&', end + 1};
-    if (name == "quot" || name == "lt" || name == "gt" || name == "amp" || name == "apos") return found;
-    if (!name.starts_with('#')) return std::nullopt;
-    const bool hex = name.starts_with("#x");
-    const auto code = parse_code(name.substr(hex ? 2 : 1), hex ? 16 : 10);
-    if (!code) return std::nullopt;
-    found.code = *code;
-    return found;
-}
 
 }  // namespace
 
@@ -145,29 +116,6 @@ std::string_view from_root(std::string_view head) {
     return {};
 }
 
-std::string_view declared_encoding(std::string_view prolog) {
-    const auto start = prolog.find("<?xml");
-    if (start == npos) return {};
-    const std::string_view declaration = prolog.substr(start, prolog.find("?>", start) - start);
-    const auto quote = declaration.find_first_of("'\"", declaration.find("encoding"));
-    if (quote == npos) return {};
-    return declaration.substr(quote + 1, declaration.find(declaration[quote], quote + 1) - quote - 1);
-}
-
-bool decode(std::string& text, const std::string& encoding) {
-    // A file that was saved again, or had a byte-order mark, is UTF-8 by now, whatever it declares.
-    if (is_utf8(text)) return true;
-    const auto size = static_cast<std::int32_t>(text.size());
-    icu::UnicodeString wide;
-    const bool declared = !encoding.empty() && !equal_ignoring_case(encoding.substr(0, 3), "utf");
-    if (declared) wide = icu::UnicodeString(text.data(), size, encoding.c_str());
-    const bool decoded = wide.length() > 0;
-    if (!decoded) wide = icu::UnicodeString::fromUTF8({text.data(), size});
-    text.clear();
-    wide.toUTF8String(text);
-    return decoded && !contains(text, replacement);
-}
-
 std::size_t mend_characters(std::string& text, bool has_references) {
     std::size_t first = npos;
     std::string mended;
@@ -175,7 +123,7 @@ std::size_t mend_characters(std::string& text, bool has_references) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const auto byte = static_cast<unsigned char>(text[at]);
         if (byte >= ' ' && (byte != '&' || !has_references)) continue;
-        const auto found = byte == '&' ? reference_at(std::string_view(text).substr(at)) : Character{byte};
+        const auto found = byte == '&' ? reference_at(std::string_view(text).substr(at)) : Reference{byte, 1};
         if (found && !is_forbidden_control(found->code) && !is_unholdable(found->code)) continue;
         first = std::min(first, at);
         if (found && is_unholdable(found->code)) {

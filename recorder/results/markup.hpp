@@ -35,12 +35,6 @@ std::string_view tag_name(std::string_view text);
 /// source code that only quote some have more lines above it, or have it in the middle of a line.
 std::string_view from_root(std::string_view head);
 
-/// The encoding that the XML declaration in `prolog` names, or empty.
-std::string_view declared_encoding(std::string_view prolog);
-
-/// Makes text UTF-8, if it is not. False if some bytes are not of `encoding` either.
-bool decode(std::string& text, const std::string& encoding);
-
 /// The offset of the first character or reference that XML forbids, or npos. Those that no string can hold
 /// are replaced by U+FFFD.
 std::size_t mend_characters(std::string& text, bool has_references);

@@ -33,8 +33,8 @@ std::uint32_t line_at(std::span<const Mark> marks, std::ptrdiff_t offset) {
 
 class Document {
 public:
-    Document(Cursor& text, Report& report, Reader& reader, std::string_view encoding)
-        : text_(&text), report_(&report), reader_(&reader), encoding_(encoding) {}
+    Document(Cursor& text, Report& report, Reader& reader)
+        : text_(&text), report_(&report), reader_(&reader) {}
 
     /// From the root's start tag to its end.
     void read() {
@@ -131,13 +131,11 @@ private:
     void append(const Token& token) {
         Open& record = open_[depth_ - 1];
         if (!token.name.empty()) record.marks.push_back({record.text.size(), line_});
-        scratch_ = token.text;
-        const bool has_references = token.kind != Token::Kind::verbatim;
-        if (!decode(scratch_, encoding_) && !std::exchange(undecodable_, true) && !text_->at_end()) {
-            report_->blemish(line_, fmt::format("some bytes here are not {}. Save the file as UTF-8",
-                                                encoding_.empty() ? "UTF-8" : encoding_));
-        }
-        const auto illegal = mend_characters(scratch_, has_references);
+        const auto mended = mended_utf8(token.text);
+        scratch_ = mended ? *mended : token.text;
+        if (mended && !std::exchange(undecodable_, true) && !text_->at_end())
+            report_->blemish(line_, "some bytes here are not UTF-8. Save the file as UTF-8");
+        const auto illegal = mend_characters(scratch_, token.kind != Token::Kind::verbatim);
         if (illegal != npos && !std::exchange(illegal_, true) && !text_->at_end()) {
             const auto lines = std::ranges::count(std::string_view(scratch_).substr(0, illegal), '\n');
             report_->blemish(line_ + static_cast<std::uint32_t>(lines),
@@ -190,7 +188,6 @@ private:
     Cursor* text_;
     Report* report_;
     Reader* reader_;
-    std::string encoding_;
     std::vector<Open> open_;  ///< Those from depth_ on only keep their room.
     std::size_t depth_ = 0;
     std::uint32_t line_ = 1;  ///< Of the token.
@@ -215,7 +212,7 @@ void read_documents(Cursor& text, SourceId source, EventSink& sink, bool (*recog
         const std::string_view start = head();
         const std::string prolog(text.take(start.size() - from_root(start).size()));
         report.keep(first_line, text_payload(prolog));
-        Document(text, report, *make_reader(report), declared_encoding(prolog)).read();
+        Document(text, report, *make_reader(report)).read();
 
         text.skip_blanks();
         more = !text.at_end() && recognises(head());

@@ -125,10 +125,6 @@ void Naming::complete(TestFinished& finished, std::string_view adapter) const {
     test.properties = traits;
 }
 
-void complete(TestFinished& finished, const Definition& definition) {
-    Naming(definition.test).complete(finished, definition.adapter);
-}
-
 bool is_xunits_own(std::string_view adapter) { return contains(adapter, "/xunit.v3/"); }
 
 std::string_view framework_of(std::string_view adapter) {

@@ -42,9 +42,6 @@ Definition read_definition(const Record& record);
 
 TestFinished read_result(const Record& record);
 
-/// Adds to a result what only its definition has.
-void complete(TestFinished& finished, const Definition& definition);
-
 /// Whether an `adapterTypeName` shows that xUnit wrote the file itself, and no platform did.
 bool is_xunits_own(std::string_view adapter);
 

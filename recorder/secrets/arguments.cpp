@@ -20,10 +20,6 @@ using Words = std::vector<std::string>;
 /// How deep scripts and response files are followed.
 constexpr int deepest_script = 3;
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view one) { return equal_ignoring_case(word, one); });
-}
-
 /// `--name`, `-name` or `/name`, with or without `=value` or `:value`.
 struct Option {
     std::string_view name;

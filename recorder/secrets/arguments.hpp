@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "recorder/process/child.hpp"
+#include "engine/support/command_line.hpp"
 
 // Each function adds to secrets::known().
 

@@ -1,7 +1,5 @@
 #include "recorder/secrets/variables.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <string>
@@ -103,14 +101,6 @@ bool note_parameter(std::string_view name, std::string_view value) {
     known().add(name, value);
     note_inside(value);
     return true;
-}
-
-void note_environment() {
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string_view text = *entry;
-        if (const std::size_t sign = text.find('='); sign != npos)
-            note_variable(text.substr(0, sign), text.substr(sign + 1));
-    }
 }
 
 }  // namespace testtape::secrets

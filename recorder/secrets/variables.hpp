@@ -16,7 +16,4 @@ void note_variable(std::string_view name, std::string_view value);
 /// Its value is a secret unless its name says that it chooses the build or the tests. Gives whether it is.
 bool note_parameter(std::string_view name, std::string_view value);
 
-/// Each of our own variables.
-void note_environment();
-
 }  // namespace testtape::secrets

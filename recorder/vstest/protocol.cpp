@@ -20,7 +20,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::int64_t longest_test_in_days = 10'000;
 constexpr std::size_t longest_length = 5;
 constexpr unsigned bits_in_group = 7;
 constexpr unsigned more_follows = 0x80;
@@ -59,30 +58,6 @@ std::size_t index_in(std::span<const std::string_view> names, const Json& value)
 
 std::string text_if_any(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
 
-/// `2026-03-01T09:15:02.545+01:00`. The first year stands for no time.
-std::optional<Instant> instant_of(const Json& value) {
-    constexpr std::size_t offset_size = 6;
-    const std::string text = text_if_any(value);
-    if (text.size() <= offset_size || text.starts_with("0001")) return std::nullopt;
-    if (text.ends_with('Z')) return parse_instant(text);
-    const std::size_t sign = text.size() - offset_size;
-    const auto local = parse_instant(text.substr(0, sign) + 'Z');
-    const auto offset = parse_clock(text.substr(sign + 1) + ":00");
-    if (!local || !offset || (text[sign] != '+' && text[sign] != '-')) return std::nullopt;
-    return text[sign] == '+' ? *local - *offset : *local + *offset;
-}
-
-/// `[d.]hh:mm:ss[.fffffff]`.
-std::optional<Ticks> duration_of(const Json& value) {
-    const std::string text = text_if_any(value);
-    const auto point = text.find('.');
-    if (point >= text.find(':')) return parse_clock(text);
-    const auto days = parse_integer(text.substr(0, point));
-    const auto rest = parse_clock(text.substr(point + 1));
-    if (!days || !rest || *days < 0 || *days > longest_test_in_days) return std::nullopt;
-    return std::chrono::days(*days) + *rest;
-}
-
 TestCase case_of(const Json& json) {
     const auto text = [&](std::string_view name) { return text_of(field(json, "TestCase", name)); };
     Test test{.id = text("Id"), .name = text("DisplayName"), .full_name = text("FullyQualifiedName")};
@@ -120,9 +95,9 @@ TestResult result_of(const Json& json) {
     TestResult made{case_of(member(json, "TestCase")),
                     {.outcome = outcomes.at(outcome),
                      .status = std::string(words.at(outcome)),
-                     .start = instant_of(own("StartTime")),
-                     .end = instant_of(own("EndTime")),
-                     .duration = duration_of(own("Duration")),
+                     .start = parse_zoned_instant(text_if_any(own("StartTime"))),
+                     .end = parse_zoned_instant(text_if_any(own("EndTime"))),
+                     .duration = parse_time_span(text_if_any(own("Duration"))),
                      .stack_trace = text_of(own("ErrorStackTrace"))}};
     Result& result = made.result;
     made.case_name = made.of.test.name;

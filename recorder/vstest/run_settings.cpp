@@ -77,7 +77,7 @@ RunSettings::RunSettings(const fs::path& file) : document_(std::make_unique<pugi
         throw Error(fmt::format("{}: there is no such runsettings file", file.string()));
     }
     try {
-        *document_ = parse_runsettings(text_of_file(file), 1, pugi::encoding_auto);
+        *document_ = parse_runsettings(text_of_file(file), 1);
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", file.string(), error.what()));
     }

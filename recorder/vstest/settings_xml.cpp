@@ -29,14 +29,14 @@ public:
 
 }  // namespace
 
-pugi::xml_document parse_runsettings(std::string_view text, std::uint32_t first_line,
-                                     pugi::xml_encoding encoding) {
+pugi::xml_document parse_runsettings(std::string_view text, std::uint32_t first_line) {
     const auto wrong = [&](std::ptrdiff_t offset, std::string_view what) {
         const auto passed = std::ranges::count(text.substr(0, static_cast<std::size_t>(offset)), '\n');
         return Error(fmt::format("line {}: {}", first_line + passed, what));
     };
     pugi::xml_document document;
-    const auto parsed = document.load_buffer(text.data(), text.size(), pugi::parse_default, encoding);
+    const auto parsed =
+        document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) {
         throw wrong(
             parsed.offset,

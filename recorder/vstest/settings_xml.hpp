@@ -13,7 +13,6 @@ inline constexpr std::size_t settings_name_limit = 1000;
 
 /// Parses the text of a runsettings file, which starts at `first_line`. Throws Error, naming the
 /// line, if it is not well-formed, has another root or is beyond a limit.
-pugi::xml_document parse_runsettings(std::string_view text, std::uint32_t first_line,
-                                     pugi::xml_encoding encoding = pugi::encoding_utf8);
+pugi::xml_document parse_runsettings(std::string_view text, std::uint32_t first_line);
 
 }  // namespace testtape::vstest

@@ -319,6 +319,22 @@ def test_a_file_reads_as_the_clean_one(kind, form):
     assert without_places(finished_in(text)) == without_places(finished_in(clean))
 
 
+@pytest.mark.parametrize("declared, saved, text", [
+    ("windows-1252", "cp1252", "5 € für Œuvres"), ("windows-1251", "cp1251", "Проверка"),
+    ("shift_jis", "cp932", "表示テスト"), ("gb2312", "gbk", "测试"), ("ibm850", "cp850", "Größe"),
+    ("windows-1252", "utf-8", "5 € für Œuvres"),
+])
+def test_a_declared_code_page_holds_for_the_whole_file(declared, saved, text):
+    # In some code pages, the bytes of the second text are also UTF-8.
+    also_utf8 = "é".encode().decode(saved)
+    trx = (f'<?xml version="1.0" encoding="{declared}"?>\n'
+           '<TestRun xmlns="http://microsoft.com/schemas/VisualStudio/TeamTest/2010"><Results>\n'
+           + " " * 300_000
+           + "".join(f'<UnitTestResult testName="{name}" outcome="Passed" />\n' for name in (text, also_utf8))
+           + "</Results></TestRun>\n")
+    assert [test["name"] for test in runs_of("-", stdin=trx.encode(saved))[0]["tests"]] == [text, also_utf8]
+
+
 def test_an_entity_of_the_files_own_stays_text():
     text = replaced(JUNIT, "<testsuites>", '<!DOCTYPE testsuites [<!ENTITY who "expanded">]>\n<testsuites>')
     assert finished_in(replaced(text, "next year", "&who;"))[2]["reason"] == "&who;"

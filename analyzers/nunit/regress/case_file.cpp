@@ -7,7 +7,6 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/contents.hpp"
-#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/toml_file.hpp"
 
@@ -171,7 +170,7 @@ std::vector<fs::path> find_cases(const fs::path& folder) {
 
 CaseFile read_case(const fs::path& file) { return CaseReader(file).read(); }
 
-void update_case(const CaseFile& held, const Expectation& actual) {
+std::string updated_case(const CaseFile& held, const Expectation& actual) {
     std::string text = contents_of(held.file);
     const TomlFile file(held.file);
     const toml::table& document = file.root();
@@ -188,8 +187,7 @@ void update_case(const CaseFile& held, const Expectation& actual) {
     } else if (!text.empty()) {
         text += text.ends_with('\n') ? "\n" : "\n\n";
     }
-    text += as_toml(Expectation{actual.executed, actual.unreported, actual.findings, held.expect.says});
-    write_atomically(held.file, text);
+    return text + as_toml(Expectation{actual.executed, actual.unreported, actual.findings, held.expect.says});
 }
 
 std::string case_text(const std::string& shows, const std::vector<std::string>& inputs,

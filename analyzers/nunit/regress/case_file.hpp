@@ -37,8 +37,8 @@ std::vector<std::filesystem::path> find_cases(const std::filesystem::path& folde
 /// Throws Error, naming the file and the line.
 CaseFile read_case(const std::filesystem::path& file);
 
-/// Rewrites the file from its `[expect]` line on.
-void update_case(const CaseFile& held, const Expectation& actual);
+/// The file's text, written anew from its `[expect]` line on.
+std::string updated_case(const CaseFile& held, const Expectation& actual);
 
 /// A new case. The request's settings must be known ones.
 std::string case_text(const std::string& shows, const std::vector<std::string>& inputs,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzers/redaction/vocabulary.hpp"
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::platform {
@@ -90,10 +91,8 @@ std::string masked_filter_string(std::string_view filter, Masks& masks) {
         const std::size_t end = next_mark(filter, "&|");
         result += masked_condition(filter.substr(0, end), masks);
         filter.remove_prefix(end);
-        std::string_view joint = filter.substr(0, 1);
-        for (const std::string_view entity : {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"}) {
-            if (filter.starts_with(entity)) joint = entity;
-        }
+        const std::string_view joint =
+            filter.substr(0, entity_at(filter).value_or(Reference{.size = 1}).size);
         result += joint;
         filter.remove_prefix(joint.size());
     }

@@ -11,6 +11,7 @@
 
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/record/workspace.hpp"
+#include "recorder/process/system.hpp"
 #include "recorder/secrets/arguments.hpp"
 #include "schemas/platform.hpp"
 
@@ -73,7 +74,7 @@ CommandEvents::CommandEvents(const CommandLine& command, EventSink& sink) : sink
     std::error_code ignored;
     state(platform::group::run, platform::fact::folder, std::filesystem::current_path(ignored).string());
     for (const char* name : telling_variables) {
-        if (std::string value = variable(name); !value.empty())
+        if (std::string value = environment(name); !value.empty())
             state(platform::group::environment, name, std::move(value));
     }
     sink.append({place_, Step{.name = std::string(platform::run_step), .edge = Edge::begin}});

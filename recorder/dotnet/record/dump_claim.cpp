@@ -1,7 +1,6 @@
 #include "recorder/dotnet/record/dump_claim.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -90,7 +89,8 @@ void DumpClaim::release() const {
         }
         fs::remove(file_, ignored);
     }
-    rmdir(dump_.parent_path().c_str());
+    if (fs::is_directory(fs::symlink_status(dump_.parent_path(), ignored)))
+        fs::remove(dump_.parent_path(), ignored);
 }
 
 }  // namespace testtape::dotnet

@@ -10,8 +10,8 @@
 #include "recorder/dotnet/record/taps.hpp"
 #include "recorder/dotnet/sdk.hpp"
 #include "recorder/process/foreground.hpp"
+#include "recorder/process/system.hpp"
 #include "recorder/secrets/arguments.hpp"
-#include "recorder/secrets/variables.hpp"
 #include "recorder/vstest/run_settings.hpp"
 
 namespace testtape::dotnet {
@@ -58,7 +58,7 @@ constexpr std::string_view targets = R"xml(<Project>
 fs::path install_msbuild_step(const Workspace& workspace) {
     const fs::path step = workspace.root() / msbuild_step;
     fs::create_symlink(own_program(), step);
-    const std::string former = variable("VSTestTargets");
+    const std::string former = environment("VSTestTargets");
     fs::path file = workspace.root() / "testtape.targets";
     append_to(file, fmt::format(
                         targets,
@@ -77,14 +77,14 @@ fs::path install_msbuild_step(const Workspace& workspace) {
 }
 
 int act_as_msbuild_step(const Workspace& workspace) {
-    std::string settings = variable("TESTTAPE_SETTINGS");
-    if (settings.empty()) settings = variable("TESTTAPE_PROJECT_SETTINGS");
-    const VstestCall call{.assemblies = {variable("TESTTAPE_ASSEMBLY")},
-                          .diag = variable("TESTTAPE_DIAG"),
+    std::string settings = environment("TESTTAPE_SETTINGS");
+    if (settings.empty()) settings = environment("TESTTAPE_PROJECT_SETTINGS");
+    const VstestCall call{.assemblies = {environment("TESTTAPE_ASSEMBLY")},
+                          .diag = environment("TESTTAPE_DIAG"),
                           .settings_file = replaced(trim(settings), "\\", "/"),
-                          .inline_settings = variable("TESTTAPE_INLINE")};
+                          .inline_settings = environment("TESTTAPE_INLINE")};
     const bool with_dump = tap_vstest(call, workspace).dump;
-    secrets::note_environment();
+    note_environment();
     pass_on_secrets(workspace);
     return with_dump ? adds_dump : adds_nothing;
 }
@@ -111,7 +111,7 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
 
 [[noreturn]] void act_as_dotnet(std::span<char*> arguments) {
     const Workspace workspace(own_program().parent_path().parent_path());
-    const std::string path = variable("PATH");
+    const std::string path = environment("PATH");
     const std::string programs = workspace.programs().string();
     setenv("PATH", replaced(replaced(path, programs + ":", ""), ":" + programs, "").c_str(), 1);
 
@@ -125,7 +125,7 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
         CommandLine tapped = command;
         // A build script that is itself a .NET program needs the stand-in, and a test does not.
         if (!tap_command(tapped, workspace)) tapped.variables["PATH"] = path;
-        secrets::note_environment();
+        note_environment();
         secrets::note_command(command);
         pass_on_secrets(workspace);
         command = std::move(tapped);
@@ -158,7 +158,7 @@ CommandLine prepare_for_recording(CommandLine command, const Workspace& workspac
     if (tap_command(command, workspace)) return command;
     if (const auto real = find_program("dotnet")) {
         install_dotnet(*real, workspace);
-        command.variables["PATH"] = fmt::format("{}:{}", workspace.programs().string(), variable("PATH"));
+        command.variables["PATH"] = fmt::format("{}:{}", workspace.programs().string(), environment("PATH"));
     }
     return command;
 }

@@ -16,6 +16,7 @@
 #include "recorder/dotnet/record/dump_claim.hpp"
 #include "recorder/dotnet/record/sdk_version.hpp"
 #include "recorder/input/lines.hpp"
+#include "recorder/process/system.hpp"
 #include "recorder/vstest/parameters.hpp"
 #include "recorder/vstest/run_settings.hpp"
 #include "schemas/vstest.hpp"
@@ -153,7 +154,7 @@ fs::path with_dump(const fs::path& file, const Workspace& workspace) try {
 
 std::string value_in(const CommandLine& command, const char* name) {
     const auto chosen = command.variables.find(name);
-    return chosen != command.variables.end() ? chosen->second : variable(name);
+    return chosen != command.variables.end() ? chosen->second : environment(name);
 }
 
 /// For the options that reach a test application.
@@ -196,7 +197,7 @@ void tap_build(Words& arguments, std::size_t first, const Workspace& workspace) 
                contains(upper, "FLP9") || contains(upper, "FILELOGGERPARAMETERS9");
     };
     // With another runner, the option might go to the test applications.
-    if (std::ranges::any_of(words, forbids) || !variable("DOTNET_TEST_RUNNER").empty()) return;
+    if (std::ranges::any_of(words, forbids) || !environment("DOTNET_TEST_RUNNER").empty()) return;
     arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(first),
                      fmt::format("-flp9:ErrorsOnly;Verbosity=quiet;Append;Encoding=UTF-8;LogFile={}",
                                  workspace.build_errors().string()));
@@ -254,14 +255,14 @@ bool tap_dotnet(CommandLine& command, const Workspace& workspace) {
 }  // namespace
 
 std::string inherited_log() {
-    const std::string log = variable("VSTEST_DIAG");
-    const std::string level = variable("VSTEST_DIAG_VERBOSITY");
+    const std::string log = environment("VSTEST_DIAG");
+    const std::string level = environment("VSTEST_DIAG_VERBOSITY");
     return log.empty() || level.empty() ? log : fmt::format("{};tracelevel={}", log, level);
 }
 
 VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
     if (was_started_by_a_test(own_process_id())) return {};
-    std::string diag = call.diag.empty() ? variable("VSTEST_DIAG") : call.diag;
+    std::string diag = call.diag.empty() ? environment("VSTEST_DIAG") : call.diag;
     diag = replaced(trim(diag.substr(0, diag.find(';'))), "\"", "");
     if (!diag.empty()) note_own_logs(Kind::vstest_logs, in_full(diag), workspace);
 
@@ -291,20 +292,20 @@ VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
 
 Variables tap_applications(const Workspace& workspace) {
     Variables variables;
-    if (variable(log_switch_variable) != "0") variables[log_switch_variable] = "1";
+    if (environment(log_switch_variable) != "0") variables[log_switch_variable] = "1";
     // Or a crash would take the last records with it. The platform has renamed the variable.
     for (const char* name : {"TESTINGPLATFORM_DIAGNOSTIC_FILELOGGER_SYNCHRONOUSWRITE",
                              "TESTINGPLATFORM_DIAGNOSTIC_SYNCHRONOUS_WRITE"}) {
-        if (variable(name).empty()) variables[name] = "1";
+        if (environment(name).empty()) variables[name] = "1";
     }
-    if (const std::string folder = variable(log_folder_variable); folder.empty()) {
+    if (const std::string folder = environment(log_folder_variable); folder.empty()) {
         variables[log_folder_variable] = workspace.mtp_logs().string();
     } else {
         note_own_logs(Kind::mtp_logs, in_full(folder) / "", workspace);
     }
 
-    const fs::path file = variable(settings_file_variable);
-    if (const std::string text = variable(settings_text_variable); !text.empty()) {
+    const fs::path file = environment(settings_file_variable);
+    if (const std::string text = environment(settings_text_variable); !text.empty()) {
         variables[settings_text_variable] =
             contents_of(with_dump(workspace.store(".runsettings", text), workspace));
     } else if (!file.empty()) {
@@ -316,8 +317,9 @@ Variables tap_applications(const Workspace& workspace) {
 }
 
 fs::path inherited_application_settings(const Workspace& workspace) {
-    const std::string text = variable(settings_text_variable);
-    return text.empty() ? fs::path(variable(settings_file_variable)) : workspace.store(".runsettings", text);
+    const std::string text = environment(settings_text_variable);
+    return text.empty() ? fs::path(environment(settings_file_variable))
+                        : workspace.store(".runsettings", text);
 }
 
 bool tap_command(CommandLine& command, const Workspace& workspace) {

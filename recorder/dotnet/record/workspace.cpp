@@ -1,10 +1,8 @@
 #include "recorder/dotnet/record/workspace.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <random>
 #include <sstream>
 #include <system_error>
@@ -13,6 +11,7 @@
 #include "engine/secrets/secrets.hpp"
 #include "engine/support/escapes.hpp"
 #include "engine/support/slices.hpp"
+#include "recorder/process/system.hpp"
 
 namespace testtape::dotnet {
 
@@ -70,12 +69,7 @@ bool has_room(fs::path folder) {
     std::error_code error;
     while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
     const fs::space_info space = fs::space(folder, error);
-    return !error && space.available >= needed && access(folder.c_str(), W_OK | X_OK) == 0;
-}
-
-std::string variable(const std::string& name) {
-    const char* value = std::getenv(name.c_str());
-    return value != nullptr ? value : "";
+    return !error && space.available >= needed && may_write_in(folder);
 }
 
 }  // namespace testtape::dotnet

@@ -73,7 +73,4 @@ void append_to(const std::filesystem::path& file, std::string_view bytes);
 /// cannot may fail for that reason.
 bool has_room(std::filesystem::path folder);
 
-/// Empty if it is not set.
-std::string variable(const std::string& name);
-
 }  // namespace testtape::dotnet

@@ -2,6 +2,7 @@
 #include <array>
 #include <cctype>
 
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/filters/translation.hpp"
 
@@ -48,31 +49,21 @@ bool mentions_other_property(std::string_view text) {
 }
 
 /// The adapter decodes HTML entities first, so that a name which holds the text of one is changed.
-std::string without_entities(std::string_view value) {
-    static constexpr std::array<std::pair<std::string_view, char>, 5> entities = {
-        {{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}}};
-    std::string text;
-    while (!value.empty()) {
-        const auto* known =
-            std::ranges::find_if(entities, [&](const auto& e) { return value.starts_with(e.first); });
-        if (known == entities.end() && value.starts_with('&')) {
-            const auto end = std::find_if_not(value.begin() + 1, value.end(), [](unsigned char c) {
-                return c == '#' || std::isalnum(c) != 0;
-            });
-            if (end > value.begin() + 1 && end != value.end() && *end == ';') {
-                throw Unpredictable(
-                    "a real run: the adapter may take a part of a selected name for an HTML entity");
-            }
-        }
-        text += known != entities.end() ? known->second : value.front();
-        value.remove_prefix(known != entities.end() ? known->first.size() : 1);
+std::string html_decoded(std::string_view value) {
+    const auto in_name = [](unsigned char c) { return c == '#' || std::isalnum(c) != 0; };
+    for (auto at = value.find('&'); at != npos; at = value.find('&', at + 1)) {
+        const std::string_view rest = value.substr(at + 1);
+        const auto end = std::ranges::find_if_not(rest, in_name);
+        if (end != rest.begin() && end != rest.end() && *end == ';' && !entity_at(value.substr(at)))
+            throw Unpredictable(
+                "a real run: the adapter may take a part of a selected name for an HTML entity");
     }
-    return text;
+    return without_entities(value);
 }
 
 std::string name_in(std::string_view value, const Release& adapter) {
     if (!adapter.has(Trait::keeps_escaped_bars)) value = value.substr(0, value.find('|'));
-    const std::string text = without_entities(value);
+    const std::string text = html_decoded(value);
     std::string name;
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '\\') ++at;

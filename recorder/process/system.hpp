@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+// What the operating system knows of this process and its user.
+
+namespace testtape {
+
+/// A variable of our environment; empty if it is not set.
+std::string environment(const std::string& name);
+
+/// For this process and the children that it starts from now on. No other thread may be running.
+void set_environment(const std::string& name, const std::string& value);
+
+/// Adds the secrets among our own variables to secrets::known().
+void note_environment();
+
+/// Empty if the system has none for the user.
+std::string user_name();
+
+bool may_write_in(const std::filesystem::path& folder);
+
+/// As a shell matches, but `*` also matches a slash.
+bool matches_glob(const std::string& pattern, const std::filesystem::path& path);
+
+/// A function of a shared library, which is loaded for good. Throws Error, with the system's reason.
+void* address_in_library(const std::filesystem::path& library, const char* name);
+
+template <class Function>
+Function* function_in_library(const std::filesystem::path& library, const char* name) {
+    return reinterpret_cast<Function*>(address_in_library(library, name));
+}
+
+}  // namespace testtape
