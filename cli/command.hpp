@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/flags.hpp"
+
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's name
 class App;
 }
@@ -16,20 +18,17 @@ namespace testtape::cli {
 
 struct Outline;
 
-enum class Exit : std::uint8_t { done = 0, found = 1, unusable = 2 };
-
-/// The arguments of one command. It hides the parser, whose header is slow to compile. Each target must live
-/// until the command has run.
-class Arguments {
+/// The arguments of one command. It hides the parser, whose header is slow to compile.
+class Arguments final : public Flags {
 public:
     explicit Arguments(CLI::App& app) : app_(&app) {}
 
-    void flag(const std::string& names, bool& target, const std::string& help);
-    void option(const std::string& names, std::string& target, const std::string& help);
-    void option(const std::string& names, std::optional<std::string>& target, const std::string& help);
-
-    /// One value each time it is given.
-    void repeated(const std::string& names, std::vector<std::string>& target, const std::string& help);
+    void flag(const std::string& names, bool& target, const std::string& help) override;
+    void option(const std::string& names, std::string& target, const std::string& help) override;
+    void option(const std::string& names, std::optional<std::string>& target,
+                const std::string& help) override;
+    void repeated(const std::string& names, std::vector<std::string>& target,
+                  const std::string& help) override;
 
     /// Any number of values: after an option, or by their place.
     void several(const std::string& names, std::vector<std::string>& target, const std::string& help);
@@ -40,9 +39,7 @@ public:
     /// An option that takes some of `choices`, repeated or with commas between them.
     void some_of(const std::string& names, std::vector<std::string>& target,
                  const std::vector<std::string>& choices, const std::string& help);
-
-    /// The values that help and completion offer for a declared name. The command still checks what it gets.
-    void suggest(const std::string& name, const std::vector<std::string>& choices);
+    void suggest(const std::string& name, const std::vector<std::string>& choices) override;
 
     /// All commands, once they are declared.
     [[nodiscard]] Outline program() const;

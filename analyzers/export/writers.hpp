@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyzers/export/rows.hpp"
-#include "engine/support/draft.hpp"
+#include "engine/support/files.hpp"
 
 // Each gives its document to `write` in small pieces. The same results give the same bytes.
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "analyzers/analysis.hpp"
-#include "engine/support/draft.hpp"
+#include "engine/support/files.hpp"
 
 namespace testtape::page {
 

@@ -11,7 +11,7 @@
 #include "cli/run/python/provider.hpp"
 #include "cli/run/watch.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_writer.hpp"
 #include "recorder/dotnet/target.hpp"

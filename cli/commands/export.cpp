@@ -9,6 +9,7 @@
 #include "cli/github_job.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::cli {

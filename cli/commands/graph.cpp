@@ -8,7 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::cli {

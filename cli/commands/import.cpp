@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_writer.hpp"
 

@@ -10,7 +10,7 @@
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"

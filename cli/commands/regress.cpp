@@ -10,7 +10,7 @@
 #include "cli/live_case.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/intake.hpp"
 

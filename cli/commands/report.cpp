@@ -6,7 +6,8 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
-#include "engine/support/draft.hpp"
+#include "engine/support/file_writing.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::cli {

@@ -14,6 +14,7 @@
 #include "cli/providers.hpp"
 #include "cli/question.hpp"
 #include "cli/verification.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/files.hpp"
 #include "recorder/dotnet/packages.hpp"
 #include "schemas/vstest.hpp"

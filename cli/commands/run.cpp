@@ -12,6 +12,7 @@
 #include "cli/providers.hpp"
 #include "cli/run/session.hpp"
 #include "cli/run/watch.hpp"
+#include "engine/support/file_writing.hpp"
 #include "recorder/process/foreground.hpp"
 #include "recorder/process/system.hpp"
 #include "recorder/secrets/arguments.hpp"

@@ -27,7 +27,7 @@ class ScenarioProvider final : public RunProvider {
 public:
     explicit ScenarioProvider(std::unique_ptr<RunProvider> inner) : inner_(std::move(inner)) {}
 
-    void declare(Arguments& arguments) override { inner_->declare(arguments); }
+    void declare(Flags& arguments) override { inner_->declare(arguments); }
     void complete(const RunDefaults& defaults) override { inner_->complete(defaults); }
     void take_foreign(const std::vector<std::string>& words) override { inner_->take_foreign(words); }
     void adjust(run::Options& options) const override { inner_->adjust(options); }

@@ -9,7 +9,7 @@
 
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/time.hpp"
 #include "recorder/run/threaded_hosts.hpp"

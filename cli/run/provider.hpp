@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/flags.hpp"
 #include "cli/run/config.hpp"
 #include "engine/run/driver.hpp"
 #include "engine/run/journal.hpp"
@@ -15,7 +15,7 @@ namespace testtape::cli {
 /// A provider, with its flags on the commands that run tests. cli/providers.cpp registers each.
 class RunProvider : public run::Provider {
 public:
-    virtual void declare(Arguments& arguments) = 0;
+    virtual void declare(Flags& arguments) = 0;
 
     /// Takes from testtape.toml what its flags have left open.
     virtual void complete(const RunDefaults& /*defaults*/) {}

@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/history_store.hpp"
 #include "cli/run/coordinator.hpp"
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/process/child.hpp"
 

@@ -109,7 +109,7 @@ std::string changes_between(const Snapshot& before, const Snapshot& after) {
 
 }  // namespace
 
-void Watch::declare(Arguments& arguments) {
+void Watch::declare(Flags& arguments) {
     arguments.flag("--watch", wanted_, "Do it again whenever a source file changes, until Ctrl+C");
     arguments.repeated("--watch-pattern", patterns_,
                        "Watch the files that match this, such as '*.py'; may be repeated");

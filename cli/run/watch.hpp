@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/flags.hpp"
 
 namespace testtape::cli {
 
 /// The flags --watch and --watch-pattern, and what they do.
 class Watch {
 public:
-    void declare(Arguments& arguments);
+    void declare(Flags& arguments);
 
     /// Does the work once. With --watch it does it again after each change of a file in the current folder or
     /// beside a target, until a signal ends the program; an Error then ends only its own round.

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/contents.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
 

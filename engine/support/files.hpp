@@ -2,7 +2,9 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 namespace testtape {
@@ -12,7 +14,14 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-/// Gives `path` these bytes, or throws Error and leaves whatever was there. No reader sees a part of them.
-void write_atomically(const std::filesystem::path& path, std::string_view bytes);
+/// Takes the next piece of a text. Throws Error if it cannot.
+using Write = std::function<void(std::string_view)>;
+
+/// The bytes of a whole file. Throws Error, naming the file. Evidence, which may be large and in any
+/// encoding, is read as a stream instead.
+std::string contents_of(const std::filesystem::path& file);
+
+/// Empty unless it is an ordinary file that can be read.
+std::string contents_if_any(const std::filesystem::path& file);
 
 }  // namespace testtape

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
 
 namespace testtape::tape {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "recorder/process/interrupt.hpp"
+#include "engine/contracts/error.hpp"
 
 namespace testtape::dotnet {
 namespace {
@@ -31,25 +31,6 @@ bool is_dependency(const fs::path& assembly) {
 bool has_test_host(const fs::path& assembly) {
     const Packages packages = packages_of(assembly);
     return packages.empty() ? !is_dependency(assembly) : packages.contains("Microsoft.TestPlatform.TestHost");
-}
-
-void copy_folder(const fs::path& from, const fs::path& to, const fs::path& root) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
-        throw_if_interrupted();
-        const fs::path name = entry.path().filename();
-        std::error_code ignored;
-        if (entry.is_regular_file(ignored)) {
-            fs::copy_file(entry.path(), to / name);
-        } else if (!entry.is_directory(ignored) || fs::equivalent(entry.path(), root) ||
-                   (to == root && (name == "Dump" || name == "TestResults"))) {
-            continue;
-        } else if (entry.is_symlink()) {
-            fs::create_directory_symlink(fs::canonical(entry.path()), to / name);
-        } else {
-            fs::create_directory(to / name);
-            copy_folder(entry.path(), to / name, root);
-        }
-    }
 }
 
 }  // namespace
@@ -114,16 +95,6 @@ void require_adapter(const fs::path& assembly, std::string_view name) {
         "{}: it has no test adapter. Add the package NUnit3TestAdapter, xunit.runner.visualstudio or "
         "MSTest.TestAdapter to its project",
         name));
-}
-
-fs::path stage(const fs::path& assembly, const fs::path& folder) {
-    try {
-        copy_folder(assembly.parent_path(), folder, folder);
-    } catch (const fs::filesystem_error& error) {
-        throw Error(fmt::format("{}: cannot be copied to a temporary folder: {}", error.path1().string(),
-                                error.code().message()));
-    }
-    return folder / assembly.filename();
 }
 
 }  // namespace testtape::dotnet

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
 // A test assembly is its whole folder: the adapter, the test host and the list of packages lie beside it.
@@ -36,8 +36,5 @@ void require_test_host(const std::filesystem::path& assembly, std::string_view n
 
 /// Likewise, unless an adapter lies beside it.
 void require_adapter(const std::filesystem::path& assembly, std::string_view name);
-
-/// Copies the assembly's folder into `folder`, but not the files of earlier runs. Gives the copy's path.
-std::filesystem::path stage(const std::filesystem::path& assembly, const std::filesystem::path& folder);
 
 }  // namespace testtape::dotnet

@@ -7,7 +7,8 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/compression.hpp"
-#include "engine/support/draft.hpp"
+#include "engine/support/file_writing.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::dotnet {

@@ -13,6 +13,7 @@
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/dumps.hpp"
 #include "recorder/dotnet/projects.hpp"
+#include "recorder/dotnet/staging.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/mtp/client.hpp"
 #include "recorder/process/excerpt.hpp"

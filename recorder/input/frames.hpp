@@ -12,6 +12,9 @@
 
 namespace testtape {
 
+/// For one message. It has all the output of a test, and so is about the most that a process can send.
+inline constexpr std::size_t longest_message = std::size_t{2000} << 20U;
+
 /// What a stream starts with.
 struct FrameHead {
     std::size_t size = 0;             ///< Of the headers, or of bytes to pass over. 0 until more have come.

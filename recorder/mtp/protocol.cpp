@@ -8,9 +8,9 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "recorder/input/frames.hpp"
 #include "recorder/input/json.hpp"
 #include "recorder/mtp/slices.hpp"
-#include "recorder/process/peer.hpp"
 
 namespace testtape::mtp {
 namespace {
@@ -77,27 +77,13 @@ void take_log(const json& parameters, Message& message) {
 }  // namespace
 
 std::string framed(std::string_view text) {
-    return fmt::format("Content-Length: {}\r\nContent-Type: application/testingplatform\r\n\r\n{}",
-                       text.size(), text);
+    return with_content_length(text, "Content-Type: application/testingplatform\r\n");
 }
 
 std::optional<std::string_view> next_frame(Cursor& bytes) {
-    std::int64_t length = -1;
-    for (;;) {
-        const std::size_t end = bytes.find("\n");
-        if (end == Cursor::npos) return std::nullopt;
-        const std::string_view header = trim(bytes.take(end + 1));
-        if (header.empty()) break;
-        if (equal_ignoring_case(before(header, ":"), "Content-Length")) {
-            length = parse_integer(trim(after(header, ":"))).value_or(-1);
-        }
-    }
-    if (length < 0 || std::cmp_greater(length, Peer::longest_message)) {
-        throw Error(fmt::format("it states no length from 0 to {} bytes", grouped(Peer::longest_message)));
-    }
-    const auto size = static_cast<std::size_t>(length);
-    if (bytes.ahead(size).size() < size) return std::nullopt;
-    return bytes.take(size);
+    const auto frame = take_frame(bytes, longest_message);
+    if (frame && !frame->fault.empty()) throw Error(frame->fault);
+    return frame ? std::optional(frame->text) : std::nullopt;
 }
 
 Message decode(std::string_view text) try {

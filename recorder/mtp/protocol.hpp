@@ -26,7 +26,7 @@ struct Message {
 std::string framed(std::string_view text);
 
 /// The next frame's text, valid until the cursor is used again; nothing if the stream ends first. Throws
-/// Error for headers that state no length up to Peer::longest_message.
+/// Error for headers that state no length up to longest_message.
 std::optional<std::string_view> next_frame(Cursor& bytes);
 
 /// Throws Error for text that is no message. One of an unknown method is empty.

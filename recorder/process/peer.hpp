@@ -12,6 +12,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "recorder/input/cursor.hpp"
+#include "recorder/input/frames.hpp"
 #include "recorder/process/child.hpp"
 #include "recorder/process/interrupt.hpp"
 #include "recorder/process/loopback.hpp"
@@ -27,9 +28,6 @@ public:
 
     /// For it to exit once it has reason to, and for the last words of one that has exited to arrive.
     static constexpr TimeLimit grace{1000};
-
-    /// For one message. It has all the output of a test, and so is about the most that a process can send.
-    static constexpr std::size_t longest_message = std::size_t{2000} << 20U;
 
     /// Starts the command that tells the child of a port.
     explicit Peer(const std::function<CommandLine(std::uint16_t port)>& command);

@@ -8,7 +8,7 @@
 #include <string>
 #include <system_error>
 
-#include "engine/support/files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/support/log.hpp"
 
 #ifndef _WIN32

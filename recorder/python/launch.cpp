@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/process/system.hpp"
 #include "recorder/python/scripts.hpp"

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::python {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/toml_file.hpp"
 

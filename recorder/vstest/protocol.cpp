@@ -10,8 +10,8 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
+#include "recorder/input/frames.hpp"
 #include "recorder/input/json.hpp"
-#include "recorder/process/peer.hpp"
 #include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
@@ -256,9 +256,9 @@ std::optional<std::string_view> next_frame(Cursor& bytes) {
         size |= std::uint64_t{byte & ~more_follows} << (group * bits_in_group);
         if (byte < more_follows) break;
     }
-    if (size > Peer::longest_message) {
-        throw Error(fmt::format("it has {}, and the limit is {}", counted(size, "byte"),
-                                grouped(Peer::longest_message)));
+    if (size > longest_message) {
+        throw Error(
+            fmt::format("it has {}, and the limit is {}", counted(size, "byte"), grouped(longest_message)));
     }
     if (bytes.ahead(size).size() < size) return std::nullopt;
     return bytes.take(size);

@@ -80,7 +80,7 @@ struct Message {
 std::string framed(std::string_view text);
 
 /// The next frame's text, valid until the cursor is used again; nothing if the stream ends first. Throws
-/// Error for a length above Peer::longest_message.
+/// Error for a length above longest_message.
 std::optional<std::string_view> next_frame(Cursor& bytes);
 
 /// Throws Error for text that is no message. A message of an unknown type is Kind::other.

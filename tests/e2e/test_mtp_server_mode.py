@@ -69,7 +69,7 @@ def test_discovery_sends_the_settings_without_what_selects(mock, write, tmp_path
     ({"answer": "send(id=2, error={'code': -32602, 'message': 'no luck'})"}, "broke off: no luck"),
     ({"answer": "complete()"}, "it has no tests"),
     ({"answer": "link.sendall(b'Content-Length: 2\\r\\n\\r\\n{]')"}, "cannot be read"),
-    ({"answer": "link.sendall(b'Content-Length: 99999999999\\r\\n\\r\\n')"}, "states no length"),
+    ({"answer": "link.sendall(b'Content-Length: 99999999999\\r\\n\\r\\n')"}, "must be a number from 0"),
     ({"answer": "complete({'uid': 1})"}, "cannot be read"),
 ])
 def test_a_failure_is_named(mock, script, words):

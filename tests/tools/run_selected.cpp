@@ -17,6 +17,7 @@
 #include <set>
 #include <sstream>
 
+#include "engine/support/file_writing.hpp"
 #include "engine/support/files.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/sdk.hpp"

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "engine/run/journal.hpp"
-#include "engine/support/files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "engine/tape/tape_writer.hpp"
 
 namespace {

@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "engine/support/files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "recorder/process/temporary_folder.hpp"
 
 namespace testtape::cli {

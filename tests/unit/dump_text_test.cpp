@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "engine/contracts/error.hpp"
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/input/cursor.hpp"
 #include "recorder/process/temporary_folder.hpp"

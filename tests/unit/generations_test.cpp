@@ -4,7 +4,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/generations/generation.hpp"
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "recorder/dotnet/run/output_folder.hpp"
 #include "recorder/process/temporary_folder.hpp"
 

@@ -14,6 +14,7 @@
 #include "cli/run/dotnet/opening.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/run/output_folder.hpp"
+#include "recorder/dotnet/staging.hpp"
 #include "recorder/vstest/run_settings.hpp"
 
 namespace testtape::cli {
@@ -27,7 +28,7 @@ std::string name_of_assembly(const fs::path& path) {
 
 class DotnetProvider final : public RunProvider {
 public:
-    void declare(Arguments& arguments) override {
+    void declare(Flags& arguments) override {
         arguments.flag("--no-build", build_.no_build, "Use the assemblies of your last build");
         arguments.option("-c,--configuration", build_.configuration, "The configuration, such as Release");
         arguments.option("--target-framework", build_.framework, "Only this one, such as net8.0");

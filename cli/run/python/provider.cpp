@@ -13,7 +13,7 @@
 
 namespace testtape::cli {
 
-void PythonProvider::declare(Arguments& arguments) {
+void PythonProvider::declare(Flags& arguments) {
     declare_for_discovery(arguments);
     arguments.flag("--coverage", choices_.coverage, "Python: measure which lines the tests run");
     arguments.flag("--debug", choices_.debug,
@@ -22,7 +22,7 @@ void PythonProvider::declare(Arguments& arguments) {
                      "Python: on this port of 127.0.0.1; 5678 unless given, and 0 for any");
 }
 
-void PythonProvider::declare_for_discovery(Arguments& arguments) {
+void PythonProvider::declare_for_discovery(Flags& arguments) {
     arguments.option("--python", choices_.python,
                      "Python: the interpreter or the environment; else the project's own");
     arguments.option("--python-framework", choices_.framework,

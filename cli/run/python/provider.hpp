@@ -11,8 +11,8 @@ namespace testtape::cli {
 
 class PythonProvider final : public RunProvider {
 public:
-    void declare(Arguments& arguments) override;
-    void declare_for_discovery(Arguments& arguments);
+    void declare(Flags& arguments) override;
+    void declare_for_discovery(Flags& arguments);
     void limit_discovery(TimeLimit limit) { choices_.discovery_limit = limit; }
     void take_foreign(const std::vector<std::string>& words) override { choices_.arguments = words; }
     void adjust(run::Options& options) const override;

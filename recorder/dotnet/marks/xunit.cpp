@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "engine/support/contents.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "recorder/dotnet/marks/reading.hpp"
 

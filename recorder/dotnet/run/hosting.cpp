@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
 #include "recorder/secrets/arguments.hpp"
 #include "recorder/vstest/parameters.hpp"
 

@@ -1,7 +1,7 @@
 #include "recorder/dotnet/run/test_names.hpp"
 
-#include "engine/support/contents.hpp"
-#include "engine/support/private_files.hpp"
+#include "engine/support/file_writing.hpp"
+#include "engine/support/files.hpp"
 #include "recorder/input/json.hpp"
 
 namespace testtape::dotnet {
