@@ -15,12 +15,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/dependencies.cmake)
 include(cmake/module.cmake)
 
-# Dependencies point one way: schemas <- engine <- recorder, replay <- analyzers <- cli.
+# Dependencies point one way: schemas <- engine <- recorder, replay <- analyzers <- live <- cli.
 add_subdirectory(schemas)
 add_subdirectory(engine)
 add_subdirectory(recorder)
 add_subdirectory(replay)
 add_subdirectory(analyzers)
+add_subdirectory(live)
 add_subdirectory(cli)
 add_subdirectory(packaging)
 add_subdirectory(tests/tools)

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "recorder/process/foreground.hpp"
-#include "recorder/process/system.hpp"
+#include "live/os/foreground.hpp"
+#include "live/os/system.hpp"
 
 namespace testtape::cli {
 

@@ -3,11 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "cli/console.hpp"
 #include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/log.hpp"
-#include "recorder/process/temporary_folder.hpp"
+#include "live/os/temporary_folder.hpp"
+#include "live/terminal.hpp"
 #include "schemas/embedded.h"
 
 namespace testtape::cli {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/flags.hpp"
+#include "live/flags.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's name
 class App;

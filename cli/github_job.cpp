@@ -6,11 +6,11 @@
 #include <cerrno>
 
 #include "analyzers/export/github.hpp"
-#include "cli/console.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
-#include "recorder/process/system.hpp"
+#include "live/os/system.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 #include "recorder/intake.hpp"
 
 namespace testtape::cli {

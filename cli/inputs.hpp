@@ -9,7 +9,7 @@
 #include "analyzers/analysis.hpp"
 #include "cli/command.hpp"
 #include "engine/contracts/error.hpp"
-#include "recorder/dotnet/target.hpp"
+#include "live/dotnet/target.hpp"
 
 namespace testtape::cli {
 

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "analyzers/reports/json_writer.hpp"
-#include "cli/console.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 #include "schemas/run.hpp"
 #include "schemas/vstest.hpp"
 

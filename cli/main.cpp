@@ -3,11 +3,11 @@
 #include <new>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
-#include "recorder/dotnet/record/stand_ins.hpp"
-#include "recorder/process/interrupt.hpp"
+#include "live/dotnet/record/stand_ins.hpp"
+#include "live/os/interrupt.hpp"
+#include "live/terminal.hpp"
 
 namespace {
 

@@ -6,7 +6,7 @@
 
 #include "analyzers/analysis.hpp"
 #include "analyzers/model.hpp"
-#include "cli/readers.hpp"
+#include "live/readers.hpp"
 #include "recorder/format.hpp"
 
 // The one place that knows every provider.

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "cli/console.hpp"
 #include "cli/providers.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 #include "recorder/input/lines.hpp"
 #include "recorder/intake.hpp"
 

@@ -1,7 +1,7 @@
 #include "cli/view.hpp"
 
 #include "analyzers/reports/json.hpp"
-#include "cli/console.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 

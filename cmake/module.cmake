@@ -31,13 +31,9 @@ function(testtape_unity target)
     endforeach()
 endfunction()
 
-# testtape_sources(VARIABLE [EXCEPT PREFIX...]) lists the source files in and below the current folder.
+# testtape_sources(VARIABLE) lists the source files in and below the current folder.
 function(testtape_sources variable)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-    foreach(prefix IN LISTS arg_EXCEPT)
-        list(FILTER found EXCLUDE REGEX "^${prefix}")
-    endforeach()
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 

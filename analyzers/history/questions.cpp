@@ -9,7 +9,7 @@
 namespace testtape {
 namespace {
 
-// analyzers/fleet/questions.cpp asks the same of a server. Times are summed and rounded as integers, so that
+// live/fleet/questions.cpp asks the same of a server. Times are summed and rounded as integers, so that
 // the two agree to the last digit, and on what is a tie.
 constexpr std::string_view slowest_sql = R"(
 SELECT (sum(r.ticks / r.cases) / count(*) + 500) / 1000 / 1e4 AS average_seconds,

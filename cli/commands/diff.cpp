@@ -2,8 +2,8 @@
 
 #include "analyzers/diff/output.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "analyzers/export/writers.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/github_job.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include "analyzers/reports/answers.hpp"
 #include "analyzers/reports/text.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/providers.hpp"
 #include "cli/question.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "analyzers/fleet/questions.hpp"
 #include "analyzers/sql/rows.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
-#include "cli/history_push.hpp"
-#include "cli/history_store.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
-#include "recorder/process/system.hpp"
+#include "live/fleet/questions.hpp"
+#include "live/history/push.hpp"
+#include "live/history/store.hpp"
+#include "live/os/system.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

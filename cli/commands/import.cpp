@@ -3,12 +3,12 @@
 #include <filesystem>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_writer.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

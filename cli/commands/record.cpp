@@ -9,16 +9,16 @@
 #include <set>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
-#include "recorder/dotnet/record/recording.hpp"
+#include "live/dotnet/record/recording.hpp"
+#include "live/os/system.hpp"
+#include "live/python/recording.hpp"
+#include "live/terminal.hpp"
 #include "recorder/intake.hpp"
-#include "recorder/process/system.hpp"
-#include "recorder/python/recording.hpp"
 #include "recorder/reqnroll/project.hpp"
 
 namespace testtape::cli {

@@ -5,15 +5,15 @@
 #include "analyzers/redaction/redaction.hpp"
 #include "analyzers/redaction/summary.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/regress/verdict.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
-#include "cli/live_case.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/support/text.hpp"
+#include "live/nunit/live_case.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/terminal.hpp"
 #include "recorder/intake.hpp"
 
 namespace testtape::cli {

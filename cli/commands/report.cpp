@@ -3,12 +3,12 @@
 #include "analyzers/page/page.hpp"
 #include "cli/bundle.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

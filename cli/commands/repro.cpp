@@ -10,13 +10,13 @@
 #include "analyzers/nunit/repro/sampling.hpp"
 #include "analyzers/nunit/repro/versions.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/providers.hpp"
 #include "cli/question.hpp"
-#include "cli/verification.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/support/files.hpp"
-#include "recorder/dotnet/packages.hpp"
+#include "live/dotnet/packages.hpp"
+#include "live/nunit/verification.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/terminal.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {

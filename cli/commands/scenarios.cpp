@@ -4,11 +4,11 @@
 
 #include "analyzers/reqnroll/listing.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
-#include "cli/history_store.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
-#include "cli/reqnroll/resolver.hpp"
+#include "live/history/store.hpp"
+#include "live/reqnroll/resolver.hpp"
+#include "live/terminal.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/reqnroll/project.hpp"
 

@@ -1,8 +1,8 @@
 #include "cli/commands/commands.hpp"
 #include "cli/providers.hpp"
-#include "cli/serve/server.hpp"
-#include "cli/serve/testing.hpp"
-#include "recorder/process/system.hpp"
+#include "live/os/system.hpp"
+#include "live/serve/server.hpp"
+#include "live/serve/testing.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "analyzers/sql/rows.hpp"
 #include "analyzers/sql/tables.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -9,11 +9,11 @@
 #include "analyzers/reports/answers.hpp"
 #include "analyzers/why.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/providers.hpp"
 #include "cli/question.hpp"
-#include "cli/reqnroll/selection.hpp"
 #include "engine/support/text.hpp"
+#include "live/reqnroll/selection.hpp"
+#include "live/terminal.hpp"
 #include "schemas/followed_run.hpp"
 
 namespace testtape::cli {

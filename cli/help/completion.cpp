@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape::cli {
 namespace {

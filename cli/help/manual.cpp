@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/help/outline.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 #include "schemas/embedded.h"
 
 namespace testtape::cli {

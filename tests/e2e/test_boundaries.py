@@ -15,7 +15,8 @@ MAY_INCLUDE = {
     "recorder": {"schemas", "engine"},
     "replay": {"schemas", "engine"},
     "analyzers": {"schemas", "engine", "replay"},
-    "cli": {"schemas", "engine", "recorder", "replay", "analyzers"},
+    "live": {"schemas", "engine", "recorder", "replay", "analyzers"},
+    "cli": {"schemas", "engine", "recorder", "replay", "analyzers", "live"},
 }
 FRAMEWORKS = re.compile(r"nunit|xunit|mstest|vstest|pytest|unittest|reqnroll|dotnet|\bmtp\b", re.IGNORECASE)
 PROVIDERS = {"nunit", "vstest", "dotnet", "platform", "mtp", "results", "console", "reqnroll", "python"}

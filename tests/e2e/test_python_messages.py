@@ -142,7 +142,7 @@ def members_of(value, keyed_by_data=False):
 @pytest.fixture
 def scripts(tmp_path_factory):
     """As `run` has them: without the hook of a recording."""
-    return shutil.copytree(ROOT / "recorder/python/shipped", tmp_path_factory.mktemp("ours") / "scripts",
+    return shutil.copytree(ROOT / "live/python/shipped", tmp_path_factory.mktemp("ours") / "scripts",
                            ignore=shutil.ignore_patterns("sitecustomize.py"))
 
 
@@ -167,6 +167,6 @@ def test_our_scripts_send_only_what_the_protocol_has_and_the_reader_takes_it(tmp
 def test_our_scripts_say_so_if_they_have_no_pipe():
     environment = {name: value for name, value in os.environ.items() if name != "TEST_RUN_PIPE"}
     done = subprocess.run([PYTHON, "-B", "-m", "testtape_host", "django", "0"],
-                          cwd=ROOT / "recorder/python/shipped",
+                          cwd=ROOT / "live/python/shipped",
                           env=environment, capture_output=True, text=True)
     assert done.returncode == 1 and "TEST_RUN_PIPE is not set" in done.stderr

@@ -359,7 +359,7 @@ def test_each_host_has_its_own_django_database(tmp_path, monkeypatch, files):
 ])
 def test_the_names_of_a_second_hosts_databases(monkeypatch, vendor, test, names):
     monkeypatch.setitem(sys.modules, "testtape_pipe", SimpleNamespace(HOST=2))
-    own_names = runpy.run_path(str(ROOT / "recorder/python/shipped/testtape_databases.py"))["own_names"]
+    own_names = runpy.run_path(str(ROOT / "live/python/shipped/testtape_databases.py"))["own_names"]
     settings = {"ENGINE": vendor, "NAME": "shop", "USER": "ann", "TEST": test}
     assert own_names(SimpleNamespace(vendor=vendor, settings_dict=settings)) == names
 

@@ -90,6 +90,6 @@ def test_the_end_of_input_ends_it_after_the_answers(client, rest):
 
 
 def test_the_generic_handler_names_no_framework():
-    files = [*(ROOT / "cli/serve").iterdir(), ROOT / "cli/commands/serve.cpp"]
+    files = [*(ROOT / "live/serve").iterdir(), ROOT / "cli/commands/serve.cpp"]
     assert len(files) > 1
     assert [path.name for path in files if FRAMEWORKS.search(path.read_text(encoding="utf-8"))] == []

@@ -1,7 +1,6 @@
 # A library, so that the unit tests can give it the inputs of past faults.
 testtape_module(fuzz_targets entry.cpp evidence.cpp filters.cpp messages.cpp projects.cpp recordings.cpp targets.cpp)
-target_link_libraries(testtape_fuzz_targets
-    PRIVATE testtape::analyzers testtape::channel testtape::config testtape::recorder)
+target_link_libraries(testtape_fuzz_targets PRIVATE testtape::live)
 
 add_executable(minimal_assembly minimal_assembly.cpp)
 target_link_libraries(minimal_assembly PRIVATE testtape::schemas)

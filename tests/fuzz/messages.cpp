@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "cli/serve/channel.hpp"
+#include "live/serve/channel.hpp"
 #include "recorder/mtp/protocol.hpp"
 #include "recorder/python/reader.hpp"
 #include "recorder/vstest/protocol.hpp"

@@ -17,12 +17,12 @@
 #include <set>
 #include <sstream>
 
-#include "engine/support/file_writing.hpp"
 #include "engine/support/files.hpp"
+#include "live/dotnet/mtp/client.hpp"
+#include "live/dotnet/sdk.hpp"
+#include "live/dotnet/vstest/client.hpp"
+#include "live/os/file_writing.hpp"
 #include "recorder/dotnet/assembly.hpp"
-#include "recorder/dotnet/sdk.hpp"
-#include "recorder/mtp/client.hpp"
-#include "recorder/vstest/client.hpp"
 #include "recorder/vstest/run_settings.hpp"
 #include "schemas/vstest.hpp"
 

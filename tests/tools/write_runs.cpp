@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "engine/run/journal.hpp"
-#include "engine/support/file_writing.hpp"
 #include "engine/tape/tape_writer.hpp"
+#include "live/os/file_writing.hpp"
 
 namespace {
 

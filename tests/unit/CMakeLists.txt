@@ -6,8 +6,8 @@ add_executable(unit_tests ${sources})
 testtape_options(unit_tests)
 testtape_unity(unit_tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(unit_tests PRIVATE testtape::analyzers testtape::config testtape::fuzz_targets
-    testtape::recorder Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
+target_link_libraries(unit_tests PRIVATE testtape::fuzz_targets
+    testtape::live Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
 foreach(subject config dump faults filters generations history lean marks model scheduler secrets support tape
         workflow)

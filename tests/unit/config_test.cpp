@@ -1,9 +1,9 @@
-#include "cli/run/config.hpp"
+#include "live/run/config.hpp"
 
 #include <catch2/catch.hpp>
 
-#include "engine/support/file_writing.hpp"
-#include "recorder/process/temporary_folder.hpp"
+#include "live/os/file_writing.hpp"
+#include "live/os/temporary_folder.hpp"
 
 namespace testtape::cli {
 namespace {

@@ -4,10 +4,10 @@
 #include <random>
 
 #include "engine/contracts/error.hpp"
-#include "engine/tape/live_writer.hpp"
 #include "engine/tape/tape_reader.hpp"
+#include "live/os/temporary_folder.hpp"
+#include "live/tape/live_writer.hpp"
 #include "recorder/dotnet/assembly.hpp"
-#include "recorder/process/temporary_folder.hpp"
 #include "tests/unit/support.hpp"
 
 namespace testtape::testing {

@@ -1,12 +1,12 @@
-#include "recorder/dotnet/dump_text.hpp"
+#include "live/dotnet/dump_text.hpp"
 
 #include <catch2/catch.hpp>
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/temporary_folder.hpp"
 #include "recorder/input/cursor.hpp"
-#include "recorder/process/temporary_folder.hpp"
 #include "tests/unit/support.hpp"
 
 namespace testtape::testing {

@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "engine/contracts/error.hpp"
-#include "engine/generations/generation.hpp"
 #include "engine/support/files.hpp"
-#include "recorder/dotnet/run/output_folder.hpp"
-#include "recorder/process/temporary_folder.hpp"
+#include "live/dotnet/run/output_folder.hpp"
+#include "live/generations/generation.hpp"
+#include "live/os/temporary_folder.hpp"
 
 namespace testtape::generations {
 namespace {

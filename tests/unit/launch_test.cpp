@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 
-#include "recorder/dotnet/run/launch.hpp"
-#include "recorder/dotnet/run/launch_profile.hpp"
-#include "recorder/process/temporary_folder.hpp"
+#include "live/dotnet/run/launch.hpp"
+#include "live/dotnet/run/launch_profile.hpp"
+#include "live/os/temporary_folder.hpp"
 
 namespace testtape::dotnet {
 namespace {

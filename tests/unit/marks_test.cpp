@@ -1,10 +1,10 @@
-#include "recorder/dotnet/run/marks.hpp"
+#include "live/dotnet/run/marks.hpp"
 
 #include <catch2/catch.hpp>
 
 #include "engine/contracts/error.hpp"
+#include "live/os/temporary_folder.hpp"
 #include "recorder/dotnet/metadata/declarations.hpp"
-#include "recorder/process/temporary_folder.hpp"
 #include "tests/unit/minimal_assembly.hpp"
 
 namespace testtape::dotnet {

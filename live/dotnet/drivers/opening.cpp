@@ -1,0 +1,122 @@
+#include "live/dotnet/drivers/opening.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analyzers/nunit/changes.hpp"
+#include "live/dotnet/drivers/items.hpp"
+#include "replay/platform/announcements.hpp"
+#include "replay/platform/marks.hpp"
+#include "schemas/platform.hpp"
+#include "schemas/vstest.hpp"
+
+namespace testtape::cli {
+namespace {
+
+using Staged = std::shared_ptr<const StagedAssembly>;
+
+void add_announced_version(const vstest::Answer& answer, dotnet::Dump& dump) {
+    for (const vstest::Notice& notice : answer.notices) {
+        for (const Fact& fact : platform::announcement_in(notice.text).facts) {
+            if (fact.name == platform::version::adapter && contains(notice.text, "NUnit"))
+                return dump.add(
+                    {std::string(vstest::package_group), std::string(vstest::adapter_package), fact.value});
+        }
+    }
+}
+
+void describe_suite(const StagedAssembly& assembly, Ticks start_up, run::Suite& suite) {
+    suite.path = assembly.launch.assembly.string();
+    suite.variant = platform::target_framework_in(suite.path);
+    suite.platform = assembly.launch.testing_platform ? "mtp" : "vstest";
+    suite.generation = assembly.generation->hash();
+    suite.queue = assembly.launch.queue;
+    suite.start_up = start_up;
+    suite.prompt = assembly.harness->is_prompt();
+}
+
+/// No host that has a part of the tests can judge this. A narrower choice is the user's own.
+void check_least_tests(const dotnet::Launch& launch, run::Suite& suite) {
+    const auto least = parse_integer(launch.options.value_of("minimum-expected-tests").value_or(""));
+    const auto tests = std::ranges::count_if(suite.items, &run::Item::is_to_run);
+    if (least && tests < *least)
+        suite.errors.push_back(
+            fmt::format("--minimum-expected-tests asks for {} tests, and it has {}", *least, tests));
+}
+
+std::vector<run::OpenSuite> open_listed(const Staged& assembly, const run::Order& order, TimeLimit limit) {
+    const auto filter = dotnet::filter_of(assembly->launch, order.filter);
+    check_filter(filter);
+    const std::string name = assembly->path.filename().string();
+    const auto start = std::chrono::steady_clock::now();
+    dotnet::Harness::Listing listing;
+    std::vector<Field> settings;
+    if (assembly->framework == "nunit")
+        settings = {{"NUnit.DumpXmlTestDiscovery", "true"}, {"NUnit.Where", ""}};
+    auto dump = dotnet::Dump::borrowed(assembly->path, order.state, [&] {
+        listing = assembly->harness->discover(settings, limit, /*brief=*/true);
+    });
+    const auto start_up = std::chrono::duration_cast<Ticks>(std::chrono::steady_clock::now() - start);
+    if (listing.end != vstest::Answer::End::completed) {
+        throw Error(fmt::format("{}: discovery {}", name,
+                                listing.end == vstest::Answer::End::aborted
+                                    ? "broke off: " + listing.complaint()
+                                    : "did not end " + dotnet::within(limit)));
+    }
+    std::vector<run::OpenSuite> suites;
+    if (dump) add_announced_version(listing, *dump);
+    if (auto opened = dump ? open_by_tree(assembly, *dump, filter) : run::OpenSuite(); opened.driver)
+        suites.push_back(std::move(opened));
+    std::map<std::string, std::vector<vstest::TestCase>> by_framework;
+    for (vstest::TestCase& test : listing.tests) by_framework[test.executor].push_back(std::move(test));
+    if (by_framework.erase("nunit") > 0 && suites.empty()) {
+        throw Error(fmt::format(
+            "{}: its NUnit adapter wrote no tree of tests. It takes one from 3.17 on, beside the assembly",
+            name));
+    }
+    for (auto& [framework, cases] : by_framework)
+        suites.push_back(open_by_cases(assembly, std::move(cases), filter));
+    if (suites.empty() && !listing.said(Severity::error).empty())
+        throw Error(fmt::format("{}: its tests cannot be discovered: {}", name, listing.complaint()));
+    if (!order.whole && !listing.complaint().empty())
+        order.warning(fmt::format("{}: {}", name, listing.complaint()));
+
+    const dotnet::AssemblyMarks marks(assembly->path);
+    const bool in_one_host = !order.native && assembly->harness->measures_coverage();
+    for (auto& [suite, driver] : suites) {
+        describe_suite(*assembly, start_up, suite);
+        suite.errors = listing.said(Severity::error);
+        add_marks(suite, marks);
+        if (!order.filter) check_least_tests(assembly->launch, suite);
+        for (run::Item& item : std::span(suite.items).first(in_one_host ? suite.items.size() : 0))
+            item.resources.push_back(fmt::format("for the coverage of {} on {}", name, suite.variant));
+    }
+    return suites;
+}
+
+}  // namespace
+
+void check_filter(const std::optional<std::string>& filter) {
+    if (!filter) return;
+    try {
+        static_cast<void>(vstest::FilterString(*filter, {false, true}));
+    } catch (const FilterTooLarge& error) {
+        throw Error(error.refusal);
+    } catch (const SyntaxError& error) {
+        throw Error(fmt::format("the filter {} cannot be read: {}. Give it to testtape filter to see where",
+                                *filter, error.what()));
+    }
+}
+
+std::vector<run::OpenSuite> open_assembly(const Staged& assembly, const run::Order& order, TimeLimit limit) {
+    const auto list = [assembly, order, limit] { return open_listed(assembly, order, limit); };
+    if (!order.whole) return list();
+    std::vector<run::OpenSuite> suites;
+    constexpr Ticks usual_start = std::chrono::seconds(1);
+    describe_suite(*assembly, usual_start, suites.emplace_back(open_whole(assembly, list)).suite);
+    return suites;
+}
+
+}  // namespace testtape::cli

@@ -1,0 +1,192 @@
+#include "live/dotnet/drivers/provider.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <map>
+#include <set>
+#include <thread>
+#include <utility>
+
+#include "analyzers/nunit/changes.hpp"
+#include "live/dotnet/drivers/opening.hpp"
+#include "live/dotnet/run/output_folder.hpp"
+#include "live/dotnet/staging.hpp"
+#include "recorder/dotnet/assembly.hpp"
+#include "recorder/vstest/run_settings.hpp"
+
+namespace testtape::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string name_of_assembly(const fs::path& path) {
+    return path.lexically_proximate(fs::current_path()).string();
+}
+
+class DotnetProvider final : public RunProvider {
+public:
+    void declare(Flags& arguments) override {
+        arguments.flag("--no-build", build_.no_build, "Use the assemblies of your last build");
+        arguments.option("-c,--configuration", build_.configuration, "The configuration, such as Release");
+        arguments.option("--target-framework", build_.framework, "Only this one, such as net8.0");
+        arguments.flag("--testing-platform", build_.testing_platform,
+                       "Use Microsoft.Testing.Platform even if VSTest would do");
+        arguments.option("--settings", settings_file_, "A runsettings file, in place of the project's own");
+        arguments.repeated("--set", values_, "A setting, as in NUnit.DefaultTimeout=500; may be repeated");
+    }
+
+    void take_foreign(const std::vector<std::string>& words) override { has_foreign_ = !words.empty(); }
+
+    void complete(const RunDefaults& defaults) override {
+        if (settings_file_.empty()) settings_file_ = defaults.settings.value_or("");
+        if (build_.configuration.empty()) build_.configuration = defaults.configuration.value_or("");
+    }
+
+    [[nodiscard]] bool takes(const std::string& target) const override {
+        std::error_code ignored;
+        if (fs::is_directory(target, ignored)) return !targets_in(target).empty();
+        return dotnet::is_target(target) && fs::is_regular_file(target, ignored);
+    }
+
+    /// Its solutions, or else its projects.
+    [[nodiscard]] std::vector<std::string> targets_in(const fs::path& folder) const override {
+        std::map<bool, std::set<std::string>> found;
+        std::error_code ignored;
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+            const fs::path file = entry.path().lexically_normal();
+            const std::string extension = file.extension().string();
+            if (dotnet::is_target(file) && extension != ".dll")
+                found[extension.ends_with("proj")].insert(file.string());
+        }
+        return found.empty() ? std::vector<std::string>()
+                             : std::vector(found.begin()->second.begin(), found.begin()->second.end());
+    }
+
+    std::vector<run::OpenSuite> open(std::span<const std::string> targets, const run::Order& order) override {
+        if (has_foreign_)
+            throw Error("the arguments after -- are for a Python framework. Give a .NET setting with --set");
+        build_.in_usual_place = true;
+        build_.settings_file = settings_file_;
+        build_.settings.clear();
+        std::ranges::transform(values_, std::back_inserter(build_.settings), nunit::setting_named);
+        // A fault in these should not have to wait for the build.
+        check_filter(
+            dotnet::filter_of({.settings_file = settings_file_, .settings = build_.settings}, order.filter));
+        sdk_.emplace(scratch_.emplace());
+        std::deque<std::future<std::vector<run::OpenSuite>>> pending;
+        std::vector<run::OpenSuite> all;
+        const auto collect = [&](std::size_t most_left) {
+            for (; pending.size() > most_left; pending.pop_front())
+                std::ranges::move(pending.front().get(), std::back_inserter(all));
+        };
+        for (dotnet::Launch& launch : launches_of(targets, order)) {
+            collect(std::max(1U, std::thread::hardware_concurrency()) - 1);
+            if (!order.whole) order.progress("discovering " + launch.assembly.filename().string());
+            const auto staged = staged_.emplace_back(stage(std::move(launch), order));
+            pending.push_back(std::async(std::launch::async, [this, staged, &order] {
+                return open_assembly(staged, order, build_.discovery_limit);
+            }));
+        }
+        collect(0);
+        if (all.empty()) throw Error(fmt::format("{}: no test was found", fmt::join(targets, ", ")));
+        return all;
+    }
+
+    void tidy_up(const run::Order& order) override {
+        for (const auto& staged : std::exchange(staged_, {})) {
+            if (order.will_run) std::ranges::for_each(staged->generation->hand_back(), order.warning);
+        }
+        sdk_.reset();
+        scratch_.reset();
+    }
+
+private:
+    std::vector<dotnet::TestAssembly> assemblies_of(const fs::path& target, const run::Order& order) {
+        if (equal_ignoring_case(target.extension().string(), ".dll"))
+            return {{.path = fs::absolute(target).lexically_normal()}};
+        order.progress((build_.no_build ? "reading " : "building ") + target.string());
+        std::vector<dotnet::TestAssembly> assemblies =
+            dotnet::test_assemblies(target, build_, *sdk_, *scratch_);
+        std::erase_if(assemblies, dotnet::is_passed_over);
+        return assemblies;
+    }
+
+    std::vector<dotnet::Launch> launches_of(std::span<const std::string> named, const run::Order& order) {
+        std::vector<std::string> targets;
+        for (const std::string& name : named)
+            std::ranges::copy(fs::is_directory(name) ? targets_in(name) : std::vector{name},
+                              std::back_inserter(targets));
+        std::map<fs::path, dotnet::TestAssembly> by_path;
+        for (const std::string& target : targets) {
+            for (dotnet::TestAssembly& assembly : assemblies_of(target, order)) {
+                const bool has_project = !assembly.project.text("MSBuildProjectFullPath").empty();
+                if (has_project || !by_path.contains(assembly.path)) by_path[assembly.path] = assembly;
+            }
+        }
+        std::vector<dotnet::Launch> launches;
+        for (const auto& [path, assembly] : by_path) {
+            if (!fs::is_regular_file(path)) {
+                throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build",
+                                        name_of_assembly(path)));
+            }
+            dotnet::Launch& launch = launches.emplace_back(dotnet::launch_of(assembly, build_));
+            // `dotnet test` takes one project or solution at a time, and runs named assemblies in turn.
+            if (targets.size() > 1) launch.queue = "targets";
+        }
+        return launches;
+    }
+
+    [[nodiscard]] std::shared_ptr<const StagedAssembly> stage(dotnet::Launch launch,
+                                                              const run::Order& order) {
+        const fs::path original = launch.assembly;
+        vstest::RunSettings stated(launch.settings_file);
+        stated.apply(launch.settings);
+        if (!launch.testing_platform) dotnet::require_test_host(original, name_of_assembly(original));
+        if (!launch.testing_platform && !stated.get("RunConfiguration.TestAdaptersPaths") &&
+            std::ranges::none_of(launch.extension_folders, dotnet::has_adapters))
+            dotnet::require_adapter(original, name_of_assembly(original));
+        if (!launch.msbuild_feature.empty() && (!order.whole || order.timed)) {
+            if (order.will_run) {
+                order.warning(
+                    fmt::format("{}: its property {} acts only on a run of all its tests, without -j, "
+                                "groups or a timeout",
+                                launch.project.filename().string(), launch.msbuild_feature));
+            }
+            launch.msbuild_feature.clear();
+        }
+
+        // MSBuild knows only the build's own folder.
+        const bool in_place = order.in_place || !launch.msbuild_feature.empty();
+        auto generation = std::make_unique<generations::Generation>(dotnet::plan_for(original), in_place);
+        const fs::path path = generation->folder() / original.filename();
+        const std::string framework = dotnet::framework_of(path);
+        // All hosts must make the same random arguments.
+        if (framework == "nunit" && !stated.get("NUnit.RandomSeed")) {
+            launch.settings.push_back(
+                {"NUnit.RandomSeed",
+                 std::to_string(std::stoi(generation->hash().substr(0, 7), nullptr, 16))});
+        }
+        const fs::path scratch = scratch_->make(std::to_string(staged_.size() + 1));
+        auto harness = dotnet::make_harness(
+            {launch, path, generation->hash(), scratch, order.state, order.timed}, *sdk_);
+        return std::make_shared<StagedAssembly>(std::move(generation), std::move(launch), path, scratch,
+                                                framework, std::move(harness));
+    }
+
+    dotnet::DiscoverOptions build_;
+    std::string settings_file_;
+    bool has_foreign_ = false;
+    std::vector<std::string> values_;
+    std::optional<TemporaryFolder> scratch_;
+    std::optional<dotnet::Sdk> sdk_;
+    std::vector<std::shared_ptr<const StagedAssembly>> staged_;
+};
+
+}  // namespace
+
+std::unique_ptr<RunProvider> make_dotnet_provider() { return std::make_unique<DotnetProvider>(); }
+
+}  // namespace testtape::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "live/run/provider.hpp"
+
+namespace testtape::cli {
+
+/// For NUnit, xUnit, MSTest and TUnit, under VSTest and Microsoft.Testing.Platform.
+std::unique_ptr<RunProvider> make_dotnet_provider();
+
+}  // namespace testtape::cli

@@ -1,0 +1,184 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analyzers/nunit/analyzer.hpp"
+#include "analyzers/nunit/run/batcher.hpp"
+#include "engine/store/matcher.hpp"
+#include "live/dotnet/drivers/drivers.hpp"
+#include "live/dotnet/drivers/missed.hpp"
+#include "recorder/intake.hpp"
+#include "recorder/results/formats.hpp"
+#include "recorder/vstest/runsettings_reader.hpp"
+
+namespace testtape::cli {
+namespace {
+
+/// Of an item.
+struct Names {
+    std::string own;
+    std::string full;
+};
+
+/// Gives each start and each result of a batch to its item, by name. Equal names are taken in order.
+class Matcher {
+public:
+    Matcher(const std::vector<Names>& all, std::span<const std::size_t> batch, const TextMap<bool>& known)
+        : known_(&known) {
+        for (const std::size_t item : batch) {
+            const auto& [own, full] = all[item];
+            waiting_[full].push_back(item);
+            by_part_[std::string(without_arguments(full))].push_back(item);
+            by_part_[own].push_back(item);
+        }
+    }
+
+    /// The first of that name that has no result.
+    [[nodiscard]] std::optional<std::size_t> find(const Test& test) const {
+        // An argument such as the time is another in each process, and some hosts give only a display name.
+        const bool by_part = !known_->contains(test.full_name);
+        const auto& names = by_part ? by_part_ : waiting_;
+        const std::string_view part = test.full_name.empty() ? test.name : without_arguments(test.full_name);
+        const auto namesakes = names.find(by_part ? part : test.full_name);
+        if (namesakes == names.end()) return std::nullopt;
+        const auto open =
+            std::ranges::find_if(namesakes->second, [&](std::size_t i) { return !finished_.contains(i); });
+        return open != namesakes->second.end() ? std::optional(*open) : std::nullopt;
+    }
+
+    void take(const Test& test, std::optional<Result> result, const run::Report& report) {
+        const auto item = find(test);
+        if (!result) return item ? report(run::Began{*item}) : void();
+        ++heard_[test.full_name.empty() && item ? "" : test.full_name];
+        if (item) finished_.insert(*item);
+        // An explicit test gets a result when its fixture runs without it.
+        const auto known = known_->find(test.full_name);
+        const bool passed_over =
+            known != known_->end() && known->second && result->outcome != Outcome::passed &&
+            (result->outcome != Outcome::failed || contains(result->message, "OneTimeSetUp"));
+        if (item || !passed_over) report(run::Resulted{item, item ? "" : test.full_name, std::move(*result)});
+    }
+
+    [[nodiscard]] bool has_result(std::size_t item) const { return finished_.contains(item); }
+
+    /// For a result in the engine's own file, which has those too that the adapter has not passed on.
+    void take_unless_heard(const TestFinished& finished, const run::Report& report) {
+        if (heard_.contains("")) return;
+        if (++written_[finished.test.full_name] > heard_[finished.test.full_name])
+            take(finished.test, finished.result, report);
+    }
+
+private:
+    const TextMap<bool>* known_;
+    TextMap<std::vector<std::size_t>> waiting_;
+    TextMap<std::vector<std::size_t>> by_part_;
+    std::set<std::size_t> finished_;
+    TextMap<std::size_t> heard_;
+    TextMap<std::size_t> written_;
+};
+
+class EngineResults final : public Catalog {
+public:
+    EngineResults(Matcher& matcher, const run::Report& report) : matcher_(&matcher), report_(&report) {}
+
+    void append(const Event& event) override {
+        const auto* finished = std::get_if<TestFinished>(&event.body);
+        if (finished == nullptr) return;
+        const auto& [test, result] = *finished;
+        if (!test.suite) return matcher_->take_unless_heard(*finished, *report_);
+        if (std::ranges::count(test.payload.fields, Field{"site", "TearDown"}) > 0)
+            tear_downs.push_back(
+                fmt::format("the tear-down of {} failed: {}", test.full_name, result.message));
+    }
+
+    std::vector<std::string> tear_downs;
+
+private:
+    Matcher* matcher_;
+    const run::Report* report_;
+};
+
+class TreeDriver final : public run::Driver {
+public:
+    TreeDriver(std::shared_ptr<const StagedAssembly> assembly, nunit::Batcher batcher,
+               const std::vector<run::Item>& items)
+        : assembly_(std::move(assembly)), batcher_(std::move(batcher)) {
+        names_.reserve(items.size());
+        for (const run::Item& item : items) {
+            names_.push_back({item.test.name, item.test.full_name});
+            known_[item.test.full_name] |= !item.lane.empty();
+        }
+    }
+
+    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
+                                 const std::stop_token& stop) const override {
+        const std::span<const std::size_t> items = work.items;
+        // No other host has this item meanwhile.
+        const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
+        std::filesystem::remove_all(folder);
+        std::vector<Field> settings = batcher_.settings_for(items, missed_.items());
+        settings.push_back({"NUnit.TestOutputXml", folder.string()});
+        Matcher matcher(names_, items, known_);
+        const auto take = [&](const Test& test, std::optional<Result> result) {
+            matcher.take(test, std::move(result), report);
+        };
+        bool told_of_fault = false;
+        const auto pass_on = [&](const run::Said& said) {
+            told_of_fault |= said.fails_run;
+            report(said);
+        };
+        run::Ended ended = assembly_->harness->run(
+            {.settings = settings, .native = work.native, .repeat = work.repeat}, {take, pass_on}, stop);
+        if (ended.how != run::Ended::How::completed) return ended;
+        EngineResults results(matcher, report);
+        if (std::filesystem::is_directory(folder))
+            Intake({results::nunit3_format()}, results).read(folder.string());
+        // Microsoft.Testing.Platform does not pass them on.
+        if (!told_of_fault)
+            std::ranges::for_each(results.tear_downs, [&](const std::string& text) {
+                report(run::Said{Severity::error, text, true});
+            });
+        for (const std::size_t item : items) {
+            if (!matcher.has_result(item)) missed_.add(item);
+        }
+        return ended;
+    }
+
+private:
+    std::shared_ptr<const StagedAssembly> assembly_;
+    mutable Missed missed_;
+    nunit::Batcher batcher_;
+    std::vector<Names> names_;
+    TextMap<bool> known_;  ///< Each full name, and whether an explicit test has it.
+};
+
+}  // namespace
+
+run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembly, const dotnet::Dump& dump,
+                            const std::optional<std::string>& filter) {
+    Analysis analysis({nunit::make_analyzer()});
+    dump.read_into(analysis);
+    const dotnet::Launch& launch = assembly->launch;
+    if (!launch.settings_file.empty())
+        Intake({vstest::runsettings_format()}, analysis).read(launch.settings_file.string());
+    std::vector<std::string> notices;
+    const nunit::JoinedRuns joined(analysis.store(), notices);
+    const auto& all_files = joined.dumps();
+    if (all_files.empty() || all_files.front().dump->tree.cases() == 0) return {};
+    const nunit::AdapterRun listing = nunit::reconstruct(all_files.front());
+    if (!listing.integrity.whole_tree) throw Error("the adapter's list of its tests cannot be read");
+    nunit::Request request = nunit::request_of(listing);
+    for (const auto& [path, value] : launch.settings) request.settings.values.set(path, value);
+    request.settings.values.set(nunit::setting::filter_string, "");
+    request.filter = filter;
+    request.testing_platform = launch.testing_platform;
+
+    nunit::Batcher batcher(listing.dump->tree.copy(), std::move(request));
+    run::Suite suite{.framework = "nunit", .items = batcher.items()};
+    auto driver = std::make_unique<TreeDriver>(assembly, std::move(batcher), suite.items);
+    return {std::move(suite), std::move(driver)};
+}
+
+}  // namespace testtape::cli

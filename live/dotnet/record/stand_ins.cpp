@@ -1,0 +1,173 @@
+#include "live/dotnet/record/stand_ins.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <exception>
+
+#include "engine/contracts/error.hpp"
+#include "engine/support/text.hpp"
+#include "live/dotnet/record/taps.hpp"
+#include "live/dotnet/sdk.hpp"
+#include "live/os/foreground.hpp"
+#include "live/os/system.hpp"
+#include "recorder/secrets/arguments.hpp"
+#include "recorder/vstest/run_settings.hpp"
+
+namespace testtape::dotnet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view msbuild_step = "testtape-before-vstest";
+
+// Its exit codes, apart from those with which a shell fails.
+constexpr int adds_nothing = 0;
+constexpr int adds_dump = 64;
+
+/// The SDK imports the file that VSTestTargets names in place of its own. Only in a target can a property be
+/// added to that the command line has set. A project that hands VSTest's job to its own test application
+/// would take the inline settings for arguments.
+constexpr std::string_view targets = R"xml(<Project>
+  <Import Project="{former}" Condition="Exists('{former}')" />
+  <Target Name="_TesttapeBeforeVSTest" BeforeTargets="VSTest" Condition="'$(IsTestProject)' == 'true' And
+      ('$(TestingPlatformDotnetTestSupport)' != 'true' Or '$(IsTestingPlatformApplication)' == 'false')">
+    <ItemGroup>
+      <_TesttapeCall Include="TESTTAPE_ASSEMBLY=$([MSBuild]::Escape($(TargetPath)))" />
+      <_TesttapeCall Include="TESTTAPE_DIAG=$([MSBuild]::Escape($(VSTestDiag)))" />
+      <_TesttapeCall Include="TESTTAPE_SETTINGS=$([MSBuild]::Escape($(VSTestSetting)))" />
+      <_TesttapeCall Include="TESTTAPE_PROJECT_SETTINGS=$([MSBuild]::Escape($(RunSettingsFilePath)))" />
+      <_TesttapeCall Include="TESTTAPE_INLINE=$([MSBuild]::Escape($(VSTestCLIRunSettings)))" />
+    </ItemGroup>
+    <Exec Condition="{with_dumps} Or '$(VSTestDiag)$(VSTEST_DIAG)' != ''" Command="{step}"
+          EnvironmentVariables="@(_TesttapeCall)" EchoOff="true" IgnoreExitCode="true"
+          StandardOutputImportance="low" StandardErrorImportance="low">
+      <Output TaskParameter="ExitCode" PropertyName="_TesttapeAnswer" />
+    </Exec>
+    <PropertyGroup>
+      <VSTestDiag Condition="'$(VSTestDiag)$(VSTEST_DIAG)' == ''">{logs}</VSTestDiag>
+      <VSTestDiag Condition="'$(VSTestDiag)' == '' And '$(_TesttapeAnswer)' == '{adds_dump}'"
+        >{inherited_log}</VSTestDiag>
+      <VSTestCLIRunSettings Condition="'$(_TesttapeAnswer)' == '{adds_dump}'"
+        >$(VSTestCLIRunSettings);{dump_setting}=true</VSTestCLIRunSettings>
+    </PropertyGroup>
+  </Target>
+</Project>
+)xml";
+
+fs::path install_msbuild_step(const Workspace& workspace) {
+    const fs::path step = workspace.root() / msbuild_step;
+    fs::create_symlink(own_program(), step);
+    const std::string former = environment("VSTestTargets");
+    fs::path file = workspace.root() / "testtape.targets";
+    append_to(file, fmt::format(
+                        targets,
+                        fmt::arg("former", former.empty()
+                                               ? "$(MSBuildExtensionsPath)/Microsoft.TestPlatform.targets"
+                                               : msbuild_literal(former)),
+                        fmt::arg("with_dumps", workspace.wants_dumps()),
+                        fmt::arg("step", msbuild_literal(shell_quoted(step.string()))),
+                        fmt::arg("logs", msbuild_literal(workspace.vstest_logs().string())),
+                        fmt::arg("inherited_log", inherited_log().empty() ? "$(VSTEST_DIAG)"
+                                                                          : msbuild_literal(inherited_log())),
+                        fmt::arg("adds_dump", adds_dump), fmt::arg("dump_setting", dump_setting)));
+    // MSBuild compiles a project again that imports a newer file than its output.
+    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::years(20));
+    return file;
+}
+
+int act_as_msbuild_step(const Workspace& workspace) {
+    std::string settings = environment("TESTTAPE_SETTINGS");
+    if (settings.empty()) settings = environment("TESTTAPE_PROJECT_SETTINGS");
+    const VstestCall call{.assemblies = {environment("TESTTAPE_ASSEMBLY")},
+                          .diag = environment("TESTTAPE_DIAG"),
+                          .settings_file = replaced(trim(settings), "\\", "/"),
+                          .inline_settings = environment("TESTTAPE_INLINE")};
+    const bool with_dump = tap_vstest(call, workspace).dump;
+    note_environment();
+    pass_on_secrets(workspace);
+    return with_dump ? adds_dump : adds_nothing;
+}
+
+/// Some programs take the folder of `dotnet`, with links resolved, for the root of .NET. So the stand-in is a
+/// file of its own, among links to the folders of the real root.
+void install_dotnet(const fs::path& real, const Workspace& workspace) {
+    fs::create_directory(workspace.programs());
+    const fs::path stand_in = workspace.programs() / "dotnet";
+    std::error_code unlinked;
+    fs::create_hard_link(own_program(), stand_in, unlinked);
+    if (unlinked) fs::copy_file(own_program(), stand_in);
+    // A bundled program finds its libraries in ../lib/testtape, counted from its own file.
+    fs::create_directory(workspace.root() / "lib");
+    fs::create_directory_symlink(own_program().parent_path().parent_path() / "lib/testtape",
+                                 workspace.root() / "lib/testtape");
+    const fs::path root = fs::canonical(real).parent_path();
+    if (!fs::exists(root / "host")) return;
+    for (const fs::directory_entry& entry : fs::directory_iterator(root)) {
+        if (!entry.is_directory()) continue;
+        fs::create_directory_symlink(entry.path(), workspace.programs() / entry.path().filename());
+    }
+}
+
+[[noreturn]] void act_as_dotnet(std::span<char*> arguments) {
+    const Workspace workspace(own_program().parent_path().parent_path());
+    const std::string path = environment("PATH");
+    const std::string programs = workspace.programs().string();
+    setenv("PATH", replaced(replaced(path, programs + ":", ""), ":" + programs, "").c_str(), 1);
+
+    CommandLine command{.program = find_program("dotnet").value_or(""),
+                        .arguments = {arguments.begin() + 1, arguments.end()}};
+    std::error_code ignored;
+    if (command.program.empty() || fs::equivalent(command.program, own_program(), ignored)) {
+        throw Error("dotnet is not on PATH");
+    }
+    try {
+        CommandLine tapped = command;
+        // A build script that is itself a .NET program needs the stand-in, and a test does not.
+        if (!tap_command(tapped, workspace)) tapped.variables["PATH"] = path;
+        note_environment();
+        secrets::note_command(command);
+        pass_on_secrets(workspace);
+        command = std::move(tapped);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "testtape: this command is not recorded: {}\n", printable(error.what()));
+    }
+    become(command);
+}
+
+}  // namespace
+
+CommandLine prepare_for_recording(CommandLine command, const Workspace& workspace, bool with_dumps) {
+    if (!has_room(workspace.root())) {
+        throw Error(fmt::format("{}: there is no room for the logs. Free some space, or set TMPDIR",
+                                workspace.root().parent_path().string()));
+    }
+    if (workspace.root().string().find_first_of(";:\"\n") != std::string::npos) {
+        throw Error(fmt::format("{}: the test platform cannot log to a folder of this name. Set TMPDIR",
+                                workspace.root().parent_path().string()));
+    }
+    fs::create_directory(workspace.vstest_logs());
+    fs::create_directory(workspace.mtp_logs());
+    if (with_dumps) {
+        vstest::RunSettings settings;
+        settings.set(dump_setting, "true");
+        append_to(workspace.dump_settings(), settings.xml());
+    }
+    command.variables = tap_applications(workspace);
+    command.variables["VSTestTargets"] = install_msbuild_step(workspace).string();
+    if (tap_command(command, workspace)) return command;
+    if (const auto real = find_program("dotnet")) {
+        install_dotnet(*real, workspace);
+        command.variables["PATH"] = fmt::format("{}:{}", workspace.programs().string(), environment("PATH"));
+    }
+    return command;
+}
+
+std::optional<int> act_as_stand_in(std::span<char*> arguments) {
+    const fs::path called = arguments.empty() ? "" : arguments[0];
+    if (called.filename() == "dotnet") act_as_dotnet(arguments);
+    if (called.filename() == msbuild_step) return act_as_msbuild_step(Workspace(called.parent_path()));
+    return std::nullopt;
+}
+
+}  // namespace testtape::dotnet

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "engine/run/driver.hpp"
+#include "live/dotnet/run/launch.hpp"
+#include "live/dotnet/sdk.hpp"
+#include "live/dotnet/vstest/client.hpp"
+
+namespace testtape::dotnet {
+
+/// One test assembly on either platform. Each request has a host of its own. Several threads may ask at once.
+class Harness {
+public:
+    struct Setup {
+        Launch launch;
+        std::filesystem::path assembly;  ///< In its generation.
+        std::string generation;
+        std::filesystem::path scratch;  ///< A folder of its own.
+        std::filesystem::path state;    ///< A folder that stays between runs, and that others share.
+        bool timed = false;             ///< A start or a result that comes late could cost a test its limit.
+    };
+
+    /// What a host says as it goes. A test that has no result has begun.
+    struct Listener {
+        std::function<void(const Test&, std::optional<Result>)> test;
+        std::function<void(const run::Said&)> said;
+    };
+
+    struct Listing : vstest::Answer {
+        /// Their `executor` is `nunit`, `xunit`, `mstest`, `tunit`, `platform` or else the adapter's URI.
+        std::vector<vstest::TestCase> tests;
+    };
+
+    /// With neither tests nor methods, it is for all that its settings select.
+    struct Request {
+        std::vector<vstest::TestCase> tests;  ///< From discover.
+        std::vector<std::string> methods;     ///< Only if selects_methods().
+        std::vector<Field> settings;
+        bool native = false;  ///< As in run::Assignment, until a host has crashed,
+        bool repeat = false;  ///< and so is this.
+    };
+
+    Harness() = default;
+    Harness(const Harness&) = delete;
+    Harness& operator=(const Harness&) = delete;
+    Harness(Harness&&) = delete;
+    Harness& operator=(Harness&&) = delete;
+    virtual ~Harness() = default;
+
+    /// NUnit's dump says more than its test cases. With `brief`, the first of those stands for them all.
+    [[nodiscard]] virtual Listing discover(const std::vector<Field>& settings, TimeLimit limit,
+                                           bool brief) const = 0;
+
+    [[nodiscard]] virtual run::Ended run(const Request& request, const Listener& listener,
+                                         const std::stop_token& stop) const = 0;
+
+    /// Runs what `dotnet test` would, as it would, and gives its verdict. Before each result the listener
+    /// hears of its test case as of one that has begun.
+    [[nodiscard]] virtual run::Ended run_whole(const Listener& listener,
+                                               const std::stop_token& stop) const = 0;
+
+    [[nodiscard]] virtual bool selects_methods() const = 0;
+
+    /// Whether a crash loses no start and no result while tests run one at a time.
+    [[nodiscard]] virtual bool is_prompt() const = 0;
+
+    /// Such a tool rewrites the assemblies, so that two hosts cannot have them at once.
+    [[nodiscard]] virtual bool measures_coverage() const = 0;
+};
+
+/// `sdk` must outlive it. Throws Error.
+std::unique_ptr<Harness> make_harness(Harness::Setup setup, const Sdk& sdk);
+
+/// By its packages: `nunit`, `xunit`, `mstest`, `tunit` or else `platform`.
+std::string framework_of(const std::filesystem::path& assembly);
+
+/// The filter that the platform would apply: the given one or else the project's, and that of the settings.
+std::optional<std::string> filter_of(const Launch& launch, const std::optional<std::string>& given);
+
+}  // namespace testtape::dotnet

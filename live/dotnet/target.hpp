@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/contracts/event.hpp"
+#include "live/os/deadline.hpp"
+
+namespace testtape::dotnet {
+
+/// Takes one line for the user. It may be empty.
+using Listener = std::function<void(std::string_view line)>;
+
+struct DiscoverOptions {
+    std::string configuration;    ///< Empty for the project's default.
+    std::string framework;        ///< A target framework such as net8.0; empty for all.
+    bool no_build = false;        ///< Use what the user's own build has made.
+    bool in_usual_place = false;  ///< Build as `dotnet build` does, and not in a temporary folder.
+    /// Ask an assembly on Microsoft.Testing.Platform even if VSTest would do.
+    bool testing_platform = false;
+    /// Empty for the project's RunSettingsFilePath. Only that one is given to the sink.
+    std::filesystem::path settings_file;
+    std::vector<Field> settings;  ///< `Section.Key` values, laid over the file.
+    Listener progress;            ///< What is being done now.
+    Listener warning;             ///< What the platform or an adapter found wrong, short of failure.
+    TimeLimit build_limit = std::chrono::minutes(30);
+    TimeLimit discovery_limit = std::chrono::minutes(5);  ///< For each assembly.
+};
+
+/// By its name alone: a project, a solution or an assembly.
+bool is_target(const std::filesystem::path& path);
+
+/// Gives the sink the tests of each test assembly of the target: an NUnit discovery dump's session, or for
+/// another framework a session of VSTest's or Microsoft.Testing.Platform's test cases. It runs no test,
+/// ignores the settings that select tests, and changes no file of the user's. Throws Error, with what to do,
+/// also if there is no test at all.
+void discover(const std::filesystem::path& target, const DiscoverOptions& options, EventSink& sink);
+
+}  // namespace testtape::dotnet

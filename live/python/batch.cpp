@@ -1,0 +1,87 @@
+#include "live/python/batch.hpp"
+
+#include <fmt/format.h>
+
+#include "schemas/run.hpp"
+
+namespace testtape::python {
+
+Batch::Batch(std::span<const std::string> ids, const run::Assignment& work, const run::Report& report)
+    : report_(&report), native_(work.native), repeat_(work.repeat) {
+    for (const std::size_t item : work.items) {
+        ids_ += ids[item] + "\n";
+        tests_[ids[item]].items.push_back(item);
+    }
+}
+
+void Batch::take(const Start& start) {
+    has_begun_ = true;
+    running_.insert(start.id);
+    if (const auto found = tests_.find(start.id); found != tests_.end())
+        (*report_)(run::Began{found->second.next()});
+}
+
+void Batch::take(Verdict& verdict) {
+    has_begun_ = true;
+    if (verdict.result.label == "rerun") {
+        return (*report_)(run::Said{Severity::note, fmt::format("{} failed, and pytest runs it again: {}",
+                                                                verdict.id, verdict.result.message)});
+    }
+    running_.erase(verdict.id);
+    has_failure_ |= verdict.result.outcome == Outcome::failed;
+    const auto found = tests_.find(verdict.id);
+    if (found == tests_.end())
+        return (*report_)(run::Resulted{std::nullopt, verdict.id, std::move(verdict.result)});
+    (*report_)(run::Resulted{found->second.next(), "", std::move(verdict.result)});
+    ++found->second.settled;
+}
+
+void Batch::take(Failure& failure) { tell_error(std::move(failure.text)); }
+
+void Batch::take(const NotFound& missing) {
+    for (const std::string& id : missing.ids) {
+        const auto found = tests_.find(id);
+        if (found == tests_.end() || found->second.settled >= found->second.items.size()) continue;
+        Verdict verdict{.id = id};
+        verdict.result = {.outcome = Outcome::failed,
+                          .label = std::string(run::label::framework_error),
+                          .message =
+                              "its host found no test of this id. An id must be the same in each "
+                              "process: give parameters that vary, such as times, ids of their own"};
+        take(verdict);
+    }
+}
+
+run::Ended Batch::end(const HostEnd& host) {
+    using enum run::Ended::How;
+    if (!host.exit_code) return {stopped, ""};
+    const std::string reason = "Python " + host.text();
+    if (*host.exit_code > 128) return {crashed, reason};
+    if (!end_) return {has_begun_ ? crashed : broken, reason};
+    if (end_->stopped.empty()) {
+        return running_.empty() ? run::Ended{completed, host.last_words} : run::Ended{crashed, reason};
+    }
+    // The framework's own command ends there. Otherwise one test must not cost the results of the others.
+    if (end_->abrupt && has_begun_ && (!native_ || repeat_)) return {crashed, end_->stopped};
+    if (end_->abrupt || end_->interrupted) tell_error(end_->stopped);
+    give_up_the_rest(end_->stopped);
+    return {completed, end_->stopped};
+}
+
+void Batch::give_up_the_rest(const std::string& reason) {
+    for (auto& [id, same] : tests_) {
+        const bool running = running_.contains(id);
+        const Result result{.outcome = running ? Outcome::other : Outcome::not_run,
+                            .label = std::string(run::label::unreached),
+                            .reason = reason};
+        for (; same.settled < same.items.size(); ++same.settled)
+            (*report_)(run::Resulted{same.next(), "", result});
+    }
+}
+
+void Batch::tell_error(std::string text) {
+    has_failure_ = true;
+    (*report_)(run::Said{Severity::error, std::move(text), !repeat_});
+}
+
+}  // namespace testtape::python

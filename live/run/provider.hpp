@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/run/driver.hpp"
+#include "engine/run/journal.hpp"
+#include "engine/run/options.hpp"
+#include "live/flags.hpp"
+#include "live/run/config.hpp"
+
+namespace testtape::cli {
+
+/// A provider, with its flags on the commands that run tests. cli/providers.cpp registers each.
+class RunProvider : public run::Provider {
+public:
+    virtual void declare(Flags& arguments) = 0;
+
+    /// Takes from testtape.toml what its flags have left open.
+    virtual void complete(const RunDefaults& /*defaults*/) {}
+
+    /// The targets in a folder, for a command that names none.
+    [[nodiscard]] virtual std::vector<std::string> targets_in(const std::filesystem::path& folder) const = 0;
+
+    /// The files that help to read a suite's results, and so belong in its tape.
+    [[nodiscard]] virtual std::vector<std::string> companions_of(const run::Suite& /*suite*/) { return {}; }
+
+    /// The arguments after `--`. One that has no use for them refuses to be opened.
+    virtual void take_foreign(const std::vector<std::string>& /*words*/) {}
+
+    /// What its flags require of a run.
+    virtual void adjust(run::Options& /*options*/) const {}
+
+    /// Adds what it has gathered over all hosts, when they have ended.
+    virtual void conclude(run::Journal& /*journal*/) {}
+
+    /// Lines to print after the summary, once.
+    virtual std::string take_appendix() { return ""; }
+
+    /// After a run, when its drivers are gone.
+    virtual void tidy_up(const run::Order& /*order*/) {}
+};
+
+using RunProviders = std::vector<std::unique_ptr<RunProvider>>;
+
+}  // namespace testtape::cli

@@ -1,0 +1,81 @@
+#include "live/terminal.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <mutex>
+#include <system_error>
+
+#include "engine/contracts/error.hpp"
+#include "engine/secrets/secrets.hpp"
+#include "engine/support/text.hpp"
+#include "live/orders.hpp"
+#include "live/os/streams.hpp"
+#include "live/os/system.hpp"
+
+namespace testtape::cli {
+namespace {
+
+class StandardStream {
+public:
+    explicit StandardStream(std::FILE* stream) : stream_(stream) {}
+
+    /// Gives errno, or 0.
+    int write(std::string_view text) {
+        const std::lock_guard lock(mutex_);
+        if (closed_) return 0;
+        const int error = write_whole(stream_, guard_.defused(text));
+        closed_ = error == EPIPE;
+        return closed_ ? 0 : error;
+    }
+
+    void allow_annotations() {
+        const std::lock_guard lock(mutex_);
+        guard_.allow_annotations();
+    }
+
+    bool is_closed() {
+        const std::lock_guard lock(mutex_);
+        return closed_;
+    }
+
+private:
+    std::FILE* stream_;
+    std::mutex mutex_;
+    OrderGuard guard_;
+    bool closed_ = false;
+};
+
+StandardStream& standard_output() {
+    static StandardStream stream(stdout);
+    return stream;
+}
+
+}  // namespace
+
+void print(std::string_view result) {
+    if (const int error =
+            standard_output().write(secrets::known().masked(std::string(result), secrets::Text::name));
+        error != 0)
+        throw Error("standard output cannot be written: " + std::generic_category().message(error));
+}
+
+void allow_annotations() { standard_output().allow_annotations(); }
+
+bool output_is_closed() { return standard_output().is_closed(); }
+
+void tell(std::string_view message) { advise("testtape: " + printable(message) + "\n"); }
+
+void advise(std::string_view lines) {
+    static StandardStream standard_error(stderr);
+    standard_error.write(secrets::known().masked(std::string(lines), secrets::Text::logged));
+}
+
+bool prints_to_terminal() { return is_terminal(stdout); }
+
+bool tells_to_terminal() { return is_terminal(stderr); }
+
+bool wants_colour() {
+    return prints_to_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+}
+
+}  // namespace testtape::cli
