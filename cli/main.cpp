@@ -11,6 +11,7 @@
 
 namespace {
 
+using namespace testtape;
 using namespace testtape::cli;
 
 std::vector<NamedCommand> commands() {
@@ -46,10 +47,10 @@ std::vector<NamedCommand> commands() {
 int main(int argc, char** argv) {
     // libarchive gives the names in an archive in the locale's encoding.
     static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));
-    testtape::outlive_file_size_limit();
+    outlive_file_size_limit();
     try {
         const std::span arguments(argv, static_cast<std::size_t>(argc));
-        if (const auto code = testtape::dotnet::act_as_stand_in(arguments)) return *code;
+        if (const auto code = dotnet::act_as_stand_in(arguments)) return *code;
         return dispatch(commands(), arguments);
     } catch (const NoEvidence& error) {
         tell(error.what());

@@ -7,13 +7,17 @@
 #include "analyzers/analysis.hpp"
 #include "analyzers/model.hpp"
 #include "live/readers.hpp"
+#include "live/serve/methods.hpp"
 #include "recorder/format.hpp"
 
 // The one place that knows every provider.
 
-namespace testtape::redaction {
+namespace testtape {
+class RunProvider;
+namespace redaction {
 struct Rules;
 }
+}  // namespace testtape
 
 namespace testtape::cli {
 
@@ -25,7 +29,8 @@ std::unique_ptr<Model> model_for(const Question& question);
 
 Readers readers();
 
-class RunProvider;
+/// Those that frameworks add to the generic ones of `serve`.
+Methods served_methods();
 
 /// The first that takes a target runs it.
 std::vector<std::unique_ptr<RunProvider>> run_providers();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace testtape::cli {
+namespace testtape {
 
 enum class Exit : std::uint8_t { done = 0, found = 1, unusable = 2 };
 
@@ -29,4 +29,4 @@ protected:
     ~Flags() = default;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -6,7 +6,7 @@
 
 #include "engine/support/text.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 constexpr std::size_t longest_opening = std::string_view("##teamcity[").size();
@@ -43,4 +43,4 @@ std::string OrderGuard::defused(std::string_view piece) {
     return text.erase(0, written);
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

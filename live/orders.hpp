@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Build servers obey what they read in a job's output: GitHub a line that starts with `::`, and it or others
 /// `##[`, `##vso[` and `##teamcity[` anywhere. This spells the last character of each such opening as an
@@ -26,4 +26,4 @@ private:
     int colons_ = 0;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -7,7 +7,7 @@
 #include "analyzers/analysis.hpp"
 #include "recorder/format.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// How files become runs, for code that must not know the frameworks. cli/providers.cpp fills it in.
 struct Readers {
@@ -21,4 +21,4 @@ struct Readers {
     Report (*report_on)(std::vector<std::string> inputs);
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -12,7 +12,7 @@
 #include "live/os/streams.hpp"
 #include "live/os/system.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 class StandardStream {
@@ -78,4 +78,4 @@ bool wants_colour() {
     return prints_to_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

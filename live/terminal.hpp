@@ -6,7 +6,7 @@
 // are known and the orders that a build server would obey. A stream whose reader has gone takes no more, and
 // the command goes on to its files and its exit code.
 
-namespace testtape::cli {
+namespace testtape {
 
 /// To standard output. Throws Error if it cannot be written.
 void print(std::string_view result);
@@ -30,4 +30,4 @@ bool tells_to_terminal();
 /// Whether standard output is a terminal whose user wants colour.
 bool wants_colour();
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -74,7 +74,7 @@ std::optional<Dump> Dump::of(const fs::path& assembly, Kind kind) {
 
 std::optional<Dump> Dump::borrowed(const fs::path& assembly, const fs::path& state,
                                    const std::function<void()>& discover) {
-    const generations::FileLock turn(state / fmt::format("{}.lock", assembly.filename().string()));
+    const FileLock turn(state / fmt::format("{}.lock", assembly.filename().string()));
     const fs::path file = file_of(assembly, Kind::discovery);
     const bool had_folder = fs::exists(file.parent_path());
     const std::optional<Dump> earlier = of(assembly, Kind::discovery);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <cstdlib>
 #include <utility>
 
 #include "engine/support/escapes.hpp"
@@ -26,7 +25,7 @@ constexpr const char* root_variable = "DOTNET_ROOT_X64";
 
 /// NuGet's locks on the user's package cache work only while every restore keeps them in the same folder.
 fs::path usual_nuget_scratch() {
-    if (const char* chosen = std::getenv("NUGET_SCRATCH"); chosen != nullptr) return chosen;
+    if (const auto chosen = environment_if_set("NUGET_SCRATCH")) return *chosen;
     return fs::temp_directory_path() / ("NuGetScratch" + user_name());
 }
 
@@ -62,7 +61,7 @@ CommandLine Sdk::command_for_tests(std::vector<std::string> arguments, const fs:
     Variables variables = {{"DOTNET_HOST_PATH", (root_ / "dotnet").string()},
                            {"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}};
     // By this an executable finds the runtime.
-    if (std::getenv(root_variable) == nullptr) variables[root_variable] = root_.string();
+    if (!environment_if_set(root_variable)) variables[root_variable] = root_.string();
     return {program_, std::move(arguments), folder, std::move(variables)};
 }
 

@@ -1,7 +1,6 @@
 #include "live/fleet/http.hpp"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/system.hpp"
 
 namespace testtape::fleet {
 namespace {
@@ -21,14 +21,11 @@ constexpr std::size_t largest_response = std::size_t{256} << 20U;
 
 /// libcurl brings some 30 libraries. Linked, they would add 5 ms to the start of every command.
 class Curl {
-    void* library_ = dlopen("libcurl.so.4", RTLD_LAZY);
-
     template <class Function>
-    Function* load(const char* name) const {
-        void* address = library_ != nullptr ? dlsym(library_, name) : nullptr;
-        if (address == nullptr)
-            throw Error(fmt::format("a history server needs libcurl. Install libcurl4: {}", dlerror()));
-        return reinterpret_cast<Function*>(address);
+    static Function* load(const char* name) try {
+        return function_in_library<Function>("libcurl.so.4", name);
+    } catch (const Error& error) {
+        throw Error(fmt::format("a history server needs libcurl. Install libcurl4: {}", error.what()));
     }
 
 public:

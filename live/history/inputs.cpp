@@ -8,7 +8,7 @@
 #include "live/terminal.hpp"
 #include "recorder/intake.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 namespace fs = std::filesystem;
@@ -118,4 +118,4 @@ void for_each_report(const Readers& readers, const std::vector<std::string>& inp
     if (files.empty()) take({}, readers.report_on(inputs));
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

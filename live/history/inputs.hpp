@@ -12,7 +12,7 @@
 
 // History reads many runs, so it holds as few of them in memory at once as it can.
 
-namespace testtape::cli {
+namespace testtape {
 
 /// The files in and below a folder, each with a stamp that changes when it does. Drafts start with a dot.
 std::map<std::string, std::string> stamps_below(const std::filesystem::path& folder);
@@ -25,4 +25,4 @@ std::optional<Report> report_or_skip(const Readers& readers, const std::filesyst
 void for_each_report(const Readers& readers, const std::vector<std::string>& inputs,
                      const std::function<void(const std::string& file, const Report& report)>& take);
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -11,7 +11,7 @@
 #include "live/history/store.hpp"
 #include "live/terminal.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 HistoryPush::HistoryPush(const Readers& readers, fleet::Server& server,
                          const std::vector<std::string>& renamings)
@@ -70,4 +70,4 @@ void HistoryPush::add(const std::string& file, const Report& report) {
     }
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

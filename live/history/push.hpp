@@ -9,7 +9,7 @@
 #include "live/fleet/push.hpp"
 #include "live/readers.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// `history push`: from the user's files to a server.
 class HistoryPush {
@@ -38,4 +38,4 @@ private:
     fleet::Push push_;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -16,7 +16,7 @@
 #include "live/run/config.hpp"
 #include "live/terminal.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 namespace fs = std::filesystem;
@@ -50,7 +50,7 @@ public:
     /// Through the index on disk. Throws if that cannot be written.
     History indexed(bool rebuild) {
         // The lock is a file apart, since the index may have to be removed while others wait.
-        const generations::FileLock lock(state_ / "history.lock");
+        const FileLock lock(state_ / "history.lock");
         if (rebuild) return rebuilt();
         try {
             return updated(HistoryIndex(index_file()));
@@ -164,4 +164,4 @@ History history_of(const Readers& readers, const std::vector<std::string>& input
     return std::move(index).snapshot(scope);
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -7,7 +7,7 @@
 #include "analyzers/history/history.hpp"
 #include "live/readers.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// `named`, or if that is empty, `.testtape` beside the nearest testtape.toml or else in the current folder.
 /// It is absolute, and need not exist.
@@ -32,4 +32,4 @@ void tell_of_empty(const std::filesystem::path& state);
 History history_of(const Readers& readers, const std::vector<std::string>& inputs,
                    const History::Scope& scope = {});
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -5,7 +5,7 @@
 #include "analyzers/nunit/analyzer.hpp"
 #include "engine/support/text.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 using nunit::CaseVerdict;
@@ -63,4 +63,4 @@ CaseVerdict LiveCases::judge(const nunit::CaseFile& held, const std::vector<nuni
     return {.kind = differs, .text = std::move(difference)};
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -8,7 +8,7 @@
 #include "analyzers/nunit/regress/verdict.hpp"
 #include "live/dotnet/live_run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Runs regression cases on the real adapter.
 class LiveCases {
@@ -21,4 +21,4 @@ private:
     std::unique_ptr<dotnet::LiveRun> live_;  ///< Made for the first case, as it needs the SDK.
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

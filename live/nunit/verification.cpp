@@ -8,7 +8,7 @@
 #include "recorder/intake.hpp"
 #include "replay/platform/observed_run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 std::optional<Diagnosis> run_for_real(const Readers& readers, const nunit::Sample& sample,
                                       const nunit::Project& project) {
@@ -50,4 +50,4 @@ std::string difference_from_model(const Diagnosis& real, const nunit::Sample& sa
     return parted ? fmt::format("it should have {}, and has {}", parted->expected, parted->actual) : "";
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

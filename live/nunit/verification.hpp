@@ -6,7 +6,7 @@
 #include "live/readers.hpp"
 #include "replay/nunit/repro/project.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Builds a project in a temporary folder, makes its request for real, and diagnoses that run. Nothing if it
 /// left no evidence. Throws Error if it cannot be built.
@@ -16,4 +16,4 @@ std::optional<Diagnosis> run_for_real(const Readers& readers, const nunit::Sampl
 /// The first thing in which a real run of a sample differs from the model's; empty if there is none.
 std::string difference_from_model(const Diagnosis& real, const nunit::Sample& sample);
 
-}  // namespace testtape::cli
+}  // namespace testtape

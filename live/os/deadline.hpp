@@ -2,7 +2,11 @@
 
 #include <chrono>
 
+#include "engine/contracts/values.hpp"
+
 namespace testtape {
+
+inline Instant now() { return std::chrono::time_point_cast<Ticks>(std::chrono::system_clock::now()); }
 
 using TimeLimit = std::chrono::milliseconds;
 

@@ -16,7 +16,7 @@
 #include <unistd.h>
 #endif
 
-namespace testtape::generations {
+namespace testtape {
 namespace {
 
 [[noreturn]] void fail_to_lock(const std::filesystem::path& path, int code) {
@@ -87,4 +87,4 @@ FileLock::~FileLock() {
 
 #endif
 
-}  // namespace testtape::generations
+}  // namespace testtape

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace testtape::generations {
+namespace testtape {
 
 /// The operating system's lock on a file, which ends with the object or its process. Two locks in one
 /// process exclude each other as those of two processes do, and child processes inherit none.
@@ -29,4 +29,4 @@ private:
     std::intptr_t handle_ = -1;
 };
 
-}  // namespace testtape::generations
+}  // namespace testtape

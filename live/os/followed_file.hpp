@@ -11,8 +11,6 @@
 
 namespace testtape {
 
-inline Instant now() { return std::chrono::time_point_cast<Ticks>(std::chrono::system_clock::now()); }
-
 /// How far a file had been written at some moment.
 struct FileMark {
     std::uint64_t inode = 0;

@@ -13,9 +13,9 @@
 
 namespace testtape {
 
-std::string environment(const std::string& name) {
+std::optional<std::string> environment_if_set(const std::string& name) {
     const char* value = std::getenv(name.c_str());
-    return value != nullptr ? value : "";
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
 
 void set_environment(const std::string& name, const std::string& value) {

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 // What the operating system knows of this process and its user.
 
 namespace testtape {
 
+std::optional<std::string> environment_if_set(const std::string& name);
+
 /// A variable of our environment; empty if it is not set.
-std::string environment(const std::string& name);
+inline std::string environment(const std::string& name) { return environment_if_set(name).value_or(""); }
 
 /// For this process and the children that it starts from now on. No other thread may be running.
 void set_environment(const std::string& name, const std::string& value);

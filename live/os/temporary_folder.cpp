@@ -115,7 +115,7 @@ void abandon_with(const fs::path& temporary_folder, const fs::path& outside) {
 bool is_in_use(const fs::path& temporary_folder) try {
     std::error_code ignored;
     if (!fs::exists(temporary_folder / owner_file, ignored)) return false;
-    if (!generations::FileLock::if_free(temporary_folder / owner_file)) return true;
+    if (!FileLock::if_free(temporary_folder / owner_file)) return true;
     int process = 0;
     std::string beginning;
     std::ifstream(temporary_folder / borrower_file) >> process >> beginning;

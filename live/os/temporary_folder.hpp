@@ -35,7 +35,7 @@ public:
 private:
     InterruptGuard guard_;
     std::filesystem::path path_;
-    std::optional<generations::FileLock> owner_;
+    std::optional<FileLock> owner_;
 };
 
 /// Has a file outside a temporary folder, or an empty folder, go with it if it is abandoned. Any process may

@@ -49,7 +49,7 @@ private:
     TemporaryFolder folder_;
     const Hearer* hearer_ = nullptr;
     Pipe pipe_;
-    std::optional<generations::FileLock> gate_;
+    std::optional<FileLock> gate_;
     std::optional<Child> child_;
 };
 

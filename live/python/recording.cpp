@@ -11,7 +11,7 @@
 
 #include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
-#include "live/os/followed_file.hpp"
+#include "live/os/deadline.hpp"
 #include "live/python/pipe.hpp"
 #include "live/python/scripts.hpp"
 #include "live/tape/live_writer.hpp"

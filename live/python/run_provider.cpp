@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "engine/support/text.hpp"
-#include "live/os/followed_file.hpp"
+#include "live/os/deadline.hpp"
 #include "recorder/python/suite.hpp"
 #include "schemas/followed_run.hpp"
 #include "schemas/run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 void PythonProvider::declare(Flags& arguments) {
     declare_for_discovery(arguments);
@@ -68,4 +68,4 @@ void PythonProvider::conclude(run::Journal& journal) {
 
 std::string PythonProvider::take_appendix() { return std::exchange(table_, ""); }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -7,7 +7,7 @@
 #include "live/python/provider.hpp"
 #include "live/run/provider.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 class PythonProvider final : public RunProvider {
 public:
@@ -32,4 +32,4 @@ private:
     std::string table_;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

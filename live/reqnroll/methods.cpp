@@ -10,7 +10,7 @@
 #include "live/reqnroll/resolver.hpp"
 #include "recorder/reqnroll/project.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 /// Empty for a URI that is not of a file on this machine.
@@ -85,4 +85,4 @@ void add_reqnroll_methods(Methods& methods) {
     };
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -2,9 +2,9 @@
 
 #include "live/serve/methods.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Adds `reqnroll/resolveTestTargets` and `reqnroll/refresh`.
 void add_reqnroll_methods(Methods& methods);
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -10,7 +10,7 @@
 #include "live/reqnroll/selection.hpp"
 #include "recorder/reqnroll/project.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 namespace fs = std::filesystem;
@@ -128,4 +128,4 @@ std::unique_ptr<RunProvider> with_scenarios(std::unique_ptr<RunProvider> inner) 
     return std::make_unique<ScenarioProvider>(std::move(inner));
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -7,12 +7,12 @@
 #include "engine/contracts/error.hpp"
 #include "recorder/reqnroll/project.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 auto read_named(const std::filesystem::path& path, const auto& read) {
     try {
-        return read(reqnroll::text_of_file(path));
+        return read(text_of_file(path));
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", path.string(), error.what()));
     }
@@ -69,4 +69,4 @@ reqnroll::Excerpt Resolver::excerpt_at(const FeaturePlace& place) {
     return excerpt;
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -10,7 +10,7 @@
 
 #include "analyzers/reqnroll/outcomes.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// `X.feature` or `X.feature:LINE`.
 struct FeaturePlace {
@@ -52,4 +52,4 @@ private:
     std::map<std::filesystem::path, Entry> entries_;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -9,7 +9,7 @@
 #include "analyzers/why.hpp"
 #include "engine/contracts/error.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 std::string as_given(const FeaturePlace& place) {
@@ -58,4 +58,4 @@ std::vector<TestStory> stories_at(const FeaturePlace& place, const Report& repor
     return held;
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -10,7 +10,7 @@
 #include "engine/store/store.hpp"
 #include "live/reqnroll/resolver.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// The generated tests at some places in features.
 class ScenarioSelection {
@@ -33,4 +33,4 @@ private:
 /// Those of the tests of a feature, a scenario or a row. Throws Error if there is none.
 std::vector<TestStory> stories_at(const FeaturePlace& place, const Report& report);
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -11,7 +11,7 @@
 #include "engine/secrets/secrets.hpp"
 #include "engine/support/text.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 bool has_any(const Test& test, const std::vector<Field>& traits) {
@@ -110,4 +110,4 @@ void check_names(std::span<const run::Suite> suites, const Choice& choice) {
     }
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

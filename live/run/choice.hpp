@@ -7,7 +7,7 @@
 
 #include "engine/run/suite.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Which tests are asked for. A test must fit each kind that is given, and any one value of a kind.
 struct Choice {
@@ -30,4 +30,4 @@ void check_names(std::span<const run::Suite> suites, const Choice& choice);
 /// A test with a secret in its name may be chosen by the name that we show for it.
 void unmask_names(std::span<const run::Suite> suites, Choice& choice);
 
-}  // namespace testtape::cli
+}  // namespace testtape

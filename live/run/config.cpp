@@ -8,7 +8,7 @@
 #include "engine/support/text.hpp"
 #include "engine/support/toml_file.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 namespace fs = std::filesystem;
@@ -268,4 +268,4 @@ std::optional<fs::path> find_config(const fs::path& folder) {
     }
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -12,7 +12,7 @@
 
 // testtape.toml. Every path in a Config is absolute.
 
-namespace testtape::cli {
+namespace testtape {
 
 /// `[run]`. What the file leaves out stays empty.
 struct RunDefaults {
@@ -75,4 +75,4 @@ Config read_config(const std::filesystem::path& file);
 /// The nearest testtape.toml in or above `folder`.
 std::optional<std::filesystem::path> find_config(const std::filesystem::path& folder);
 
-}  // namespace testtape::cli
+}  // namespace testtape

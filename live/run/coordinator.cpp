@@ -15,7 +15,7 @@
 #include "live/terminal.hpp"
 #include "schemas/run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 void join_groups(run::Suite& suite, const std::vector<Group>& groups) {
@@ -184,4 +184,4 @@ bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
     return whole;
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -9,7 +9,7 @@
 #include "live/run/choice.hpp"
 #include "live/run/provider.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// With a job for each core.
 run::Options default_options();
@@ -67,4 +67,4 @@ private:
 /// Makes the state folder, and keeps it out of version control. Throws Error.
 void make_state_folder(const std::filesystem::path& state);
 
-}  // namespace testtape::cli
+}  // namespace testtape

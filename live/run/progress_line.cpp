@@ -7,7 +7,7 @@
 #include "engine/support/text.hpp"
 #include "live/terminal.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 ProgressLine::~ProgressLine() { wipe(); }
 
@@ -30,4 +30,4 @@ void ProgressLine::show(const run::Progress& progress) {
                        progress.failed, shortened(printable(progress.current), 200)));
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

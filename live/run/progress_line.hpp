@@ -3,7 +3,7 @@
 #include "engine/run/scheduler.hpp"
 #include "live/os/deadline.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// One line on standard error that is written over, if that is a terminal. It goes with the object.
 class ProgressLine {
@@ -24,4 +24,4 @@ private:
     Deadline next_{TimeLimit::zero()};
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

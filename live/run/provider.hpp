@@ -10,7 +10,7 @@
 #include "live/flags.hpp"
 #include "live/run/config.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// A provider, with its flags on the commands that run tests. cli/providers.cpp registers each.
 class RunProvider : public run::Provider {
@@ -44,4 +44,4 @@ public:
 
 using RunProviders = std::vector<std::unique_ptr<RunProvider>>;
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -10,7 +10,7 @@
 #include "live/terminal.hpp"
 #include "recorder/intake.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 std::filesystem::path new_tape_in(const std::filesystem::path& state) {
@@ -53,4 +53,4 @@ void RunRecording::close() {
     if (kept_ != path_) or_warn([&] { write_privately(kept_, tape_.bytes()); });
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -10,7 +10,7 @@
 #include "live/tape/live_writer.hpp"
 #include "recorder/format.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Takes the events of a run: for a tape in the state folder, for another that the user may name, and for the
 /// summary, all without the known secrets. A tape that cannot be written is warned of, and the run goes on.
@@ -53,4 +53,4 @@ private:
     secrets::Masking masking_{relay_};
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

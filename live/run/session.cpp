@@ -8,14 +8,14 @@
 #include "live/excerpt.hpp"
 #include "live/history/store.hpp"
 #include "live/os/child.hpp"
-#include "live/os/followed_file.hpp"
+#include "live/os/deadline.hpp"
 #include "live/os/interrupt.hpp"
 #include "live/run/progress_line.hpp"
 #include "live/terminal.hpp"
 #include "recorder/secrets/arguments.hpp"
 #include "schemas/run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 using run::Verdict;
@@ -189,4 +189,4 @@ int perform(const RunProviders& providers, const RunRequest& request, const Conf
     return signal;
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -6,7 +6,7 @@
 #include "live/run/coordinator.hpp"
 #include "live/run/recording.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Runs the tests of a request, or with steps, a workflow around them, into one session of the recording,
 /// which it closes. Returns the signal that interrupted it, or 0. Throws Error, but only after the clean-up
@@ -20,4 +20,4 @@ void take_defaults(const Config& config, const RunProviders& providers, RunReque
 /// The request of a step that runs tests.
 RunRequest request_of(const WorkflowStep& step, RunRequest request);
 
-}  // namespace testtape::cli
+}  // namespace testtape

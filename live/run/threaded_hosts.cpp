@@ -4,7 +4,7 @@
 
 #include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
-#include "live/os/followed_file.hpp"
+#include "live/os/deadline.hpp"
 #include "live/os/interrupt.hpp"
 #include "live/os/memory.hpp"
 

@@ -15,7 +15,7 @@
 #include "live/os/system.hpp"
 #include "live/terminal.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 namespace fs = std::filesystem;
@@ -135,4 +135,4 @@ Exit Watch::repeat(const std::vector<std::string>& targets, const std::function<
     }
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -6,7 +6,7 @@
 
 #include "live/flags.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// The flags --watch and --watch-pattern, and what they do.
 class Watch {
@@ -22,4 +22,4 @@ private:
     std::vector<std::string> patterns_;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -1,6 +1,6 @@
 #include "live/serve/channel.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 std::optional<Frame> Channel::receive() {
     auto frame = take_frame(bytes_, message_limit);
@@ -14,4 +14,4 @@ void Channel::send(std::string_view text) {
     streams_.write(with_content_length(text));
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -8,7 +8,7 @@
 #include "live/os/streams.hpp"
 #include "recorder/input/frames.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Frames on standard input and output, both of which it takes for itself. Making one throws Error.
 class Channel {
@@ -28,4 +28,4 @@ private:
     std::mutex sending_;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -12,7 +12,7 @@
 
 // What a module supplies in order to be served.
 
-namespace testtape::cli {
+namespace testtape {
 
 /// The parameters of a request are wrong. Any other Error is a request that has failed.
 class BadParameters : public Error {
@@ -40,7 +40,4 @@ struct Method {
 
 using Methods = std::map<std::string, Method, std::less<>>;
 
-/// Those that modules add to the generic ones. cli/providers.cpp registers each.
-Methods served_methods();
-
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -15,7 +15,7 @@
 #include "live/os/interrupt.hpp"
 #include "recorder/input/json.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 /// The last two are those of the Language Server Protocol.
@@ -273,4 +273,4 @@ private:
 
 void serve(Channel& channel, const Methods& methods) { Server(channel, methods).run(); }
 
-}  // namespace testtape::cli
+}  // namespace testtape

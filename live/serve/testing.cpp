@@ -15,7 +15,7 @@
 #include "live/terminal.hpp"
 #include "schemas/run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 /// Reads the members of a request, and refuses those that it was not asked for: a misspelt filter must not
@@ -257,4 +257,4 @@ void add_testing_methods(Methods& methods, const RunProviders& providers, const 
                                   [handler](const Call& call) { return handler.explain(call); }};
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -13,11 +13,6 @@ namespace testtape::console {
 
 inline constexpr std::string_view digits = "0123456789";
 
-using testtape::after;
-using testtape::before;
-using testtape::skip;
-using testtape::take_all;
-
 inline bool skip_any(std::string_view& text, std::initializer_list<std::string_view> starts) {
     return std::ranges::any_of(starts, [&](std::string_view start) { return skip(text, start); });
 }

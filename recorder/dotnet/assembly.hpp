@@ -12,8 +12,6 @@
 
 namespace testtape::dotnet {
 
-using testtape::contents_of;
-
 /// A string in one of the JSON files of .NET, which may have comments. Empty if there is none.
 std::string text_in_json(const std::filesystem::path& file, const std::string& pointer);
 

@@ -8,9 +8,6 @@
 
 namespace testtape::mtp {
 
-using testtape::after;
-using testtape::before;
-
 inline std::string_view between(std::string_view text, std::string_view start, std::string_view end) {
     return before(after(text, start), end);
 }

@@ -29,6 +29,4 @@ std::vector<std::string> files_to_keep(const std::filesystem::path& feature);
 /// The features that an assembly's project has built; none if the assembly does not use Reqnroll.
 std::vector<std::filesystem::path> features_behind(const std::filesystem::path& assembly);
 
-using testtape::text_of_file;
-
 }  // namespace testtape::reqnroll

@@ -1,4 +1,4 @@
-"""The layout's rules: what each folder may include, and that the kernel knows no framework."""
+"""The layout's rules: what each folder may include and do, and that the kernel knows no framework."""
 
 import json
 import re
@@ -22,6 +22,13 @@ FRAMEWORKS = re.compile(r"nunit|xunit|mstest|vstest|pytest|unittest|reqnroll|dot
 PROVIDERS = {"nunit", "vstest", "dotnet", "platform", "mtp", "results", "console", "reqnroll", "python"}
 # No JSON, no processes, no files and no threads: the contracts are values alone.
 CONTRACT_HEADERS = {"chrono", "cstdint", "optional", "stdexcept", "string", "variant", "vector"}
+# Any other header that is not C++'s own counts as the operating system's.
+LIBRARY_HEADERS = re.compile(
+    r"(fmt|unicode|spdlog|nlohmann|toml\+\+|flatbuffers|openssl|CLI)/.+|boost/(?!asio|process|interprocess).+"
+    r"|(archive|archive_entry|emmintrin|gvc|pcre2|sqlite3|xxhash|zstd|zstd_errors)\.h|pugixml\.hpp"
+    r"|(?!csignal)\w+")
+SYSTEM_CALLS = re.compile(r"(?<![\w.>])(std::)?(system|popen|getenv|setenv|signal|raise)\(")
+LIVE_WORK = re.compile(r"\b(Child|Peer|Fifo|FileLock|run_to_end|run_in_foreground|j?thread)\b")
 
 
 def sources():
@@ -49,7 +56,23 @@ def include_faults(path, included):
         yield "makes the contracts depend on more"
 
 
+def system_faults(path, included):
+    is_library = LIBRARY_HEADERS.fullmatch(included) or (included == "curl/curl.h" and path.startswith("live/"))
+    if not is_library and not path.startswith("live/os/"):
+        yield "reaches the operating system"
+
+
+def code_faults(path, text):
+    code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", text)
+    if SYSTEM_CALLS.search(code) and not path.startswith("live/os/"):
+        yield "reaches the operating system"
+    if LIVE_WORK.search(code) and path.startswith("cli/"):
+        yield "does more than parse and wire"
+
+
 def faults(path, text):
+    if path.endswith("pp"):
+        yield from code_faults(path, text)
     for included in re.findall(r'^\s*#\s*include\s*"(.+)"', text, re.MULTILINE):
         yield from include_faults(path, included)
     for included in re.findall(r"^\s*#\s*include\s*<(.+)>", text, re.MULTILINE):
@@ -57,6 +80,8 @@ def faults(path, text):
             yield from include_faults(path, included)
         elif path.startswith("engine/contracts/") and included not in CONTRACT_HEADERS:
             yield "makes the contracts depend on more"
+        else:
+            yield from system_faults(path, included)
     neutral = path.endswith("pp") and not provider_of(path) and not path.startswith("cli/")
     kernel = path.startswith("engine/") or path in ("schemas/events.fbs", "schemas/tape.sql")
     if (neutral or kernel) and FRAMEWORKS.search(text):
@@ -75,6 +100,15 @@ def test_no_file_crosses_a_boundary():
         ("engine/a.cpp", '#include "replay/test_run.hpp"', "points the wrong way"),
         ("replay/a.cpp", '#include "recorder/intake.hpp"', "points the wrong way"),
         ("recorder/a.cpp", "#include <replay/test_run.hpp>", "points the wrong way"),
+        ("analyzers/a.cpp", '#include "live/terminal.hpp"', "points the wrong way"),
+        ("live/a.cpp", '#include "cli/inputs.hpp"', "points the wrong way"),
+        ("engine/a.cpp", "#include <unistd.h>", "reaches the operating system"),
+        ("live/run/a.cpp", "#include <csignal>", "reaches the operating system"),
+        ("live/dotnet/a.cpp", "#include <boost/asio/ip/tcp.hpp>", "reaches the operating system"),
+        ("analyzers/a.cpp", "#include <curl/curl.h>", "reaches the operating system"),
+        ("recorder/a.cpp", 'auto home = std::getenv("HOME");', "reaches the operating system"),
+        ("cli/a.cpp", "Child child(command);", "does more than parse and wire"),
+        ("cli/a.cpp", "std::jthread worker;", "does more than parse and wire"),
         ("engine/a.cpp", '#include "engine/b.cpp"', "compiles a source file twice"),
         ("analyzers/a.cpp", '#include "replay/nunit/tree.hpp"', "makes neutral code depend on a provider"),
         ("engine/contracts/a.hpp", "#include <nlohmann/json.hpp>", "makes the contracts depend on more"),

@@ -20,7 +20,7 @@ void serve(std::string_view input) {
     const int file = memfd_create("input", 0);
     if (pwrite(file, input.data(), input.size(), 0) < 0) throw std::logic_error("the input cannot be held");
     dup2(file, STDIN_FILENO);
-    cli::Channel channel;
+    Channel channel;
     dup2(own_input, STDIN_FILENO);
     dup2(own_output, STDOUT_FILENO);
     for (const int descriptor : {own_input, own_output, file}) close(descriptor);

@@ -12,7 +12,7 @@ namespace testtape::fuzz {
 namespace {
 
 void read_workflow(std::string_view text, TemporaryFolder& folder) {
-    const std::vector<run::Task> tasks = cli::read_config(folder.write("testtape.toml", text)).tasks();
+    const std::vector<run::Task> tasks = read_config(folder.write("testtape.toml", text)).tasks();
     if (!tasks.empty()) run::closure_of(tasks, std::vector{tasks.back().name});
 }
 

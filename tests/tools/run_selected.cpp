@@ -37,7 +37,7 @@ constexpr std::chrono::minutes time_limit{10};
 /// A name may begin or end with a space.
 std::vector<std::string> names_in(const fs::path& file) {
     std::vector<std::string> names;
-    std::istringstream text(dotnet::contents_of(file));
+    std::istringstream text(contents_of(file));
     for (std::string line; std::getline(text, line);) {
         if (line.ends_with('\r')) line.pop_back();
         if (!line.empty()) names.push_back(line);

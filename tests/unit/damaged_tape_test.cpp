@@ -42,7 +42,7 @@ struct Stages {
         const auto file = folder.path() / "a.tape";
         tape::LiveWriter writer(file);
         writer.open();
-        open.push_back(dotnet::contents_of(file));
+        open.push_back(contents_of(file));
         std::mt19937 random(1);
         for (std::uint32_t commit = 1; commit <= 4; ++commit) {
             const SourceId source =
@@ -53,7 +53,7 @@ struct Stages {
             std::ranges::generate(noise, [&] { return static_cast<char>(random()); });
             writer.append({{session, writer.add_run({session}), commit}, Log{"noise", noise}});
             writer.commit();
-            open.push_back(dotnet::contents_of(file));
+            open.push_back(contents_of(file));
         }
         writer.close();
         closed = writer.bytes();

@@ -14,7 +14,7 @@ TEST_CASE("Each input on which the fuzzer found a fault is read or refused", "[f
         REQUIRE(target != nullptr);
         for (const auto& file : std::filesystem::directory_iterator(folder)) {
             CAPTURE(file.path());
-            CHECK_NOTHROW(target->take(dotnet::contents_of(file.path())));
+            CHECK_NOTHROW(target->take(contents_of(file.path())));
             ++inputs;
         }
     }

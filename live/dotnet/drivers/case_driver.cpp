@@ -10,7 +10,7 @@
 #include "replay/vstest/filter_string.hpp"
 #include "schemas/vstest.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 /// What the adapters of xUnit and MSTest give the platform for a property, upper-cased.
@@ -116,4 +116,4 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
     return {std::move(suite), std::make_unique<CaseDriver>(assembly, std::move(cases))};
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

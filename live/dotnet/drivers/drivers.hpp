@@ -8,7 +8,7 @@
 #include "live/dotnet/run/harness.hpp"
 #include "live/generations/generation.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// An assembly where it is run from, which the drivers of its frameworks share.
 struct StagedAssembly {
@@ -35,4 +35,4 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
 run::OpenSuite open_whole(const std::shared_ptr<const StagedAssembly>& assembly,
                           std::function<std::vector<run::OpenSuite>()> list);
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -6,7 +6,7 @@
 
 #include "engine/support/text.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 std::string row_of(const Test& reported, const Test& found) {
     // A row that appears only at run time has the id of its test case, and a display name of its own.
@@ -44,4 +44,4 @@ void add_marks(run::Suite& suite, const dotnet::AssemblyMarks& marks) {
     }
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -8,7 +8,7 @@
 
 // A platform's test cases as items of a suite.
 
-namespace testtape::cli {
+namespace testtape {
 
 /// As run::Resulted::row, for a result of the test case `found`.
 std::string row_of(const Test& reported, const Test& found);
@@ -19,4 +19,4 @@ run::Item item_of(Test& test, std::size_t number);
 /// Gives the items their bonds, and withholds the explicit ones.
 void add_marks(run::Suite& suite, const dotnet::AssemblyMarks& marks);
 
-}  // namespace testtape::cli
+}  // namespace testtape

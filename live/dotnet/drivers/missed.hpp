@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-namespace testtape::cli {
+namespace testtape {
 
 /// The items that a host was asked for and did not find, so that the second try can ask in another way. An
 /// argument such as the time gives a test another name in each process. Any thread may use it.
@@ -25,4 +25,4 @@ private:
     std::set<std::size_t> items_;
 };
 
-}  // namespace testtape::cli
+}  // namespace testtape

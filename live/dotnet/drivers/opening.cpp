@@ -12,7 +12,7 @@
 #include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 using Staged = std::shared_ptr<const StagedAssembly>;
@@ -119,4 +119,4 @@ std::vector<run::OpenSuite> open_assembly(const Staged& assembly, const run::Ord
     return suites;
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

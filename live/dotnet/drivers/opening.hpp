@@ -2,7 +2,7 @@
 
 #include "live/dotnet/drivers/drivers.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// Throws Error for a filter that cannot be read.
 void check_filter(const std::optional<std::string>& filter);
@@ -12,4 +12,4 @@ void check_filter(const std::optional<std::string>& filter);
 std::vector<run::OpenSuite> open_assembly(const std::shared_ptr<const StagedAssembly>& assembly,
                                           const run::Order& order, TimeLimit limit);
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -17,7 +17,7 @@
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/vstest/run_settings.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 namespace fs = std::filesystem;
@@ -189,4 +189,4 @@ private:
 
 std::unique_ptr<RunProvider> make_dotnet_provider() { return std::make_unique<DotnetProvider>(); }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -4,9 +4,9 @@
 
 #include "live/run/provider.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 
 /// For NUnit, xUnit, MSTest and TUnit, under VSTest and Microsoft.Testing.Platform.
 std::unique_ptr<RunProvider> make_dotnet_provider();
 
-}  // namespace testtape::cli
+}  // namespace testtape

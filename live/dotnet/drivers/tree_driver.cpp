@@ -13,7 +13,7 @@
 #include "recorder/results/formats.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 /// Of an item.
@@ -181,4 +181,4 @@ run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembl
     return {std::move(suite), std::move(driver)};
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -11,7 +11,7 @@
 #include "live/os/interrupt.hpp"
 #include "schemas/run.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 /// A test of the listing: its suite, and its item there.
@@ -209,4 +209,4 @@ run::OpenSuite open_whole(const std::shared_ptr<const StagedAssembly>& assembly,
     return {std::move(suite), std::make_unique<WholeDriver>(assembly, std::move(list), marks)};
 }
 
-}  // namespace testtape::cli
+}  // namespace testtape

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <exception>
 #include <fstream>
 #include <map>
@@ -15,6 +14,7 @@
 #include "live/dotnet/record/seen_assemblies.hpp"
 #include "live/dotnet/record/stand_ins.hpp"
 #include "live/dotnet/record/taps.hpp"
+#include "live/os/system.hpp"
 #include "live/os/temporary_folder.hpp"
 #include "live/tape/live_writer.hpp"
 
@@ -251,7 +251,7 @@ private:
         if (discoveries.empty()) return std::nullopt;
         const auto start = std::chrono::steady_clock::now();
         // A source of test cases may read them.
-        for (const auto& [name, value] : variables_set_by(*command_)) setenv(name.c_str(), value.c_str(), 1);
+        for (const auto& [name, value] : variables_set_by(*command_)) set_environment(name, value);
         for (const auto& entry : discoveries) {
             throw_if_interrupted();
             attempt(options_->warning, "the tape lacks a full list of tests",

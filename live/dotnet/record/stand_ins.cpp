@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <exception>
 
 #include "engine/contracts/error.hpp"
@@ -113,7 +112,7 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
     const Workspace workspace(own_program().parent_path().parent_path());
     const std::string path = environment("PATH");
     const std::string programs = workspace.programs().string();
-    setenv("PATH", replaced(replaced(path, programs + ":", ""), ":" + programs, "").c_str(), 1);
+    set_environment("PATH", replaced(replaced(path, programs + ":", ""), ":" + programs, ""));
 
     CommandLine command{.program = find_program("dotnet").value_or(""),
                         .arguments = {arguments.begin() + 1, arguments.end()}};

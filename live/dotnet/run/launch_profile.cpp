@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "engine/support/slices.hpp"
+#include "live/os/system.hpp"
 #include "recorder/input/json.hpp"
 #include "recorder/input/lines.hpp"
 
@@ -16,9 +15,10 @@ std::string with_variables_expanded(std::string_view text) {
     std::string expanded;
     while (!text.empty()) {
         const std::size_t end = text.starts_with('%') ? text.find('%', 1) : npos;
-        const char* value = end == npos ? nullptr : std::getenv(std::string(text.substr(1, end - 1)).c_str());
-        expanded += value != nullptr ? value : text.substr(0, 1);
-        text.remove_prefix(value != nullptr ? end + 1 : 1);
+        const auto value =
+            end == npos ? std::nullopt : environment_if_set(std::string(text.substr(1, end - 1)));
+        expanded += value ? *value : text.substr(0, 1);
+        text.remove_prefix(value ? end + 1 : 1);
     }
     return expanded;
 }
