@@ -6,18 +6,18 @@ target_link_libraries(testtape_live
     PUBLIC testtape::analyzers testtape::recorder
     PRIVATE Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> nlohmann_json::nlohmann_json PkgConfig::flatbuffers
         PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd pugixml::pugixml Threads::Threads ${CMAKE_DL_LIBS})
-testtape_embed(
-    python/shipped/sitecustomize.py
-    python/shipped/testtape_cases.py
-    python/shipped/testtape_collection.py
-    python/shipped/testtape_databases.py
-    python/shipped/testtape_django.py
-    python/shipped/testtape_host.py
-    python/shipped/testtape_meter.py
-    python/shipped/testtape_pipe.py
-    python/shipped/testtape_pytest.py
-    python/shipped/testtape_reports.py
-    python/shipped/testtape_source.py
-    python/shipped/testtape_tap.py
-    python/shipped/testtape_ties.py
-    python/shipped/testtape_unittest.py)
+
+# <live/python/shipped.h> lists the Python modules in the binary, each with its file's name.
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/shipped/*.py)
+testtape_embed(${modules})
+list(TRANSFORM modules REPLACE ".+" "#include <live/\\0.h>\n" OUTPUT_VARIABLE includes)
+list(TRANSFORM modules REPLACE ".*/(.+)[.]py" "{\"\\1.py\", \\1_py}," OUTPUT_VARIABLE rows)
+string(CONCAT includes ${includes})
+string(CONCAT rows ${rows})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/live/python/shipped.h CONTENT [[
+#pragma once
+#include <utility>
+@includes@namespace testtape::embedded {
+inline constexpr std::pair<std::string_view, std::string_view> python_modules[] = {@rows@};
+}
+]] @ONLY)
