@@ -9,6 +9,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/log.hpp"
 #include "engine/support/slices.hpp"
 #include "live/os/file_writing.hpp"
 
@@ -80,6 +81,8 @@ std::vector<fs::path> built_files(const fs::path& folder, const Listing& listing
 
 Generation::Generation(Plan plan, bool in_place) : plan_(std::move(plan)), folder_(plan_.folder) {
     if (!in_place) claim_a_place();
+    verbose("the tests of {} run {}", plan_.folder.string(),
+            lease_ ? "from the copy " + folder_.string() : "in place");
     for (int attempt = 1;; ++attempt) {
         std::string why = "its files keep changing. Wait for the build to end";
         try {
