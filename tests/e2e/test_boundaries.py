@@ -57,8 +57,8 @@ def include_faults(path, included):
 
 
 def system_faults(path, included):
-    is_library = LIBRARY_HEADERS.fullmatch(included) or (included == "curl/curl.h" and path.startswith("live/"))
-    if not is_library and not path.startswith("live/os/"):
+    allowed_in = "live/" if included == "curl/curl.h" else "live/os/"
+    if not LIBRARY_HEADERS.fullmatch(included) and not path.startswith(allowed_in):
         yield "reaches the operating system"
 
 

@@ -24,7 +24,8 @@ def test_it_only_adds_lines_to_standard_error(write, tmp_path):
     write("results.trx", FILES["trx"])
     write("notes.txt", "Nothing about tests.\n")
     plain, logged = testtape("explain", tmp_path), testtape("explain", "--verbose", tmp_path)
-    assert (logged.returncode, logged.stdout, LOGGED.sub("", logged.stderr)) == (0, plain.stdout, plain.stderr)
+    assert (logged.returncode, logged.stdout) == (0, plain.stdout)
+    assert LOGGED.sub("", logged.stderr) == plain.stderr
     assert log_of(plain) == ""
     assert "results.trx as trx" in log_of(logged)
     assert "notes.txt: it is of no kind" in log_of(logged)
@@ -42,8 +43,8 @@ def test_it_tells_the_plan_and_the_processes_of_a_run(write, tmp_path):
 
 
 def test_it_shows_no_secret_and_no_value_of_an_argument(tmp_path, monkeypatch):
-    monkeypatch.setenv("DEPLOY_TOKEN", "Zq7-walnut-4412")
-    done = testtape("record", "--verbose", "-o", "Zq7-walnut-4412.tape", "--", "true", "login", "hazel",
+    monkeypatch.setenv("DEPLOY_TOKEN", "Zq7-walnut-4412-Kp9")
+    done = testtape("record", "--verbose", "-o", "Zq7-walnut-4412-Kp9.tape", "--", "true", "login", "hazel",
                     "--pin=almond", "-p:Key=pecan", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "true login ... --pin=... -p:..." in log_of(done) and "wrote ‹DEPLOY_TOKEN›.tape" in log_of(done)

@@ -5,7 +5,7 @@
 #include "live/os/file_writing.hpp"
 #include "live/os/temporary_folder.hpp"
 
-namespace testtape::cli {
+namespace testtape {
 namespace {
 
 struct ConfigFolder {
@@ -130,4 +130,4 @@ TEST_CASE_METHOD(ConfigFolder, "The nearest configuration is found", "[config]")
 }
 
 }  // namespace
-}  // namespace testtape::cli
+}  // namespace testtape
