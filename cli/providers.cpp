@@ -5,12 +5,10 @@
 
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/questions.hpp"
-#include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
 #include "analyzers/reqnroll/analyzer.hpp"
 #include "analyzers/reqnroll/redaction.hpp"
 #include "analyzers/run/analyzer.hpp"
-#include "analyzers/run/redaction.hpp"
 #include "cli/inputs.hpp"
 #include "live/dotnet/drivers/provider.hpp"
 #include "live/python/run_provider.hpp"
@@ -83,10 +81,7 @@ Methods served_methods() {
 }
 
 std::vector<redaction::Rules> redaction_rules() {
-    return {
-        nunit::redaction_rules(), platform::redaction_rules(),
-        run::redaction_rules("nunit xunit mstest tunit platform vstest mtp python pytest unittest django"),
-        reqnroll::redaction_rules()};
+    return {platform::redaction_rules(), reqnroll::redaction_rules()};
 }
 
 bool holds_runs(std::string_view kind) {

@@ -2,63 +2,79 @@
 
 #include <string_view>
 
+#include "schemas/keys.hpp"
+
 /// The words that the NUnit provider puts into neutral events. Whatever writes such events and whatever reads
 /// them share this file and nothing else. The words are stored in tapes, so none may change.
 namespace testtape::nunit {
 
-inline constexpr std::string_view provider_id = "nunit";
-inline constexpr std::string_view dump_kind = "nunit-dump";
-inline constexpr std::string_view prediction_kind = "nunit-prediction";
+inline constexpr std::string_view provider_id = keys::provider<"nunit", "other">;
+inline constexpr std::string_view dump_kind = keys::source<"nunit-dump", ".dump">;
+inline constexpr std::string_view prediction_kind = keys::source<"nunit-prediction">;
 
 /// Step::name
 namespace step {
-inline constexpr std::string_view run_tests = "RunTests";
-inline constexpr std::string_view discover_tests = "DiscoverTests";
-inline constexpr std::string_view run_assembly = "RunAssembly";
-inline constexpr std::string_view create_package = "CreateTestPackage";
-inline constexpr std::string_view create_runner = "CreateRunner";
-inline constexpr std::string_view explore = "Explore";
-inline constexpr std::string_view check_filter = "CheckFilter";
-inline constexpr std::string_view engine_run = "EngineRun";
-inline constexpr std::string_view test_output = "TestOutput";
-inline constexpr std::string_view close_runner = "CloseRunner";
+inline constexpr std::string_view run_tests = keys::word<"RunTests">;
+inline constexpr std::string_view discover_tests = keys::word<"DiscoverTests">;
+inline constexpr std::string_view run_assembly = keys::word<"RunAssembly">;
+inline constexpr std::string_view create_package = keys::word<"CreateTestPackage">;
+inline constexpr std::string_view create_runner = keys::word<"CreateRunner">;
+inline constexpr std::string_view explore = keys::word<"Explore">;
+inline constexpr std::string_view check_filter = keys::word<"CheckFilter">;
+inline constexpr std::string_view engine_run = keys::word<"EngineRun">;
+inline constexpr std::string_view test_output = keys::word<"TestOutput">;
+inline constexpr std::string_view close_runner = keys::word<"CloseRunner">;
 }  // namespace step
 
 /// Step::topic and Log::topic are the names of dump entries. These are the ones with a meaning of their own.
 namespace topic {
-inline constexpr std::string_view start_run = "start-run";  ///< The engine's first event.
-inline constexpr std::string_view test_run = "test-run";    ///< A whole tree: Explore's, or the closing one.
-inline constexpr std::string_view explore = "NUnitDiscoveryInExecution";
-inline constexpr std::string_view execution = "NUnitExecution";
-inline constexpr std::string_view assemblies_start = "RunAssembliesStart";
-inline constexpr std::string_view assemblies_end = "RunAssembliesEnd";
-inline constexpr std::string_view assembly_exception = "AssemblyException";
-inline constexpr std::string_view null_reference = "NullRefException";
-inline constexpr std::string_view engine_log = "EngineLog";
+/// The engine's first event.
+inline constexpr std::string_view start_run = keys::topic<"start-run", Keep::key>;
+/// A whole tree: Explore's, or the closing one.
+inline constexpr std::string_view test_run = keys::topic<"test-run", Keep::key>;
+inline constexpr std::string_view explore = keys::topic<"NUnitDiscoveryInExecution", Keep::key>;
+inline constexpr std::string_view execution = keys::topic<"NUnitExecution", Keep::key>;
+inline constexpr std::string_view assemblies_start = keys::topic<"RunAssembliesStart", Keep::key>;
+inline constexpr std::string_view assemblies_end = keys::topic<"RunAssembliesEnd", Keep::key>;
+inline constexpr std::string_view assembly_exception = keys::topic<"AssemblyException", Keep::message>;
+inline constexpr std::string_view null_reference = keys::topic<"NullRefException", Keep::message>;
+inline constexpr std::string_view engine_log = keys::topic<"EngineLog", Keep::key>;
+/// The other entries that begin or end a step, or that cancel a run.
+inline constexpr std::string_view of_steps = keys::topic<
+    "SetupPhase ProcessingAssembly AssemblyExecution CreateTestPackage CreateRunner Explore "
+    "AboutToCallEngineRun EngineRun EngineRunCompleted TestOutput AboutToGenerateTestOutput "
+    "TestOutputCompleted CloseRunner ExecutionResult CancelledAt AssemblyProcessing "
+    "AssemblyGroupProcessing AssemblySkipped PackageCreated RunnerCreated DiscoveryCompleted "
+    "DiscoveryConverted SkippedTestOutput ForcedTermination",
+    Keep::key>;
+inline constexpr std::string_view cancellation = keys::word<"CANCELLATION CALLBACK">;
 }  // namespace topic
 
 /// Subject::role: the places where a dump names its assembly.
 namespace role {
-inline constexpr std::string_view assembly = "assembly";
-inline constexpr std::string_view package = "package";
-inline constexpr std::string_view explore = "explore";
-inline constexpr std::string_view tree = "tree";
-inline constexpr std::string_view execution = "execution";
+inline constexpr std::string_view assembly = keys::word<"assembly">;
+inline constexpr std::string_view package = keys::word<"package">;
+inline constexpr std::string_view explore = keys::word<"explore">;
+inline constexpr std::string_view tree = keys::word<"tree">;
+inline constexpr std::string_view execution = keys::word<"execution">;
 }  // namespace role
 
 /// Selection::stage
 namespace stage {
-inline constexpr std::string_view request = "request";      ///< The filter string as the platform gave it.
-inline constexpr std::string_view initial = "initial";      ///< Given to Explore.
-inline constexpr std::string_view converted = "converted";  ///< The filter string, applied after Explore.
-inline constexpr std::string_view final = "final";          ///< Given to the engine's Run.
-inline constexpr std::string_view echoed = "echoed";        ///< Repeated by the engine's closing event.
+/// The filter string as the platform gave it.
+inline constexpr std::string_view request = keys::word<"request">;
+inline constexpr std::string_view initial = keys::word<"initial">;  ///< Given to Explore.
+/// The filter string, applied after Explore.
+inline constexpr std::string_view converted = keys::word<"converted">;
+inline constexpr std::string_view final = keys::word<"final">;  ///< Given to the engine's Run.
+/// Repeated by the engine's closing event.
+inline constexpr std::string_view echoed = keys::word<"echoed">;
 }  // namespace stage
 
 /// Selection::language
 namespace language {
-inline constexpr std::string_view filter_string = "vstest-filter";
-inline constexpr std::string_view filter_xml = "nunit-filter";
+inline constexpr std::string_view filter_string = keys::word<"vstest-filter">;
+inline constexpr std::string_view filter_xml = keys::word<"nunit-filter">;
 }  // namespace language
 
 /// Fact::group
@@ -71,14 +87,37 @@ inline constexpr std::string_view tree = "tree";                ///< Attributes 
 inline constexpr std::string_view run_start = "run-start";      ///< Attributes of the engine's first event.
 inline constexpr std::string_view run_end = "run-end";          ///< Attributes of its closing event.
 inline constexpr std::string_view model = "model";              ///< What only a prediction knows; see below.
+inline constexpr std::string_view engine = "tree run-start run-end";  ///< The three, to declare their facts.
 }  // namespace group
+
+/// Fact::name, as the adapter and the engine write it.
+namespace dump_fact {
+inline constexpr std::string_view call = keys::fact<group::call, "RunningBy RunType", Keep::words>;
+inline constexpr std::string_view versions =
+    keys::fact<group::environment, "framework-version clr-version", Keep::version>;
+inline constexpr std::string_view load = keys::fact<group::package, "LOAD", Keep::presence>;
+inline constexpr std::string_view package_numbers =
+    keys::fact<group::package, "RandomSeed NumberOfTestWorkers", Keep::number>;
+inline constexpr std::string_view stop_on_error = keys::fact<group::package, "StopOnError", Keep::words>;
+/// Its words tell the platform, and its port one run from another.
+inline constexpr std::string_view command_line =
+    keys::fact<group::engine, "command-line", Keep::command, "testhost| --server| --client-port">;
+inline constexpr std::string_view engine_versions =
+    keys::fact<group::engine, "engine-version clr-version", Keep::version>;
+inline constexpr std::string_view outcomes = keys::fact<group::engine, "result label runstate", Keep::words>;
+inline constexpr std::string_view numbers =
+    keys::fact<group::engine, "testcasecount count duration asserts", Keep::number>;
+inline constexpr std::string_view times = keys::fact<group::engine, "start-time end-time", Keep::time>;
+inline constexpr std::string_view values = keys::word<
+    "Sources TestCases Ide CommandLineLegacy CommandLineCurrentNUnit CommandLineCurrentVSTest Runnable">;
+}  // namespace dump_fact
 
 /// Fact::name in group::model. A step's name is one too, for the reason of the decision in it.
 namespace model {
-inline constexpr std::string_view adapter = "adapter";
-inline constexpr std::string_view platform = "platform";
-inline constexpr std::string_view stop = "stop";
-inline constexpr std::string_view stop_reason = "stop-reason";
+inline constexpr std::string_view adapter = keys::fact<group::model, "adapter", Keep::nothing>;
+inline constexpr std::string_view platform = keys::fact<group::model, "platform", Keep::nothing>;
+inline constexpr std::string_view stop = keys::fact<group::model, "stop", Keep::nothing>;
+inline constexpr std::string_view stop_reason = keys::fact<group::model, "stop-reason", Keep::nothing>;
 }  // namespace model
 
 /// The value of model::stop: why a predicted run does not come to its end.
@@ -95,34 +134,45 @@ inline constexpr std::string_view unpredictable = "unpredictable";
 
 /// Fact::name in group::shape. Each is stated once in a session, at the first line that shows it.
 namespace shape {
-inline constexpr std::string_view header = "header";
-inline constexpr std::string_view closed = "closed";
-inline constexpr std::string_view wiped = "wiped";
-inline constexpr std::string_view escaped = "escaped";
-inline constexpr std::string_view raw = "raw";
-inline constexpr std::string_view input_block = "input-block";
-inline constexpr std::string_view input_list = "input-list";
-inline constexpr std::string_view mismatched_tag = "mismatched-tag";
-inline constexpr std::string_view matched_tag = "matched-tag";
-inline constexpr std::string_view tfs_label = "tfs-label";
-inline constexpr std::string_view microsoft_label = "microsoft-label";
-inline constexpr std::string_view mtp_filter = "mtp-filter";
-inline constexpr std::string_view comment = "comment";  ///< The adapter writes none.
-inline constexpr std::string_view verbose = "verbose";
+inline constexpr std::string_view header = keys::fact<group::shape, "header", Keep::key>;
+inline constexpr std::string_view closed = keys::fact<group::shape, "closed", Keep::key>;
+inline constexpr std::string_view wiped = keys::fact<group::shape, "wiped", Keep::key>;
+inline constexpr std::string_view escaped = keys::fact<group::shape, "escaped", Keep::key>;
+inline constexpr std::string_view raw = keys::fact<group::shape, "raw", Keep::key>;
+inline constexpr std::string_view input_block = keys::fact<group::shape, "input-block", Keep::key>;
+inline constexpr std::string_view input_list = keys::fact<group::shape, "input-list", Keep::key>;
+inline constexpr std::string_view mismatched_tag = keys::fact<group::shape, "mismatched-tag", Keep::key>;
+inline constexpr std::string_view matched_tag = keys::fact<group::shape, "matched-tag", Keep::key>;
+inline constexpr std::string_view tfs_label = keys::fact<group::shape, "tfs-label", Keep::key>;
+inline constexpr std::string_view microsoft_label = keys::fact<group::shape, "microsoft-label", Keep::key>;
+inline constexpr std::string_view mtp_filter = keys::fact<group::shape, "mtp-filter", Keep::key>;
+/// The adapter writes none.
+inline constexpr std::string_view comment = keys::fact<group::shape, "comment", Keep::key>;
+inline constexpr std::string_view verbose = keys::fact<group::shape, "verbose", Keep::key>;
 }  // namespace shape
 
 /// Diagnostic::code
 namespace damage {
-inline constexpr std::string_view cut = "cut";                ///< The dump ends early.
-inline constexpr std::string_view unreadable = "unreadable";  ///< A part in the middle is lost.
+inline constexpr std::string_view cut = keys::word<"cut">;  ///< The dump ends early.
+/// A part in the middle is lost.
+inline constexpr std::string_view unreadable = keys::word<"unreadable">;
 }  // namespace damage
 
 /// Payload::type. All are at version 1.
 namespace payload {
-inline constexpr std::string_view node = "nunit/node";    ///< Other attributes, and other children as XML.
-inline constexpr std::string_view xml = "nunit/xml";      ///< An engine element that has no event.
-inline constexpr std::string_view entry = "nunit/entry";  ///< A dump entry that has no event.
-inline constexpr std::string_view text = "nunit/text";    ///< Text around the dump, or a damaged part of it.
+/// Other attributes, and other children as XML.
+inline constexpr std::string_view node = keys::payload<"nunit/node", Keep::nothing>;
+/// An engine element that has no event.
+inline constexpr std::string_view xml = keys::payload<"nunit/xml", Keep::nothing>;
+/// A dump entry that has no event.
+inline constexpr std::string_view entry = keys::payload<"nunit/entry", Keep::nothing>;
+/// Text around the dump, or a damaged part of it.
+inline constexpr std::string_view text = keys::payload<"nunit/text", Keep::nothing>;
 }  // namespace payload
+
+/// Test::type
+inline constexpr std::string_view node_types = keys::word<
+    "TestMethod TestFixture ParameterizedMethod TestSuite Assembly SetUpFixture ParameterizedFixture "
+    "GenericFixture GenericMethod Theory">;
 
 }  // namespace testtape::nunit

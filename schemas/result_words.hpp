@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "schemas/followed_run.hpp"
+#include "schemas/keys.hpp"
 #include "schemas/run.hpp"
 
 /// A result does not show that a test's body ran: frameworks also give one to a test that they pass over, and
@@ -20,7 +21,8 @@ inline constexpr auto if_started =
     std::to_array<std::string_view>({run::label::framework_error, run::label::crash});
 
 /// The field of a result that says where it arose, and its values for a place before the body.
-inline constexpr std::string_view site = "site";
+inline constexpr std::string_view site = keys::field<"site", Keep::words>;
+inline constexpr std::string_view sites = keys::word<"Test SetUp TearDown Parent Child">;
 inline constexpr auto sites_before_body = std::to_array<std::string_view>({"Parent", "SetUp"});
 
 /// The start of the message of a test whose fixture could not be set up.

@@ -21,7 +21,7 @@ enum class Removal : std::uint8_t {
     fact,
     log,
     opaque,
-    foreign,  ///< An event of a provider that has no rules.
+    foreign,  ///< An event of a provider that is not declared.
 };
 
 /// What a redaction did.

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "analyzers/redaction/declarations.hpp"
 #include "analyzers/redaction/vocabulary.hpp"
 
 namespace testtape::redaction {
@@ -11,13 +12,10 @@ namespace {
 
 constexpr std::string_view unknown_word = "unknown";
 
-/// Without rules, nobody knows what a provider's words hold. Only the members with a neutral meaning stay.
-std::optional<EventBody> without_rules(const EventBody& body, Masks& masks) {
-    if (const auto* e = std::get_if<TestRequested>(&body)) return TestRequested{bare_test(e->test, masks)};
-    if (const auto* e = std::get_if<TestFound>(&body)) return TestFound{bare_test(e->test, masks)};
-    if (const auto* e = std::get_if<TestStarted>(&body)) return TestStarted{bare_test(e->test, masks)};
-    if (const auto* e = std::get_if<TestFinished>(&body))
-        return TestFinished{bare_test(e->test, masks), bare_result(e->result, masks)};
+/// Nobody knows what the words of an undeclared provider hold, so only its tests stay.
+std::optional<EventBody> of_stranger(const EventBody& body, Masks& masks) {
+    const auto is_of_test = [](const auto& event) { return requires { event.test; }; };
+    if (std::visit(is_of_test, body)) return by_keys(body, {}, masks);
     masks.count(Removal::foreign);
     return std::nullopt;
 }
@@ -26,18 +24,16 @@ Source source_masked(const Source& source, std::span<const Rules> all, Masks& ma
     masks.enter(source);
     const std::string_view name = source.name;
     const std::string_view file = file_name(name);
+    const keys::Key* kind = declared(keys::Kind::source, source.kind);
     Source masked{.name = masks.folders(name.substr(0, name.size() - file.size())),
-                  .kind = std::string(unknown_word),
+                  .kind = kind != nullptr ? source.kind : std::string(unknown_word),
                   .found_in = masks.folders(source.found_in),
                   .batch = source.batch};
+    std::optional<std::string> telling;
     for (const Rules& rules : all) {
-        if (const auto known = rules.file_name(source, masks)) {
-            masked.name += *known;
-            masked.kind = source.kind;
-            return masked;
-        }
+        if (!telling && rules.file_name != nullptr) telling = rules.file_name(source, masks);
     }
-    masked.name += masks.file(file);
+    masked.name += telling ? *telling : masks.file(file).append(kind != nullptr ? kind->detail : "");
     return masked;
 }
 
@@ -67,17 +63,24 @@ void Original::copy_to(EventSink& sink) const {
 }
 
 Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool all_names) const {
-    std::vector<const Rules*> by_session;
+    struct Provider {
+        const keys::Key* key;
+        const Rules* rules;
+    };
+    const Rules none;
+    std::vector<Provider> by_session;
     for (const Session& each : sessions()) {
         const auto own = std::ranges::find_if(
             rules, [&](const Rules& some) { return is_listed(each.provider, some.providers); });
-        by_session.push_back(own != rules.end() ? &*own : nullptr);
+        by_session.push_back(
+            {declared(keys::Kind::provider, each.provider), own != rules.end() ? &*own : &none});
     }
     Masks masks(all_names);
     const auto body_of = [&](const Event& event) {
-        const Rules* own = by_session.at(event.place.session - 1);
+        const auto [key, own] = by_session.at(event.place.session - 1);
         masks.enter(source_of(event.place.session));
-        return own != nullptr ? own->redact(event.body, masks) : without_rules(event.body, masks);
+        if (key == nullptr) return of_stranger(event.body, masks);
+        return (own->redact != nullptr ? own->redact : by_keys)(event.body, *own, masks);
     };
     for (const Source& source : sources()) source_masked(source, rules, masks);
     events_.replay(body_of);
@@ -86,17 +89,18 @@ Ledger Original::redact_to(EventSink& sink, std::span<const Rules> rules, bool a
     for (const Source& source : sources()) sink.add_source(source_masked(source, rules, masks));
     for (std::size_t i = 0; i < sessions().size(); ++i) {
         const Session& each = sessions()[i];
-        sink.add_session({each.source, by_session[i] != nullptr ? each.provider : std::string(unknown_word)});
+        sink.add_session(
+            {each.source, by_session[i].key != nullptr ? each.provider : std::string(unknown_word)});
     }
     for (const Run& run : runs()) sink.add_run(run);
     Timekeeper times;
     events_.replay([&](const Event& event) {
-        const Rules* own = by_session.at(event.place.session - 1);
+        const keys::Key* provider = by_session.at(event.place.session - 1).key;
         const bool is_news = times.is_news(event.place);
         if (auto body = body_of(event)) {
             sink.append({event.place, std::move(*body)});
-        } else if (is_news && own != nullptr) {
-            sink.append({event.place, Log{std::string(own->idle_topic), ""}});
+        } else if (is_news && provider != nullptr) {
+            sink.append({event.place, Log{std::string(provider->detail), ""}});
         }
     });
     return masks.ledger();

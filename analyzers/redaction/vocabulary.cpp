@@ -1,6 +1,7 @@
 #include "analyzers/redaction/vocabulary.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "analyzers/redaction/words.hpp"
 #include "engine/support/text.hpp"
@@ -23,15 +24,18 @@ bool is_listed(std::string_view word, std::string_view list) {
     return false;
 }
 
-std::string listed_or_other(std::string_view word, std::string_view list) {
-    return std::string(word.empty() || is_listed(word, list) ? word : "other");
+std::vector<std::string_view> parts_of(std::string_view list, char separator) {
+    std::vector<std::string_view> parts;
+    for (const auto part : std::views::split(list, separator)) parts.emplace_back(part.begin(), part.end());
+    if (parts.empty()) parts.emplace_back();
+    return parts;
 }
 
 bool is_boolean(std::string_view text) { return is_listed(text, "true false"); }
 
 bool is_number(std::string_view text) {
     constexpr std::size_t longest = 20;
-    return is_made_of(text.substr(text.starts_with('-') ? 1 : 0), "0123456789.,", longest) &&
+    return is_made_of(text.substr(text.starts_with('-') ? 1 : 0), "0123456789.,/", longest) &&
            std::ranges::count(text, '.') <= 1;
 }
 
@@ -58,10 +62,10 @@ bool is_target_framework(std::string_view text) {
             is_versioned(text.substr(dash + 1), "windows android ios macos maccatalyst tvos browser tizen"));
 }
 
-std::string phrases_in(std::string_view text, std::initializer_list<std::string_view> phrases) {
+std::string phrases_in(std::string_view text, std::string_view phrases) {
     std::string found;
-    for (const std::string_view phrase : phrases) {
-        if (contains(text, phrase)) found.append(" ").append(phrase);
+    for (const std::string_view phrase : parts_of(phrases, '|')) {
+        if (!phrase.empty() && contains(text, phrase)) found.append(" ").append(phrase);
     }
     return found;
 }

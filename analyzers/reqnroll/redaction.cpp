@@ -75,48 +75,20 @@ private:
     std::map<std::uint32_t, std::string> lines_;
 };
 
-std::optional<std::string> masked_messages_file(const Source& source, redaction::Masks& masks) {
-    if (source.kind != kind::messages) return std::nullopt;
-    return masks.file(file_name(source.name)) + ".ndjson";
-}
-
-std::optional<EventBody> redacted_payload(const Payload& whole, redaction::Masks& masks) try {
-    Payload kept{.type = whole.type, .version = 1};
-    for (const auto& [name, value] : whole.fields) {
-        if (name == field::uri) kept.fields.push_back({name, masks.path(value)});
-        if (name == field::status) {
-            kept.fields.push_back({name, redaction::listed_or_other(
-                                             value, "PASSED SKIPPED FAILED AMBIGUOUS UNDEFINED PENDING")});
-        }
-        if (redaction::is_listed(name, "line step-line seconds") && redaction::is_number(value))
-            kept.fields.push_back({name, value});
-    }
-    if (whole.type == payload::feature) {
-        kept.data = Skeleton(read_feature(whole.data, {}), masks).text();
-    } else if (!whole.data.empty()) {
-        masks.count(redaction::Removal::message);
-        kept.data = redaction::removed;
-    }
-    return Opaque{std::move(kept)};
+std::optional<EventBody> redacted_message(const EventBody& body, const redaction::Rules& rules,
+                                          redaction::Masks& masks) try {
+    auto kept = redaction::by_keys(body, rules, masks);
+    const auto* whole = std::get_if<Opaque>(&body);
+    if (!kept || whole == nullptr || whole->payload.type != payload::feature) return kept;
+    if (masks.source().kind != kind::messages) return std::nullopt;
+    std::get<Opaque>(*kept).payload.data = Skeleton(read_feature(whole->payload.data, {}), masks).text();
+    return kept;
 } catch (const Error&) {
-    masks.count(redaction::Removal::opaque);
     return std::nullopt;
-}
-
-std::optional<EventBody> redacted_message(const EventBody& body, redaction::Masks& masks) {
-    if (const auto* remark = std::get_if<Diagnostic>(&body))
-        return Diagnostic{remark->severity, "unreadable", "a part of the file is not as it should be"};
-    const auto* opaque = std::get_if<Opaque>(&body);
-    const bool is_known =
-        opaque != nullptr && masks.source().kind == kind::messages &&
-        (opaque->payload.type == payload::feature || opaque->payload.type == payload::attempt);
-    return is_known ? redacted_payload(opaque->payload, masks) : redaction::dropped(body, masks);
 }
 
 }  // namespace
 
-redaction::Rules redaction_rules() {
-    return {std::string(provider_id), masked_messages_file, redacted_message, ""};
-}
+redaction::Rules redaction_rules() { return {std::string(provider_id), redacted_message}; }
 
 }  // namespace testtape::reqnroll

@@ -183,6 +183,14 @@ def test_the_same_inputs_give_the_same_tape(tmp_path):
     assert redact(tmp_path, LIMIT, names=True)[0].read_bytes() == first
 
 
+def test_every_key_is_declared_with_a_class():
+    spaces = r"^namespace (fact|version|shape|topic|field|label|step|kind|payload) \{$(.*?)^\}"
+    keys = [key for header in (ROOT / "schemas").glob("*.hpp")
+            for _, body in re.findall(spaces, header.read_text(encoding="utf-8"), re.M | re.S)
+            for key in re.findall(r"string_view (\w+) =\s*(\S+)", body)]
+    assert len(keys) > 100 and [name for name, value in keys if value.startswith('"')] == []
+
+
 def test_an_unknown_provider_keeps_only_its_tests(tmp_path):
     tape = tmp_path / "foreign.tape"
     output_of("import", dump_of("6.3.1/B-limit"), "-o", tape)

@@ -1,7 +1,6 @@
 #include <stdexcept>
 
 #include "analyzers/nunit/analyzer.hpp"
-#include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
 #include "analyzers/redaction/redaction.hpp"
 #include "analyzers/reports/json.hpp"
@@ -9,7 +8,6 @@
 #include "analyzers/reqnroll/analyzer.hpp"
 #include "analyzers/reqnroll/redaction.hpp"
 #include "analyzers/run/analyzer.hpp"
-#include "analyzers/run/redaction.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"
 #include "recorder/intake.hpp"
@@ -34,8 +32,7 @@ Report report_on(const Reader& read_into) {
 }
 
 void redact(const Reader& read_into, bool all_names) {
-    static const std::vector rules{nunit::redaction_rules(), platform::redaction_rules(),
-                                   run::redaction_rules("pytest"), reqnroll::redaction_rules()};
+    static const std::vector rules{platform::redaction_rules(), reqnroll::redaction_rules()};
     redaction::Original original;
     read_into(original);
     Events redacted;

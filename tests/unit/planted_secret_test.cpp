@@ -4,14 +4,13 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <functional>
-#include <map>
 #include <set>
 
-#include "analyzers/nunit/redaction/rules.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
+#include "analyzers/redaction/declarations.hpp"
 #include "analyzers/redaction/redaction.hpp"
+#include "analyzers/redaction/vocabulary.hpp"
 #include "analyzers/reqnroll/redaction.hpp"
-#include "analyzers/run/redaction.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"
@@ -244,8 +243,7 @@ struct Planting {
     }
 
     [[nodiscard]] std::string redacted() const {
-        static const std::vector rules{nunit::redaction_rules(), platform::redaction_rules(),
-                                       run::redaction_rules("pytest"), reqnroll::redaction_rules()};
+        static const std::vector rules{platform::redaction_rules(), reqnroll::redaction_rules()};
         redaction::Original original;
         into(original);
         tape::TapeWriter tape;
@@ -264,6 +262,18 @@ TEST_CASE("a secret that fills any place of a recording is in its tape, and not 
         const Planting planting{place, secret};
         CHECK(places_with(secret, planting.whole()).contains(place));
         CHECK(places_with(secret, planting.redacted()) == std::set<std::string>());
+    }
+}
+
+TEST_CASE("a key that is declared twice has one privacy class", "[secrets]") {
+    REQUIRE(redaction::declared(keys::Kind::fact, platform::fact::exit_code, platform::group::run) !=
+            nullptr);
+    for (const keys::Key& key : keys::all()) {
+        if (key.kind == keys::Kind::word) continue;
+        INFO(key.names);
+        const keys::Key* first = redaction::declared(key.kind, redaction::parts_of(key.names, ' ').front(),
+                                                     redaction::parts_of(key.groups, ' ').front());
+        CHECK((first->keep == key.keep && first->detail == key.detail));
     }
 }
 

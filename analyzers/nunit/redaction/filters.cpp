@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analyzers/platform/redaction/filter_string.hpp"
+#include "analyzers/redaction/declarations.hpp"
 #include "analyzers/redaction/vocabulary.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/nunit.hpp"
@@ -195,8 +196,7 @@ std::optional<EventBody> redacted_selection(const Selection& selection, Masks& m
         masks.count(redaction::Removal::opaque);
         return std::nullopt;
     }
-    return Selection{redaction::listed_or_other(selection.stage, "request initial converted final echoed"),
-                     selection.language,
+    return Selection{redaction::declared_words(selection.stage), selection.language,
                      is_xml ? masked_filter_xml(selection.text, masks)
                             : platform::masked_filter_string(selection.text, masks)};
 }

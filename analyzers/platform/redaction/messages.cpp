@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analyzers/platform/stack.hpp"
+#include "analyzers/redaction/declarations.hpp"
 #include "analyzers/redaction/vocabulary.hpp"
 #include "engine/support/text.hpp"
 #include "replay/platform/announcements.hpp"
@@ -17,51 +18,15 @@ namespace {
 
 std::string exceptions_in(std::string_view text) {
     if (!contains(text, "Exception")) return {};
-    return redaction::phrases_in(text, {"TestFilterParserException",
-                                        "TestSelectionParserException",
-                                        "TestPlatformFormatException",
-                                        "NUnitEngineException",
-                                        "DiscoveryException",
-                                        "System.ArgumentException",
-                                        "System.ArgumentNullException",
-                                        "System.ArgumentOutOfRangeException",
-                                        "System.BadImageFormatException",
-                                        "System.FormatException",
-                                        "System.IndexOutOfRangeException",
-                                        "System.InvalidCastException",
-                                        "System.InvalidOperationException",
-                                        "System.IO.FileLoadException",
-                                        "System.IO.FileNotFoundException",
-                                        "System.MissingMethodException",
-                                        "System.NullReferenceException",
-                                        "System.OutOfMemoryException",
-                                        "System.TypeInitializationException",
-                                        "System.TypeLoadException",
-                                        "System.Xml.XmlException"});
-}
-
-}  // namespace
-
-std::string reduced_message(std::string_view text) {
-    if (text.empty()) return {};
-    return fmt::format(
-        "{}{}{}{}", text.starts_with("OneTimeSetUp:") ? "OneTimeSetUp: " : "", redaction::removed,
-        redaction::phrases_in(
-            text, {result_words::unbound_method, "No test fixtures", "no TestFixtures", "teardown"}),
-        exceptions_in(text));
-}
-
-std::string reduced_trouble(std::string_view text, redaction::Masks& masks) {
-    if (text.empty()) return {};
-    masks.count(redaction::Removal::message);
-    std::string reduced = fmt::format("{}{}{}", redaction::removed,
-                                      redaction::phrases_in(text, {"Stack overflow", "Process terminated"}),
-                                      exceptions_in(text));
-    for (const std::string& method : own_methods_in(text)) {
-        if (masks.learning() || masks.is_test(method))
-            reduced += fmt::format("\n   at {}()", masks.name(method));
-    }
-    return reduced;
+    return redaction::phrases_in(
+        text,
+        "TestFilterParserException|TestSelectionParserException|TestPlatformFormatException|"
+        "NUnitEngineException|DiscoveryException|System.ArgumentException|System.ArgumentNullException|"
+        "System.ArgumentOutOfRangeException|System.BadImageFormatException|System.FormatException|"
+        "System.IndexOutOfRangeException|System.InvalidCastException|System.InvalidOperationException|"
+        "System.IO.FileLoadException|System.IO.FileNotFoundException|System.MissingMethodException|"
+        "System.NullReferenceException|System.OutOfMemoryException|System.TypeInitializationException|"
+        "System.TypeLoadException|System.Xml.XmlException");
 }
 
 std::string reduced_announcement(std::string_view text, redaction::Masks& masks) {
@@ -76,8 +41,7 @@ std::string reduced_announcement(std::string_view text, redaction::Masks& masks)
     if (subject == announced::scope)
         return fmt::format("Running {} tests in {}", value_of(subject), masks.path(said.assembly));
     if (subject == announced::matched) {
-        const std::string mode =
-            redaction::listed_or_other(value_of(announced::discovery_method), "Current Legacy");
+        const std::string mode = redaction::declared_words(value_of(announced::discovery_method));
         return fmt::format("NUnit3TestExecutor discovered {} of {} NUnit test cases{}",
                            value_of(announced::loaded), value_of(subject),
                            mode.empty() ? "" : fmt::format(" using {} Discovery mode", mode));
@@ -95,10 +59,23 @@ std::string reduced_announcement(std::string_view text, redaction::Masks& masks)
                : fmt::format("NUnit Adapter {}", number);
 }
 
-Diagnostic reduced_diagnostic(const Diagnostic& diagnostic) {
-    return {
-        diagnostic.severity, redaction::listed_or_other(diagnostic.code, "cut unreadable"),
-        diagnostic.code == damage::cut ? "the file ends early" : "a part of the file is not as it should be"};
+}  // namespace
+
+std::string reduced_message(std::string_view text, bool of_test, redaction::Masks& masks) {
+    std::string reduced = of_test ? "" : reduced_announcement(text, masks);
+    if (!reduced.empty()) return reduced;
+    reduced =
+        fmt::format("{}{}{}{}{}", text.starts_with(result_words::failed_fixture) ? "OneTimeSetUp: " : "",
+                    redaction::removed, redaction::phrases_in(text, result_words::unbound_method),
+                    redaction::phrases_in(
+                        text, "No test fixtures|no TestFixtures|teardown|Stack overflow|Process terminated"),
+                    exceptions_in(text));
+    if (of_test) return reduced;
+    for (const std::string& method : own_methods_in(text)) {
+        if (masks.learning() || masks.is_test(method))
+            reduced += fmt::format("\n   at {}()", masks.name(method));
+    }
+    return reduced;
 }
 
 }  // namespace testtape::platform

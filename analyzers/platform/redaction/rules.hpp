@@ -4,7 +4,7 @@
 
 namespace testtape::platform {
 
-/// For result files, logs, console text, runsettings, the platform's discoveries and live recordings.
+/// For dumps, logs, result files, console text and settings, which share their filters and their messages.
 redaction::Rules redaction_rules();
 
 }  // namespace testtape::platform
