@@ -191,7 +191,10 @@ void Intake::pass_over(Source source, std::string_view head) {
     const auto owner = std::ranges::find_if(formats_, [&](const Format& format) {
         return !named && !name.starts_with("._") && format.owns != nullptr && format.owns(name, head);
     });
-    if (owner == formats_.end()) return skipped_.push_back({source.name, why_unknown(head), named});
+    // What is left of a tape must not pass for a run without findings.
+    const bool was_tape = name.ends_with(".tape") && !name.starts_with('.');
+    if (owner == formats_.end())
+        return skipped_.push_back({source.name, why_unknown(head), named || was_tape});
     source.kind = owner->kind;
     ++sources_of_runs_;
     owner->read_remains(why_unknown(head), sink_->add_source(source), *sink_);

@@ -23,14 +23,13 @@ std::string target_framework_of(const RunSources& sources) {
 
 /// A build for another target framework is meant to run the same tests again.
 bool is_copy(const RunSources& one, const RunSources& other) {
-    return !one.assembly().empty() && assembly_key(one.assembly()) == assembly_key(other.assembly()) &&
-           !same_path(one.assembly(), other.assembly()) && !other.is_listing() &&
+    return !one.assembly().empty() && !same_path(one.assembly(), other.assembly()) && !other.is_listing() &&
            target_framework_of(one) == target_framework_of(other);
 }
 
 void assembly_once(const ObservedRun& run, Diagnosis& diagnosis) {
     const RunSources& sources = *run.sources;
-    const auto& all = *sources.invocation;
+    const auto& all = *sources.namesakes;
     const auto place = std::ranges::find(all, &sources);
     const auto earlier =
         std::find_if(all.begin(), place, [&](const RunSources* other) { return is_copy(sources, *other); });

@@ -22,6 +22,12 @@ auto trust_in(const Record* record) {
     return std::tuple(is_host_log(*record), place - order.begin(), record->session_id);
 }
 
+/// Nothing shows which run an unreadable result file was of, so no other file can stand in for it.
+bool is_remains(const Record& record) {
+    return is_result_file(record) && !record.damage.empty() && record.session->runs.empty() &&
+           record.results.empty() && !record.period;
+}
+
 bool is_record(const Marks* marks) { return marks->record == nullptr; }
 
 Evidence start_of(const Marks& marks, std::uint32_t line) {
@@ -56,7 +62,7 @@ Merger::Merger(std::span<const Record* const> records, std::vector<Marks> own_re
         if (request != nullptr && request->text == "attachments") continue;
         if (record->is(kind::command)) {
             commands.push_back(record);
-        } else if (stands_apart(*record)) {
+        } else if (stands_apart(*record) || is_remains(*record)) {
             apart.push_back(record);
         } else if (is_listing(*record)) {
             listings.push_back(record);
@@ -199,6 +205,9 @@ void Merger::find_invocations() {
         auto& invocation = invocations_[leader_of(run)];
         invocation.push_back(&runs_[run]);
         runs_[run].invocation = &invocation;
+        auto& namesakes = namesakes_[{leader_of(run), assembly_key(runs_[run].assembly())}];
+        namesakes.push_back(&runs_[run]);
+        runs_[run].namesakes = &namesakes;
     }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "replay/platform/run_sources.hpp"
 
 namespace testtape::platform {
@@ -54,6 +55,7 @@ private:
     std::vector<Marks> marks_;  ///< The records first.
     std::deque<RunSources> runs_;
     std::deque<std::vector<const RunSources*>> invocations_;
+    std::map<std::pair<std::size_t, std::string>, std::vector<const RunSources*>> namesakes_;
     std::vector<Placing> placings_;
     std::vector<const RunSources*> others_;
 };

@@ -25,7 +25,9 @@ struct RunSources {
     const Record* listing = nullptr;     ///< Of the same assembly, with no filter.
     const Record* command = nullptr;     ///< Of the recording that it is in.
     std::vector<Conflict> conflicts;
-    const std::vector<const RunSources*>* invocation = nullptr;  ///< The runs of its command, with itself.
+    const std::vector<const RunSources*>* invocation = nullptr;  ///< The runs of its command, with itself,
+    const std::vector<const RunSources*>* namesakes =
+        nullptr;  ///< and those whose assembly has its file name.
     /// Files do not show which command wrote them, and another that came with this run's has results.
     bool beside_results = false;
 

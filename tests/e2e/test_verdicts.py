@@ -220,3 +220,11 @@ def test_an_empty_result_file_in_a_folder_is_not_passed_over(name, write, tmp_pa
     write(name, "")
     done = testtape("check", "--fail-on", "warning", tmp_path)
     assert done.returncode == 1 and name in done.stdout
+
+
+@pytest.mark.parametrize("name, code", [("B.trx", 1), ("B.tape", 2)])
+def test_a_passing_run_does_not_stand_in_for_an_empty_file(name, code, write, tmp_path):
+    write("ok.xml", '<testsuite name="s" tests="1"><testcase classname="c" name="t"/></testsuite>')
+    assert testtape("check", tmp_path).returncode == 0
+    write(name, "")
+    assert testtape("check", tmp_path).returncode == code
