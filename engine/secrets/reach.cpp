@@ -17,7 +17,7 @@ constexpr auto secret_endings = std::to_array<std::string_view>(
     {"PASSWORD", "PASSWORDS", "PASSWD", "PASSPHRASE", "PASSCODE", "SECRET", "SECRETS", "TOKEN", "APIKEY",
      "ACCESSKEY", "PRIVATEKEY", "SECRETKEY", "AUTHORIZATION", "CREDENTIAL", "CREDENTIALS", "CONNECTIONSTRING",
      "CONNECTIONSTRINGS", "CONNSTR", "WEBHOOK"});
-/// These count only as a name's last word.
+/// These count by themselves only as a name's last word.
 constexpr std::string_view last_words =
     " KEY PASS PWD PW PIN PAT SAS SIG SIGNATURE AUTH COOKIE DSN JWT BEARER CREDS ";
 /// A name that ends with one is about a secret, and does not hold it.
@@ -88,7 +88,7 @@ Reach reach_of_secret(std::string_view value) {
     if (value.size() < shortest_in_names) return {.printed = Match::token};
     const bool is_word = std::ranges::all_of(value, is_letter);
     return {is_word ? Match::argument : Match::token, Match::token,
-            is_word || value.size() < shortest_in_words ? Match::token : Match::anywhere};
+            value.size() < shortest_in_words ? Match::token : Match::anywhere};
 }
 
 Reach reach_of_parameter(std::string_view value) {
@@ -114,6 +114,15 @@ bool is_secret_name(std::string_view name) {
         if (has_secret_ending(words[i]) || (i > 0 && has_secret_ending(words[i - 1] + words[i]))) return true;
     }
     return false;
+}
+
+bool is_secret(std::string_view name, std::string_view value) {
+    if (is_secret_name(name)) return !is_path(value);
+    // As in STRIPE_KEY_LIVE.
+    const std::vector<std::string> words = words_of_name(name);
+    const auto hints = [](std::string_view word) { return is_among(word, last_words); };
+    return std::ranges::any_of(words, hints) && !is_among(words.back(), harmless_last_words) &&
+           looks_made_up(value) && !is_path(value);
 }
 
 bool is_path(std::string_view value) {

@@ -36,6 +36,9 @@ struct Reach {
 /// Whether a variable, an option or a key of this name, such as `DB_PASSWORD` or `apiKey`, holds a secret.
 bool is_secret_name(std::string_view name);
 
+/// The same for a name that only hints at one, if its value looks made up. A path is none.
+bool is_secret(std::string_view name, std::string_view value);
+
 /// Whether it is a file or a folder, or would be in one that exists.
 bool is_path(std::string_view value);
 

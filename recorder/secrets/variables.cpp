@@ -92,7 +92,7 @@ void note_inside(std::string_view value) {
 
 void note_variable(std::string_view name, std::string_view value) {
     if (chooses_the_run(name)) return;
-    if (is_secret_name(name) && !is_path(value)) known().add(name, value);
+    if (is_secret(name, value)) known().add(name, value);
     note_inside(value);
 }
 

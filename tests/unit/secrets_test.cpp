@@ -54,6 +54,10 @@ TEST_CASE("a name says whether it holds a secret", "[secrets]") {
         CHECK(is_secret_name(name));
     for (const char* name : {"PATH", "TOKEN_FILE", "keyboard", "max-tokens", "SSH_AUTH_SOCK"})
         CHECK_FALSE(is_secret_name(name));
+    for (const char* name : {"DB_PASS_PROD", "STRIPE_KEY_LIVE"}) {
+        CHECK(is_secret(name, "Xa1Xb2Xc3Xd4Xe5"));
+        CHECK_FALSE(is_secret(name, "production"));
+    }
 }
 
 }  // namespace
