@@ -5,6 +5,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <fmt/format.h>
+#include "analyzers/catalogue.hpp"
 #include "analyzers/history/questions.hpp"
 #include "engine/support/text.hpp"
 
@@ -128,10 +130,19 @@ std::vector<bool> History::failed_last(const run::Suite& suite) const {
     const Pasts pasts = pasts_of(tables_, suite);
     std::vector<bool> failed;
     failed.reserve(suite.items.size());
+    Statement last = tables_.prepare(fmt::format(R"(
+SELECT EXISTS(SELECT 1 FROM errors WHERE errors.run = runs.run AND code != '{}'),
+       EXISTS(SELECT 1 FROM results WHERE results.run = runs.run AND failures > 0)
+FROM runs JOIN planned USING (run) ORDER BY started DESC, run DESC LIMIT 1)",
+                                                 rule::tests_ran.code));
+    const bool known = last.next();
+    const bool broke = known && last.integer(0) != 0;
     for (const run::Item& item : suite.items) {
         const auto& latest = past_of(item, pasts).runs;
         failed.push_back(!latest.empty() && latest.front().failed);
     }
+    // What failed may have been no test, or have another name by now.
+    if ((broke || (known && last.integer(1) != 0)) && std::ranges::count(failed, true) == 0) failed.flip();
     return failed;
 }
 

@@ -39,7 +39,8 @@ public:
     /// Fills Item::expected and Item::failed_lately. Rows that appear only at run time count for their item.
     void annotate(run::Suite& suite) const;
 
-    /// For each item, whether its latest verdict is a failure.
+    /// For each item, whether its latest verdict is a failure. If none is, and yet the suite's last run
+    /// failed, all count as failed.
     [[nodiscard]] std::vector<bool> failed_last(const run::Suite& suite) const;
 
     [[nodiscard]] std::size_t runs() const;

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from harness import testtape
 from python_projects import events_in, findings_in, lay_out, outcomes_in, run
 from python_projects import plain_environment  # noqa: F401
 
@@ -62,3 +63,12 @@ def test_a_test_that_also_passes_where_it_stood_is_flaky(tmp_path):
 def test_spreading_is_suggested_once_and_only_from_history(tmp_path):
     lay_out(tmp_path, pair("time.sleep(5)", "time.sleep(5)"))
     assert ["add -j" in run(tmp_path).stderr for _ in range(3)] == [False, True, False]
+
+
+@pytest.mark.parametrize("before", ["import nope\ndef test_a(): assert 0", "def test_old(): assert 0"])
+def test_failed_runs_the_suite_if_what_failed_is_no_test_of_it(before, tmp_path):
+    lay_out(tmp_path, {"pytest.ini": "", "test_a.py": before})
+    assert testtape("run", cwd=tmp_path).returncode == 1
+    (tmp_path / "test_a.py").write_text("def test_a(): assert False")
+    done = testtape("run", "--failed", cwd=tmp_path)
+    assert done.returncode == 1 and "1 failed" in done.stdout
