@@ -103,7 +103,7 @@ Generation::Generation(Plan plan, bool in_place) : plan_(std::move(plan)), folde
 Generation::~Generation() { discard(); }
 
 void Generation::discard() const {
-    if (lease_) remove_copy(folder_);
+    if (lease_ && !is_only_copy_) remove_copy(folder_);
 }
 
 void Generation::claim_a_place() {
@@ -154,15 +154,17 @@ bool Generation::hand_back(const fs::path& file, const Stamp& stamp) const {
     return is_new;
 }
 
-std::vector<std::string> Generation::hand_back() const {
+std::vector<std::string> Generation::hand_back() {
     std::vector<std::string> failures;
     if (!lease_) return failures;
     const auto noting_failure = [&](const auto& work) {
         try {
             work();
         } catch (const fs::filesystem_error& error) {
-            failures.push_back(fmt::format("{}: what the tests wrote there cannot be kept: {}",
-                                           error.path1().string(), error.code().message()));
+            is_only_copy_ = true;
+            failures.push_back(fmt::format(
+                "{}: it cannot be copied to the output folder, and stays here until the next run: {}",
+                error.path1().string(), error.code().message()));
         }
     };
     Listing now;
@@ -173,7 +175,9 @@ std::vector<std::string> Generation::hand_back() const {
     for (const auto& written : now.files) {
         noting_failure([&] {
             const fs::path& file = written.first;
-            if (hand_back(file, written.second) && !plan_.is_left_by_runs(*file.begin())) added.insert(file);
+            if (hand_back(file, written.second) && !plan_.is_left_by_runs(file) &&
+                !plan_.is_left_by_runs(*file.begin()))
+                added.insert(file);
         });
     }
     if (added.size() == known) return failures;

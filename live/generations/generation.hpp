@@ -31,7 +31,7 @@ public:
 
     /// Gives the original folder what the tests have written, unless a build has changed that file meanwhile.
     /// Returns a line for each file that it could not take.
-    [[nodiscard]] std::vector<std::string> hand_back() const;
+    [[nodiscard]] std::vector<std::string> hand_back();
 
 private:
     void claim_a_place();
@@ -46,6 +46,7 @@ private:
     Listing original_;
     Listing copied_;
     std::string hash_;
+    bool is_only_copy_ = false;  ///< Of something that the tests wrote.
 };
 
 }  // namespace testtape::generations

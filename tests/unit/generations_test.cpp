@@ -57,7 +57,7 @@ TEST_CASE_METHOD(BuildFolder, "A generation outlasts a rebuild, and has the same
     root.write("above.json", "{}");
     root.make("bin/empty");
     fs::permissions(write("tool", "#!"), fs::perms::owner_all);
-    const Generation generation(plan(), false);
+    Generation generation(plan(), false);
     write("A.dll", "new");
     CHECK(contents_of(generation.folder() / "A.dll") == "one");
     CHECK(contents_of(generation.folder() / "../above.json") == "{}");
@@ -80,7 +80,7 @@ TEST_CASE_METHOD(BuildFolder, "Each run has a copy of its own, and none is left"
 
 TEST_CASE_METHOD(BuildFolder, "What tests write goes to the build's folder, and changes no hash",
                  "[generations]") {
-    const Generation generation(plan(), false);
+    Generation generation(plan(), false);
     put(generation.folder() / "data/new.log", "x");
     put(generation.folder() / "A.dll", "instrumented");
     CHECK(generation.hand_back().empty());
@@ -91,7 +91,7 @@ TEST_CASE_METHOD(BuildFolder, "What tests write goes to the build's folder, and 
 
 TEST_CASE_METHOD(BuildFolder, "A test's change to a file gives way to a build's", "[generations]") {
     const bool rebuilt = GENERATE(false, true);
-    const Generation generation(plan(), false);
+    Generation generation(plan(), false);
     put(generation.folder() / "data/b.txt", "by a test");
     if (rebuilt) write("data/b.txt", "by a build");
     CHECK(generation.hand_back().empty());
@@ -107,7 +107,7 @@ TEST_CASE_METHOD(BuildFolder, "Files that change while they are copied cause a r
         return false;
     };
     if (changes == 2) {
-        const Generation generation(restless, false);
+        Generation generation(restless, false);
         CHECK(contents_of(generation.folder() / "A.dll") == "xx");
     } else {
         CHECK_THROWS_WITH(Generation(restless, false), Catch::Contains("keep changing"));
