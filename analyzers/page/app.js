@@ -54,7 +54,8 @@ function runChooser() {
   const label = (run, index) =>
     `${index + 1} of ${report.runs.length}: ${visible(run.assembly)} · ${counted(run.findings.length, "finding")}`;
   return el("select", {id: "run", "aria-label": "Run", change: event => showRun(report.runs[event.target.value])},
-    report.runs.map((run, index) => el("option", {value: index, selected: index === firstShown}, label(run, index))));
+    report.runs.map((run, index) =>
+      el("option", {value: index, selected: index === firstShown ? "" : null}, label(run, index))));
 }
 
 function themeButton() {
