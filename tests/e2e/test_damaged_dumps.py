@@ -14,9 +14,15 @@ TREE = r"<test-run .*?</test-run>"
 EVENTS = r"<NUnitTestEvent>.*</NUnitTestEvent>\n"
 
 
+def faults_of(run):
+    """The errors that blame the run, and not its dump."""
+    return [code for code in errors_of(run) if code != "dump-intact"]
+
+
 def assert_only_damaged(run):
     assert not run["complete"]
     assert {finding["code"] for finding in run["findings"]} == {"dump-intact"}
+    assert errors_of(run) == ["dump-intact"]
 
 
 @pytest.mark.parametrize("case", SOUND)
@@ -29,7 +35,7 @@ def test_cut_at_any_byte(case):
             continue
         assert done.returncode == 0, size
         (run,) = json.loads(done.stdout)["runs"]
-        assert (run["complete"], errors_of(run)) == (False, []), size
+        assert (run["complete"], faults_of(run)) == (False, []), size
         assert findings_of(run, "dump-intact"), size
 
 
@@ -39,7 +45,7 @@ def test_beginning_left_out(case):
     last = max(number for number, line in enumerate(lines) if line == "<NUnitTestEvent>")
     for first in range(2, last, 5):
         for run in runs_of("-", stdin="\n".join(lines[first:])):
-            assert (run["complete"], errors_of(run)) == (False, []), first
+            assert (run["complete"], faults_of(run)) == (False, []), first
 
 
 @pytest.mark.parametrize("case", SOUND)
@@ -47,7 +53,7 @@ def test_lines_replaced_by_an_ellipsis(case):
     lines = text_of(case).split("\n")
     for first in range(5, len(lines) - 25, 7):
         run = run_of("-", stdin="\n".join([*lines[:first], "...", *lines[first + 20:]]))
-        assert errors_of(run) == [], first
+        assert faults_of(run) == [], first
 
 
 def test_a_cut_dump_gives_the_results_and_the_faults_before_the_cut():
@@ -90,19 +96,19 @@ def test_a_selected_test_left_out():
 ], ids=["ellipsis", "comment", "ellipsis-after-filter-line", "escaped-ellipsis", "no-events", "no-ending"])
 def test_events_left_out_are_no_crash(case, part, mark):
     run = run_of("-", stdin=substituted(text_of(case), part, mark))
-    assert (run["complete"], errors_of(run)) == (False, [])
+    assert (run["complete"], faults_of(run)) == (False, [])
 
 
 @pytest.mark.parametrize("mark", ["", "...\n"], ids=["unmarked", "ellipsis"])
 def test_a_gap_that_joins_two_assemblies_is_no_widening(mark):
     gap = r"<NUnitTestEvent>\n&lt;start-suite.*<NUnitTestEvent>\n&lt;start-run.*?</NUnitTestEvent>\n"
     for run in runs_of("-", stdin=substituted(text_of("6.3.1/C-two-assemblies"), gap, mark)):
-        assert (run["complete"], errors_of(run)) == (False, [])
+        assert (run["complete"], faults_of(run)) == (False, [])
 
 
 def test_a_shortened_list_in_the_closing_event_is_no_widening():
     text = substituted(text_of("3.17.0/B-name"), r" *<test>[^\n]*WaitsAfterRain</test>\n", "")
-    assert errors_of(run_of("-", stdin=text)) == []
+    assert faults_of(run_of("-", stdin=text)) == []
 
 
 def test_a_lost_filter_line_does_not_turn_a_filter_into_where():

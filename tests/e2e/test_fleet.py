@@ -161,7 +161,14 @@ def test_random_histories_get_the_answers_of_the_index(fleet, tmp_path, seed, co
 
 def test_real_runs_get_the_answers_of_the_index(fleet):
     assert fleet.push(RUNS / "6.3.1")["findings"] > 0
-    fleet.agrees_with(RUNS / "6.3.1", questions=QUESTIONS[2:3])
+    fleet.agrees_with(RUNS / "6.3.1", questions=[[word for word in QUESTIONS[2] if word != "--errors"]])
+
+    # Some of these folders hold equal runs, and each side names another of their files.
+    def errors(*source):
+        rows = json.loads(output_of("history", *source, "--errors", "--limit", 1000, "--json"))["errors"]
+        return {(row["time"], row["code"], row["suite"]) for row in rows}
+
+    assert set() < errors(*fleet.flags()) <= errors(RUNS / "6.3.1")
 
 
 @pytest.mark.parametrize("mixed", [False, True])
