@@ -8,9 +8,10 @@ Json json_of(const Summary::Line& line) {
     const TestCase& test = *line.test;
     const Observation result = test.report ? *test.report : Observation();
     const bool failed = line.outcome() == Outcome::failed;
+    const bool is_cut_off = !test.outcome && test.executed == true;
     return {{"assembly", line.suite->naming.location},
             {"name", line.test->name.view()},
-            {"outcome", name_of(line.outcome())},
+            {"outcome", is_cut_off ? Json() : Json(name_of(line.outcome()))},
             {"seconds", or_null(result.duration, to_seconds)},
             {"attempts", test.report ? test.attempts : 0},
             {"flaky", test.is_flaky()},

@@ -14,7 +14,11 @@ Outcome Summary::Line::outcome() const {
 }
 
 std::size_t Summary::count(Outcome outcome) const {
-    return static_cast<std::size_t>(std::ranges::count(lines, outcome, &Line::outcome));
+    // A test that was cut off has run, and has no outcome.
+    const auto has_it = [&](const Line& line) {
+        return line.outcome() == outcome && (line.test->outcome || line.test->executed != true);
+    };
+    return static_cast<std::size_t>(std::ranges::count_if(lines, has_it));
 }
 
 std::size_t Summary::flaky() const {

@@ -13,6 +13,7 @@
 #include "engine/run/standings.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
+#include "schemas/followed_run.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
@@ -186,11 +187,21 @@ private:
         }
         const std::size_t item = *resulted.item;
         shift.finish(item, !resulted.row.empty(), hosts_->now());
+        if (result.outcome == Outcome::other && result.label == label::unreached)
+            return cut_off(shift, item, std::move(result.reason));
         if (Suite& suite = suites_[shift.job.batch.suite]; suite.unlisted && result.duration)
             suite.items[item].expected = suite.items[item].expected.value_or(Ticks()) + *result.duration;
         if (!result.end) result.end = hosts_->now();
         if (!result.start && result.duration) result.start = *result.end - *result.duration;
         record(worker, item, resulted.row, std::move(result));
+    }
+
+    /// The framework was stopped inside the test. As in a recording, it has a start and no result.
+    void cut_off(Shift& shift, std::size_t item, std::string reason) {
+        shift.failed.try_emplace(item, false);
+        if (!shift.job.records(item)) return;
+        ++progress_.faults;
+        journal_->log(states_[shift.job.batch.suite].run, topic::stop, std::move(reason), hosts_->now());
     }
 
     void take(std::size_t worker, Said& said) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "schemas/run.hpp"
 
 namespace testtape::python {
@@ -46,8 +48,8 @@ void Batch::take(const NotFound& missing) {
         verdict.result = {.outcome = Outcome::failed,
                           .label = std::string(run::label::framework_error),
                           .message =
-                              "its host found no test of this id. An id must be the same in each "
-                              "process: give parameters that vary, such as times, ids of their own"};
+                              "it was listed, and its host found neither it nor another case in its "
+                              "place. Each process must collect the same number of tests"};
         take(verdict);
     }
 }
@@ -63,19 +65,23 @@ run::Ended Batch::end(const HostEnd& host) {
     }
     // The framework's own command ends there. Otherwise one test must not cost the results of the others.
     if (end_->abrupt && has_begun_ && (!native_ || repeat_)) return {crashed, end_->stopped};
-    if (end_->abrupt || end_->interrupted) tell_error(end_->stopped);
+    // The scheduler fails the run for a test that was cut off.
+    const bool cuts_off = std::ranges::any_of(running_, [&](const auto& id) { return tests_.contains(id); });
+    has_failure_ |= cuts_off;
+    if (!cuts_off && (end_->abrupt || end_->interrupted)) tell_error(end_->stopped);
     give_up_the_rest(end_->stopped);
     return {completed, end_->stopped};
 }
 
 void Batch::give_up_the_rest(const std::string& reason) {
     for (auto& [id, same] : tests_) {
-        const bool running = running_.contains(id);
-        const Result result{.outcome = running ? Outcome::other : Outcome::not_run,
-                            .label = std::string(run::label::unreached),
-                            .reason = reason};
-        for (; same.settled < same.items.size(); ++same.settled)
+        while (running_.contains(id) || same.settled < same.items.size()) {
+            const Result result{.outcome = running_.erase(id) > 0 ? Outcome::other : Outcome::not_run,
+                                .label = std::string(run::label::unreached),
+                                .reason = reason};
             (*report_)(run::Resulted{same.next(), "", result});
+            ++same.settled;
+        }
     }
 }
 

@@ -125,6 +125,8 @@ run::OpenSuite Provider::open_project(const Project& project, const run::Order& 
     const std::string framework = framework_of(project, choices_);
     CommandLine command = host_command(project, choices_, framework, scripts_);
     command.variables["TESTTAPE_FILTER"] = order.filter.value_or("");
+    command.variables["TESTTAPE_LISTED"] =
+        (scripts_.parent_path() / fmt::format("listed-{}", runners_.size())).string();
     order.progress(fmt::format("[test-by-project] {}: listing its tests with {}", name,
                                shown_path(command.program.string())));
     const auto began = std::chrono::steady_clock::now();

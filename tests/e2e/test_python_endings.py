@@ -1,5 +1,6 @@
 """What `why` and `explain` say where a Python test neither simply passes nor fails."""
 
+import json
 import re
 
 import pytest
@@ -77,6 +78,22 @@ def test_an_exit_inside_a_test_is_no_skip_and_is_a_finding(tmp_path):
     assert testtape("check", "p.tape", cwd=tmp_path).returncode == 1
     output_of("redact", "p.tape", "-o", "safe.tape", cwd=tmp_path)
     assert testtape("check", "safe.tape", cwd=tmp_path).returncode == 1
+
+
+def test_run_and_record_agree_on_an_exit_inside_a_test(tmp_path):
+    def account():
+        (only,) = runs_in(tmp_path)
+        return ([(test["outcome"], test["executed"], test["reported"]) for test in only["tests"]],
+                [(each["code"], each["severity"], each["tests"]) for each in only["findings"]])
+
+    record(lay_out(tmp_path, middle("pytest.exit('bye', returncode=0)")), *PYTEST)
+    recorded = account()
+    done = run(tmp_path)
+    assert done.returncode == 1 and "pytest.exit stopped the run: bye" in done.stdout
+    assert "1 passed, 0 failed, 0 skipped, 1 not run" in done.stdout
+    assert account() == recorded and recorded[0][1] == (None, True, False)
+    summary = json.loads(run(tmp_path, "--json").stdout)
+    assert [test["outcome"] for test in summary["tests"]] == ["passed", None, "not-run"]
 
 
 def test_an_exit_in_a_teardown_keeps_the_result_and_under_run_costs_no_other_test(tmp_path):

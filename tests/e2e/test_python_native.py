@@ -71,6 +71,45 @@ def test_tests_are_imported_once_and_see_what_pytest_shows_them(tmp_path):
         notes.unlink()
 
 
+@pytest.mark.parametrize("files, command, arguments", [
+    (options(""), ["-m", "pytest"], []), (options(""), ["-m", "pytest"], ["test_a.py", "-v"]),
+    (UNITTEST, ["-m", "unittest"], []), ({**SITE, "books/tests.py": ""}, ["manage.py", "test"], []),
+], ids=["pytest", "arguments", "unittest", "django"])
+def test_tests_see_the_native_arguments(tmp_path, files, command, arguments):
+    lay_out(tmp_path, {**files, "test_a.py": """
+        import sys, unittest
+        EARLY = list(sys.argv)
+        class T(unittest.TestCase):
+            def test(self): print(EARLY, sys.argv, file=open("notes", "a", buffering=1))
+        """})
+    assert bare(tmp_path, "python3", *command, *arguments).returncode == 0
+    for flags in [], SPREAD:
+        assert run(tmp_path, *flags, *arguments[:1], "--", *arguments[1:]).returncode == 0
+    native, *ours = (tmp_path / "notes").read_text().splitlines()
+    assert ours == [native, native]
+
+
+@pytest.mark.parametrize("option, flags", [("--collect-only", []), ("--collect-only", SPREAD),
+                                           ("--fixtures", [])])
+def test_an_option_that_only_lists_fails_no_test(tmp_path, option, flags):
+    assert run(lay_out(tmp_path, {**PRICES, **options(option)}), *flags).returncode == 0
+    assert set(outcomes_in(tmp_path).values()) == {"not-run"} and findings_in(tmp_path) == []
+    assert option in why(tmp_path, "test_total")
+
+
+def test_a_hook_that_runs_no_test_fails_the_run_and_no_test(tmp_path):
+    lay_out(tmp_path, {**PRICES, **options(""), "conftest.py": "def pytest_runtestloop(): return True\n"})
+    assert run(tmp_path).returncode == 1
+    assert set(outcomes_in(tmp_path).values()) == {"not-run"}
+    assert errors_in(tmp_path) == ["no test ran: a plugin or a conftest.py kept pytest from running any"]
+
+
+def test_a_hook_cannot_make_a_failed_test_green(tmp_path):
+    lay_out(tmp_path, {**options(""), "test_a.py": "def test(): assert 0\n",
+                       "conftest.py": "def pytest_sessionfinish(session): session.exitstatus = 0\n"})
+    assert (bare(tmp_path, *PYTEST).returncode, run(tmp_path).returncode) == (0, 1)
+
+
 def test_the_projects_xdist_coverage_and_junit_work(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
     grouped = """
@@ -168,7 +207,7 @@ def test_a_hook_that_objects_only_to_a_part_of_the_tests_does_not_fail_a_spread_
     ({**options("-x"), "test_a.py": THREE.format("assert 0")}, ["passed", "failed", "not-run"],
      "stopping after 1 failures"),
     ({**options(""), "test_a.py": "import pytest\n" + THREE.format("pytest.exit('bye')")},
-     ["passed", "other", "not-run"], "pytest.exit stopped the run: bye"),
+     ["passed", None, "not-run"], "pytest.exit stopped the run: bye"),
     ({**options("-W error"), "test_a.py": THREE.format("pass"),
       "test_b.py": "import warnings\nwarnings.warn('old')\n"}, ["not-run"] * 4, "1 error during collection"),
 ], ids=["maxfail", "exit", "collection"])

@@ -102,11 +102,22 @@ def test_a_collection_error_fails_a_spread_run_and_the_other_tests_run(tmp_path)
     assert "SyntaxError" in why(tmp_path, "test_b.py::test")
 
 
-def test_an_id_that_changes_between_processes_fails_with_advice(tmp_path):
-    varying = "import os, pytest\n@pytest.mark.parametrize('n', [os.getpid()])\ndef test(n): pass\n"
-    assert run(lay_out(tmp_path, {"pytest.ini": "", "test_a.py": varying}), "-j2").returncode == 1
-    (result,) = results_in(tmp_path).values()
-    assert "must be the same in each process" in result["message"]
+@pytest.mark.parametrize("framework, source", [("pytest", """
+    import pytest, uuid
+    @pytest.mark.parametrize("n, name", [(0, uuid.uuid4().hex), (1, "fixed"), (2, uuid.uuid4().hex)])
+    def test(n, name): assert n != int(open("failing").read())
+    """), ("unittest", """
+    import unittest, uuid
+    class T(unittest.TestCase): pass
+    for n, name in enumerate([uuid.uuid4().hex, "fixed", uuid.uuid4().hex]):
+        setattr(T, f"test_{n}_{name}", lambda self, n=n: self.assertNotEqual(n, int(open("failing").read())))
+    """)], ids=["pytest", "unittest"])
+def test_an_id_that_changes_between_processes_is_matched_by_its_position(tmp_path, framework, source):
+    for failing, code, last in ("9", 0, "passed"), ("2", 1, "failed"):
+        lay_out(tmp_path, {"test_a.py": source, "failing": failing})
+        assert run(tmp_path, "-j2", "--strategy", "full", "--python-framework", framework).returncode == code
+        assert [outcome for _, outcome in sorted(outcomes_in(tmp_path).items())] == ["passed", "passed", last]
+        assert findings_in(tmp_path) == []
 
 
 def test_unittest_runs_with_its_own_ids_and_its_output_is_kept(tmp_path):

@@ -10,8 +10,8 @@ import unittest
 from collections import Counter
 from typing import Any, Iterable, Iterator
 
-from testtape_pipe import (NATIVE, Payload, Pipe, Tree, explained, last_line, project_root, scope_of,
-                           wanted_ids)
+from testtape_pipe import (NATIVE, Payload, Pipe, Tree, explained, keep_listed, last_line, project_root,
+                           scope_of, wanted_among)
 from testtape_source import tests_under
 
 left_out: list[tuple[Any, str]] = []
@@ -121,6 +121,11 @@ def names_of(program: unittest.TestProgram) -> list[str]:
     return scope_of([start] if start else getattr(program, "testNames", None) or ())
 
 
+def ids_of(tests: Iterable[Any]) -> list[str]:
+    """In the loader's order, which a runner may have shuffled."""
+    return sorted(test.id() for test in tests)
+
+
 def send_tree(pipe: Pipe, tests: list[Any], framework: str, **members: object) -> None:
     tree = Tree(project_root(os.getcwd()))
     for order, test in enumerate(tests):
@@ -134,6 +139,7 @@ def send_tree(pipe: Pipe, tests: list[Any], framework: str, **members: object) -
         else:
             _add(tree, test)["left_out"] = reason
     left_out.clear()
+    keep_listed(ids_of(tests))
     tree.send(pipe, framework, filters=filters, **members)
 
 
@@ -165,7 +171,7 @@ def _add_module(tree: Tree, test: Any) -> None:
 
 def keep_wanted(suite: unittest.BaseTestSuite, pipe: Pipe) -> None:
     """The order stays, on which Django relies, and so does each suite, which may have a `run` of its own."""
-    if (ids := wanted_ids()) is None:
+    if (ids := wanted_among(ids_of(cases_in(suite)))) is None:
         return
     wanted = Counter(ids)
 

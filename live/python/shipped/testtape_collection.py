@@ -13,10 +13,12 @@ from typing import Any, Callable, Generator, Iterable, TypeVar, cast
 
 import pytest
 
-from testtape_pipe import IDS_FILE, REQUEST, Payload, Pipe, Tree, explained, last_line, project_root, scope_of
+from testtape_pipe import (IDS_FILE, REQUEST, Payload, Pipe, Tree, explained, keep_listed, last_line,
+                           project_root, scope_of)
 from testtape_source import tests_under
 
-LISTING_OPTIONS = "collectonly", "showfixtures", "show_fixtures_per_test"
+LISTING_OPTIONS = {"collectonly": "--collect-only", "showfixtures": "--fixtures",
+                   "show_fixtures_per_test": "--fixtures-per-test"}
 REMOVED = "a plugin or a conftest.py removed it after it was collected"
 LAST_FAILED = "--last-failed keeps only the tests that failed last time"
 
@@ -38,6 +40,11 @@ def id_of(config: pytest.Config, nodeid: str) -> str:
     grouped = getattr(config.option, "loadgroup", False) or getattr(config.option, "dist", "") == "loadgroup"
     test, _, group = nodeid.rpartition("@")
     return test if grouped and "::" in test and "]" not in group else nodeid
+
+
+def listing_option(config: pytest.Config) -> str:
+    """The option by which pytest only lists; empty if there is none."""
+    return next((flag for name, flag in LISTING_OPTIONS.items() if getattr(config.option, name, False)), "")
 
 
 def is_refusing() -> bool:
@@ -105,10 +112,11 @@ class Collection:
                 for node, tie in zip(nodes, map(Ties(session.items).of, session.items)):
                     node["tie"] = tie
             self._add_left_out(item for item in self._items if id(item) not in kept)
+            keep_listed([id_of(self._config, item.nodeid) for item in self._items])
             option = self._config.option
             filters = {"-k": getattr(option, "keyword", ""), "-m": getattr(option, "markexpr", "")}
             self._tree.send(self._pipe, "pytest", filters=filters, waits=bool(IDS_FILE) and not is_refusing(),
-                            only_listed=any(map(vars(option).get, LISTING_OPTIONS)),
+                            only_listed=bool(listing_option(self._config)),
                             scope=scope_of(map(str, self._config.args)), arguments=self._arguments())
 
     def _arguments(self) -> list[str]:

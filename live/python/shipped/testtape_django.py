@@ -17,6 +17,7 @@ _pipe = testtape_pipe.Pipe()
 _base = importlib.import_module("django.test.utils").get_runner(
     importlib.import_module("django.conf").settings, os.environ.pop("TESTTAPE_DJANGO_RUNNER", None))
 testtape_pipe.withdraw()
+testtape_pipe.show_native_argv()
 _labels: list[str] = []
 
 

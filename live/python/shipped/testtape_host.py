@@ -31,12 +31,22 @@ def dotted(path: str) -> str:
     return ".".join([os.path.splitext(os.path.relpath(file))[0].replace(os.sep, "."), *inner])
 
 
+def as_typed(paths: list[str]) -> list[str]:
+    """The current folder needs no argument."""
+    typed = [os.path.relpath(file) + separator + inner
+             for file, separator, inner in (path.partition("::") for path in paths)]
+    return [] if typed == ["."] else typed
+
+
 def run_pytest(paths: list[str], arguments: list[str]) -> None:
     needed("pytest", "this project")
     listing = ["--collect-only", "-qq"] if REQUEST == "discover" else []
     nested = [f"--ignore={root}" for root in os.environ.pop("TESTTAPE_NESTED", "").splitlines()]
     sys.argv[1:] = ["-p", "testtape_pytest", *listing, *nested, *arguments, *paths]
-    if script := os.environ.pop("TESTTAPE_PYTEST_PATH", ""):
+    script = os.environ.pop("TESTTAPE_PYTEST_PATH", "")
+    program = script or getattr(importlib.util.find_spec("pytest.__main__"), "origin")
+    testtape_pipe.native_argv = [program, *as_typed(paths), *arguments]
+    if script:
         runpy.run_path(script, run_name="__main__")
     else:
         runpy.run_module("pytest", run_name="__main__", alter_sys=True)
@@ -47,13 +57,15 @@ def run_django(paths: list[str], arguments: list[str]) -> None:
 
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--testrunner")
-    own, arguments = parser.parse_known_args(arguments)
+    own, others = parser.parse_known_args(arguments)
     if own.testrunner:
         os.environ["TESTTAPE_DJANGO_RUNNER"] = own.testrunner
     manage = os.environ["MANAGE_PY_PATH"]
     sys.path.insert(0, os.path.dirname(manage))
     labels = [path if os.path.isdir(path) else dotted(path) for path in paths]
-    sys.argv = [manage, "test", *labels, *arguments, "--testrunner=testtape_django.Runner", "--noinput",
+    typed = [path if os.path.isdir(path) else dotted(path) for path in as_typed(paths)]
+    testtape_pipe.native_argv = [os.path.relpath(manage), "test", *typed, *arguments]
+    sys.argv = [manage, "test", *labels, *others, "--testrunner=testtape_django.Runner", "--noinput",
                 *([f"-k{FILTER}"] if FILTER else [])]
     runpy.run_path(manage, run_name="__main__")
 
@@ -102,6 +114,7 @@ def run_unittest(paths: list[str], arguments: list[str]) -> None:
 
     pipe = Pipe()
     testtape_pipe.withdraw()
+    sys.argv = [f"{os.path.basename(sys.executable)} -m unittest", *as_typed(paths), *arguments]
     if LISTS_FIRST:
         watch_patterns()
     patterns = [f"-k{FILTER}"] if FILTER else []

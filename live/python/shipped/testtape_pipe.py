@@ -22,17 +22,20 @@ IDS_FILE = os.environ.get("RUN_TEST_IDS_PIPE") if REQUEST.endswith("run") else N
 NATIVE = bool(os.environ.get("TESTTAPE_NATIVE"))
 REPEAT = bool(os.environ.get("TESTTAPE_REPEAT"))
 REPORTS = os.environ.get("TESTTAPE_REPORTS", "")
+LISTED_FILE = os.environ.get("TESTTAPE_LISTED", "")
 HOST = int(os.environ.get("TESTTAPE_HOST") or 1)
 DEBUG_PORT = os.environ.get("TESTTAPE_DEBUG_PORT")
 VARIABLES = ("TESTTAPE_REQUEST", "TEST_RUN_PIPE", "TESTTAPE_FILTER", "TESTTAPE_DEBUG_PORT", "TESTTAPE_NATIVE",
-             "TESTTAPE_REPEAT", "TESTTAPE_REPORTS", "TESTTAPE_HOST", "TESTTAPE_FORMER_PIPE",
-             *(["RUN_TEST_IDS_PIPE"] if IDS_FILE else []))
+             "TESTTAPE_REPEAT", "TESTTAPE_REPORTS", "TESTTAPE_HOST", "TESTTAPE_LISTED",
+             "TESTTAPE_FORMER_PIPE", *(["RUN_TEST_IDS_PIPE"] if IDS_FILE else []))
 LONGEST_TEXT = 1 << 20
 HEADER = b"content-length: %d\r\ncontent-type: application/json\r\n\r\n"
 FRAME = re.compile(r'^(?:E? *File "([^<"]+)", line (\d+)|([^\s<]+):(\d+): )', re.MULTILINE)
 
 owner = ""  # The framework that speaks for this process. Runs inside its tests are not reported.
+native_argv: list[str] = []  # What sys.argv would be without testtape. Only a host has it.
 _withdrawn: dict[str, str] = {}
+_listed_as: dict[str, str] = {}  # By the id in this process, of the tests whose ids vary.
 
 
 class Pipe:
@@ -80,11 +83,11 @@ class Pipe:
 
     def start(self, test: str) -> float:
         now = self.clock()
-        self.send({"started": test, "time": now})
+        self.send({"started": _listed_as.get(test, test), "time": now})
         return now
 
     def result(self, test: str, result: Payload) -> None:
-        result["test"] = test
+        result["test"] = test = _listed_as.get(test, test)
         self.send({"status": "success", "result": {test: result}})
 
     def error(self, text: str) -> None:
@@ -175,6 +178,51 @@ def scope_of(names: Iterable[str]) -> list[str]:
     """The paths or names to which a run is limited; none if one of them is the current folder."""
     shown = [name[len(START):] if name.startswith(START) else name for name in names]
     return [] if any(os.path.join(os.path.abspath(name), "") == START for name in shown) else shown
+
+
+def show_native_argv() -> None:
+    """For when the framework has our arguments. It keeps the former list, and may yet read that."""
+    if native_argv:
+        sys.argv = list(native_argv)
+
+
+def keep_listed(collected: list[str]) -> None:
+    """Leaves the ids for later hosts. Their order must be the same in each process."""
+    if LISTS_FIRST and LISTED_FILE:
+        with open(LISTED_FILE, "w", encoding="ascii") as file:
+            file.write(json.dumps(collected))
+
+
+def family_of(test: str) -> str:
+    """`file::function[` for a case with parameters, and else the id of its class or its file."""
+    file, separator, inner = test.partition("::")
+    if "[" in inner:
+        return f"{file}::{inner.partition('[')[0]}["
+    return test.rpartition(separator or ".")[0]
+
+
+def match_varying(collected: list[str]) -> dict[str, str]:
+    """An id may hold a random value or a time. Gives the present id for each listed one that has changed."""
+    with open(LISTED_FILE, encoding="ascii") as file:
+        listed: list[str] = json.load(file)
+    stable = set(listed).intersection(collected)
+    families: dict[str, tuple[list[str], list[str]]] = {}
+    for side, tests in enumerate([listed, collected]):
+        for test in tests:
+            if test not in stable:
+                families.setdefault(family_of(test), ([], []))[side].append(test)
+    return {former: present for family, (gone, new) in families.items()
+            if family.endswith("[") or len(gone) == len(new) for former, present in zip(gone, new)}
+
+
+def wanted_among(collected: list[str]) -> list[str] | None:
+    """As `wanted_ids`, but by their ids in this process. `collected` is as for `keep_listed`."""
+    ids = wanted_ids()
+    if ids is None or set(collected).issuperset(ids) or not os.path.exists(LISTED_FILE):
+        return ids
+    present = match_varying(collected)
+    _listed_as.update(zip(present.values(), present))
+    return [present.get(test, test) for test in ids]
 
 
 def wanted_ids() -> list[str] | None:

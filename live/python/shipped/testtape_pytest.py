@@ -15,7 +15,7 @@ import testtape_databases
 import testtape_meter
 import testtape_pipe
 import testtape_reports
-from testtape_collection import Collection, Narrowing, hook, id_of, is_refusing, skip_reason
+from testtape_collection import Collection, Narrowing, hook, id_of, is_refusing, listing_option, skip_reason
 from testtape_pipe import (DEBUG_PORT, FILTER, IDS_FILE, LISTS_FIRST, NATIVE, REPEAT, REPORTS, REQUEST,
                            Payload, Pipe, Tree, cut, explained, last_line, placed)
 from testtape_source import condition_of
@@ -26,6 +26,7 @@ LISTS = LISTS_FIRST or not IDS_FILE
 
 if REQUEST != "record":  # Before any conftest.py. A recorded command may yet start other runs.
     testtape_pipe.withdraw()
+    testtape_pipe.show_native_argv()
 
 
 def may_distribute(options: Any) -> bool:
@@ -148,7 +149,8 @@ class Batch:
     """Keeps a host to the tests that it was given."""
 
     def __init__(self, config: pytest.Config, pipe: Pipe) -> None:
-        self._pipe = pipe
+        self._config, self._pipe = config, pipe
+        self._collected: list[str] = []
         self._ids = [] if LISTS else testtape_pipe.wanted_ids() or []
         files = {config.rootpath / file for file in {test.partition("::")[0] for test in self._ids}}
         # pytest itself imports every file, and the id of a test outside the root does not tell its file.
@@ -160,6 +162,9 @@ class Batch:
         needed = self._paths is None or collection_path in self._paths or collection_path.stem == "__init__"
         return None if needed else True
 
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self._collected.append(id_of(self._config, item.nodeid))
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and any(test.startswith(report.nodeid) for test in self._ids):
             self._pipe.error(explained(f"{report.nodeid} cannot be collected by itself", report.longreprtext))
@@ -167,7 +172,7 @@ class Batch:
     @hook(tryfirst=True)  # After Collection, which is registered later, and before xdist.
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         testtape_databases.keep_apart()
-        if is_refusing() or (ids := testtape_pipe.wanted_ids()) is None:
+        if is_refusing() or (ids := testtape_pipe.wanted_among(self._collected)) is None:
             return
         found: dict[str, deque[pytest.Item]] = defaultdict(deque)
         for item in session.items:
@@ -178,7 +183,7 @@ class Batch:
 
 
 class Omissions:
-    """Accounts for the tests that a hook drops after they were listed, of which pytest says nothing."""
+    """Accounts for the listed tests of which pytest says nothing, as when a hook drops them."""
 
     def __init__(self, config: pytest.Config, pipe: Pipe) -> None:
         self._config, self._pipe = config, pipe
@@ -188,6 +193,8 @@ class Omissions:
     @hook(tryfirst=True)  # After Batch, which is registered later.
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._listed = [item.nodeid for item in session.items]
+        if IDS_FILE and (option := listing_option(self._config)) and not is_refusing():
+            self._pass_over(f"{option} makes pytest only list the tests")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._reported.add(report.nodeid)
@@ -195,10 +202,16 @@ class Omissions:
     @hook(hookwrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
         outcome = yield
-        if outcome.excinfo or session.shouldfail or session.shouldstop or not self._reported:
+        if outcome.excinfo or session.shouldfail or session.shouldstop or listing_option(self._config):
             return
+        if not self._reported:
+            if not (self._listed and NATIVE) or REPEAT:
+                return
+            self._pipe.error("no test ran: a plugin or a conftest.py kept pytest from running any")
+        self._pass_over("a plugin or a conftest.py kept pytest from running it")
+
+    def _pass_over(self, reason: str) -> None:
         with self._pipe:
-            reason = "a plugin or a conftest.py kept pytest from running it"
             for test in self._listed:
                 if test not in self._reported:
                     self._pipe.result(id_of(self._config, test), {"outcome": "not-run", "reason": reason})
