@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "cli/providers.hpp"
-#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 #include "live/terminal.hpp"
 #include "recorder/input/lines.hpp"

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/support/files.hpp"
 #include "engine/support/text.hpp"
 
 // A test assembly is its whole folder: the adapter, the test host and the list of packages lie beside it.
