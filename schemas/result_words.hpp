@@ -16,6 +16,8 @@ inline constexpr auto before_body = std::to_array<std::string_view>(
     {"Explicit", "Invalid", run::label::withheld, run::label::setup, run::label::passed_over});
 inline constexpr auto in_body =
     std::to_array<std::string_view>({run::label::expected_failure, run::label::skipped_inside});
+/// The source shows only that there was a result.
+inline constexpr std::string_view without_outcome = "unsent";
 /// The result is not the framework's, so only a start shows that the body ran.
 inline constexpr auto if_started =
     std::to_array<std::string_view>({run::label::framework_error, run::label::crash});

@@ -370,6 +370,10 @@ void tell_story(const Study& study, const TestCase& test, Lookups& lookups, Test
         Follower(study, lookups, *node, story).follow();
     } catch (const Unpredictable& doubt) {
         story.stages.push_back({"undetermined", {}, fmt::format("needs {}", doubt.what())});
+    } catch (const FrameworkException& thrown) {
+        story.reason = thrown.what();
+        story.stages.push_back({"engine", false, story.reason});
+        return;
     }
     // No tree shows a set-up that fails, or a crash.
     if (study.derivation->prediction.runs(study.derivation->tree().index_of(*node)) &&

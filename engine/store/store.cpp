@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "schemas/platform.hpp"
-
 namespace testtape {
 
 /// Puts one event where it belongs.
@@ -46,8 +44,6 @@ public:
     }
 
     void operator()(const Step& event) const {
-        if (event.name == platform::run_step)
-            (event.edge == Edge::begin ? record_->begin : record_->end) = line_;
         record_->steps.push_back({event, event_->place, record_->results.size()});
         record_->logs.add(event.topic, event.text, line_);
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/support/text.hpp"
-#include "schemas/platform.hpp"
+
 #include "schemas/result_words.hpp"
 
 namespace testtape {
@@ -11,7 +11,7 @@ namespace {
 
 /// A host's log may only show that there was a result.
 ObservationRef if_it_has_outcome(ObservationRef result) {
-    return result && result->label != platform::unsent_label ? result : ObservationRef();
+    return result && result->label != result_words::without_outcome ? result : ObservationRef();
 }
 
 bool is_passed_over(const Observation& result, const TestCase& test) {

@@ -10,9 +10,12 @@
 #include "replay/platform/marks.hpp"
 #include "replay/platform/records.hpp"
 #include "schemas/platform.hpp"
+#include "schemas/result_words.hpp"
 
 namespace testtape::platform {
 namespace {
+
+static_assert(unsent_label == result_words::without_outcome);
 
 constexpr std::size_t most_kept = 100;
 
@@ -58,6 +61,12 @@ void gather_unplaced(Record& whole, Store& store) {
 }
 
 void close_session(std::deque<Record>& records, Store& store) {
+    for (Record& record : records) {
+        for (const StatedStep& step : record.steps) {
+            if (step.name == run_step)
+                (step.edge == Edge::begin ? record.begin : record.end) = step.place.line;
+        }
+    }
     Record& whole = records.front();
     const bool loose_tests = !whole.results.empty() || !whole.started.empty() || !whole.found.empty();
     for (Record& run : records | std::views::drop(1)) {

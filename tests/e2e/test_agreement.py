@@ -14,9 +14,6 @@ CORPORA = ROOT / "corpora"
 RESULTS = ("passed", "failed", "skipped", "other")
 # These tests must fail. Take one off the list when its fault is mended.
 KNOWN_FAULTS = {
-    "test_report[runs/4.5.0/report-15-nested-exception]": "an exception of the model ends the command",
-    "test_why_of_one_test_in_each_state[runs/4.5.0/report-15-nested-exception]": "the same",
-    "test_why_of_every_test[runs/4.5.0/report-15-nested-exception]": "the same",
     "test_redact[reqnroll/runs/methods]": "with new names, the messages no longer join their TRX file",
     "test_redact[reqnroll/runs/rows]": "the same",
     "test_history[platform/report-19-assembly-twice/console.txt]": "two runs of one file count as one",
