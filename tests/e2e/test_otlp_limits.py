@@ -10,7 +10,8 @@ MIB = 1 << 20
 
 
 def exported_lines(write, cases):
-    text = output_of("export", "--format", "otlp", write("junit.xml", f'<testsuite name="s">{cases}</testsuite>'))
+    results = write("junit.xml", f'<testsuite name="s">{cases}</testsuite>')
+    text = output_of("export", "--format", "otlp", results)
     lines = text.rstrip("\n").split("\n")
     assert max(len(line.encode()) for line in lines) < MIB
     return text, lines
@@ -21,7 +22,8 @@ def test_a_small_export_is_one_request(write):
 
 
 def test_a_large_export_is_a_request_on_each_line_and_one_trace(write):
-    text, lines = exported_lines(write, "".join(f'<testcase classname="c" name="t{i}"/>' for i in range(6000)))
+    cases = "".join(f'<testcase classname="c" name="t{i}"/>' for i in range(6000))
+    text, lines = exported_lines(write, cases)
     assert len(lines) > 2
     assert all(json.loads(line)["resourceSpans"][0]["resource"]["attributes"] for line in lines)
     assert Counter(otlp_tests(text)) == {(f"c.t{i}", "passed"): 1 for i in range(6000)}
@@ -31,6 +33,7 @@ def test_a_large_export_is_a_request_on_each_line_and_one_trace(write):
 
 def test_a_failure_that_is_larger_than_a_line_keeps_its_beginning(write):
     message = "begins " + '☃\\' * 400_000
-    text, _ = exported_lines(write, f'<testcase classname="c" name="t"><failure message="{message}"/></testcase>')
+    failure = f'<failure message="{message}"/>'
+    text, _ = exported_lines(write, f'<testcase classname="c" name="t">{failure}</testcase>')
     assert list(otlp_tests(text)) == [("c.t", "failed")]
     assert spans_of(text)[-1]["status"]["message"].startswith(message[:10_000])

@@ -14,8 +14,8 @@ def name_of(number):
 
 
 def figures(folder):
-    report = json.loads(output_of("history", "--json", "--slowest", "--flaky", "--newly-failing", "--test", "Old",
-                                  "--limit", 100, cwd=folder))
+    report = json.loads(output_of("history", "--json", "--slowest", "--flaky", "--newly-failing",
+                                  "--test", "Old", "--limit", 100, cwd=folder))
     report["results"] = [row["time"] for row in report["results"]]
     return {key: rows for key, rows in report.items() if key != "runs"}
 
