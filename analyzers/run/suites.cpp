@@ -69,7 +69,7 @@ std::size_t count_asked(const Record& suite) {
 std::vector<TestCase> tests_of(const Record& suite) {
     // A recording that just stops may lack its last second.
 
-    const bool ended = has_ended(suite) && !is_listing(suite);
+    const bool ended = has_ended(suite);
     const Shown shown{
         .executions = ended && !reports_late(suite), .reports = ended, .exclusions = true, .bodies = true};
     std::vector<TestCase> tests = match_attempts(suite);

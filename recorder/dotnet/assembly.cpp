@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
 
 namespace testtape::dotnet {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
 #include "recorder/dotnet/assembly.hpp"
 
 namespace testtape::dotnet::marks {
