@@ -38,7 +38,10 @@ def test_the_deb_depends_on_what_the_program_loads(tmp_path):
     assert len(libraries) > 10
     for library in libraries:
         owners = succeed("dpkg-query", "--search", f"*/{library.decode()}").stdout
-        assert depends & set(re.findall(r"^[^:]+", owners, re.MULTILINE)), library
+        names = re.findall(r"^[^:]+", owners, re.MULTILINE)
+        # Debian's spdlog is depended on by a name that it provides, which includes the version of fmt.
+        names += succeed("dpkg-query", "--show", "--showformat=${Provides} ", *names).stdout.split()
+        assert depends & {name.rstrip(",") for name in names}, library
 
 
 @pytest.fixture(scope="module")
