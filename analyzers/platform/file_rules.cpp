@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t most_cited = 20;
 
-Finding about(const Record& file, std::string code, std::string_view fault, const auto& places) {
-    Finding finding{.code = std::move(code),
+Finding about(const Record& file, const Rule& broken, std::string_view fault, const auto& places) {
+    Finding finding{.code = broken,
                     .severity = Severity::warning,
                     .message = fmt::format("{} {}", file_name(file.source.name), fault),
                     .cause = fmt::format("line {}: {}", places.front().line, places.front().text)};

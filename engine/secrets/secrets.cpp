@@ -63,8 +63,8 @@ std::size_t piece_ending(std::string_view text, std::string_view value) {
     const std::size_t at = value.rfind(text.substr(text.size() - telling_piece));
     if (at == npos) return 0;
     value = value.substr(0, at + telling_piece);
-    return static_cast<std::size_t>(
-        std::mismatch(value.rbegin(), value.rend(), text.rbegin(), text.rend()).first - value.rbegin());
+    const auto other = std::ranges::mismatch(value.rbegin(), value.rend(), text.rbegin(), text.rend()).in1;
+    return static_cast<std::size_t>(other - value.rbegin());
 }
 
 /// And of its start.
@@ -160,7 +160,7 @@ void Secrets::find_after_names(std::string_view text, std::vector<Found>& found)
         for (const std::size_t number : by_name_[slot_of(text[at])]) {
             const Entry& entry = entries_[number];
             const auto end = end_of_spelling(text, at, entry.name);
-            if (!end || !(starts_token(text, at) || text[at - 1] == '.')) continue;
+            if (!end || (!starts_token(text, at) && text[at - 1] != '.')) continue;
             if (const auto value = value_after(text, *end, at > 0 && text[at - 1] == '-', entry.value))
                 found.push_back({value->first, value->second, left_out});
         }

@@ -113,7 +113,7 @@ std::optional<std::size_t> end_of_spelling(std::string_view text, std::size_t at
             after_percent_signs(text, end, character, next);
         }
         std::ranges::sort(next);
-        next.erase(std::unique(next.begin(), next.end()), next.end());
+        next.erase(std::ranges::unique(next).begin(), next.end());
         ends = std::move(next);
     }
     return ends.empty() ? std::nullopt : std::optional(ends.back());

@@ -52,8 +52,8 @@ public:
 
 private:
     /// Empty if none has a key.
-    std::vector<NameKey> keys(std::size_t count, By by,
-                              NameKey (Pairing::*key)(std::size_t, By) const) const {
+    [[nodiscard]] std::vector<NameKey> keys(std::size_t count, By by,
+                                            NameKey (Pairing::*key)(std::size_t, By) const) const {
         std::vector<NameKey> all(count);
         for (std::size_t i = 0; i < count; ++i) all[i] = (this->*key)(i, by);
         if (std::ranges::all_of(all, [](NameKey each) { return each == no_key; })) all.clear();

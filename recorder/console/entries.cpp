@@ -51,7 +51,7 @@ private:
     [[nodiscard]] bool is_mere_output(const Entry& entry, const Line& line) const {
         if (entry.kind == Kind::notice) return entry.assembly.empty() && line.text.starts_with("[xUnit.net ");
         return entry.kind == Kind::other && !line.text.starts_with("TearDown") &&
-               !(may_list_ && line.indent == margin_ + result_indent);
+               (!may_list_ || line.indent != margin_ + result_indent);
     }
 
     void keep_or_drop() {

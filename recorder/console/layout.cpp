@@ -120,7 +120,8 @@ void Layout::unwrap(std::vector<Line>& lines) {
         // A line may also end at the width by chance, and the next is then one of its own.
         while (is_full(lines[i]) && i + 1 < lines.size() && lines[i + 1].number == lines[i].number + 1 &&
                shape_of(lines[i + 1].text).kind == Kind::other) {
-            whole.text.append(static_cast<std::size_t>(lines[i].trailing + lines[i + 1].indent), ' ');
+            const int between = lines[i].trailing + lines[i + 1].indent;
+            whole.text.append(static_cast<std::size_t>(between), ' ');
             whole.text += lines[++i].text;
         }
         shows_more = shows_more || (i != first && gains_by_joining(lines[first].text, whole.text));

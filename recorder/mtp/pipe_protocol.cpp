@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include <ranges>
 #include "engine/contracts/error.hpp"
 
 namespace testtape::mtp {
@@ -28,8 +29,8 @@ std::string_view take(std::string_view& bytes, std::uint64_t size) {
 /// Its low byte is first.
 std::uint64_t number_in(std::string_view bytes) {
     std::uint64_t number = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-        number = number << 8U | static_cast<unsigned char>(*byte);
+    for (const char byte : std::views::reverse(bytes))
+        number = number << 8U | static_cast<unsigned char>(byte);
     return number;
 }
 

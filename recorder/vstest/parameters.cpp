@@ -64,7 +64,7 @@ void note_parameters_in(const std::filesystem::path& file) try {
 }
 
 void LoggedParameters::take(std::string_view line) {
-    constexpr std::string_view in_json = "\"RunSettings\":\"";
+    constexpr std::string_view in_json = R"("RunSettings":")";
     constexpr std::string_view arguments = "Command line arguments: '";
     constexpr std::size_t longest_settings = std::size_t{1} << 24U;
     if (const std::size_t at = line.find(in_json); at != npos)

@@ -56,7 +56,7 @@ void Tree::add(Node node, std::string_view parent_id) {
         ++cases_;
         if (node.is_explicit) ++explicit_cases_;
     }
-    nodes_.push_back(std::move(node));
+    nodes_.push_back(node);
 }
 
 Tree Tree::copy() const {

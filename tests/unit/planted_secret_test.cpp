@@ -261,7 +261,9 @@ TEST_CASE("a secret that fills any place of a recording is in its tape, and not 
         INFO(place);
         const Planting planting{place, secret};
         CHECK(places_with(secret, planting.whole()).contains(place));
-        CHECK(places_with(secret, planting.redacted()) == std::set<std::string>());
+        const std::set<std::string> leaks = places_with(secret, planting.redacted());
+        CAPTURE(leaks);
+        CHECK(leaks.empty());
     }
 }
 

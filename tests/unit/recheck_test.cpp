@@ -60,6 +60,7 @@ TEST_CASE("the tests that an unlisted suite turns out to have are retried and ch
     rehearsal.hosts.hidden = suite_of(2, 2);
     rehearsal.run({.retries = 1});
     std::vector<std::size_t> sizes;
+    sizes.reserve(rehearsal.hosts.stays.size());
     for (const auto& stay : rehearsal.hosts.stays) sizes.push_back(stay.batch.items.size());
     CHECK(sizes == std::vector<std::size_t>{0, 1, 4});
     CHECK(rehearsal.summary.count(Outcome::passed) == 4);
