@@ -131,8 +131,11 @@ def test_a_push_that_is_repeated_on_a_replica_that_lags_counts_once(tmp_path, st
         model.push("--state", state)
         for replica in first, second:
             copy_tables(model, replica, f"ReplicatedMergeTree('/tables/{{table}}', '{replica.name}')")
+        earlier = tmp_path / "earlier"
+        (earlier / "tapes").mkdir(parents=True)
+        (earlier / "tapes/a.tape").write_bytes((state / "tapes/a.tape").read_bytes())
         server.execute("SYSTEM STOP FETCHES")
-        first.push(state / "tapes/a.tape")
+        first.push("--state", earlier)
         second.push("--state", state)
         first.push("--state", state)
         server.execute("SYSTEM START FETCHES")
