@@ -24,6 +24,8 @@ public:
     /// From the project's folder. Empty if the property is.
     [[nodiscard]] std::filesystem::path path(std::string_view name) const;
     [[nodiscard]] std::filesystem::path resolve(std::string path) const;
+    /// As an option of `dotnet test` overrides a property. A list has an entry in each line.
+    void set(std::string_view name, std::string value) { values_[std::string(name)] = std::move(value); }
 
 private:
     TextMap<std::string> values_;

@@ -20,6 +20,11 @@ struct DiscoverOptions {
     std::string framework;        ///< A target framework such as net8.0; empty for all.
     bool no_build = false;        ///< Use what the user's own build has made.
     bool in_usual_place = false;  ///< Build as `dotnet build` does, and not in a temporary folder.
+    bool no_restore = false;
+    /// The user's own for MSBuild, such as `-p:Name=Value`. A path in one starts from the current folder.
+    std::vector<std::string> switches;
+    /// Of MSBuild's log, which then goes to `warning`. Empty for no log.
+    std::string verbosity;
     /// Ask an assembly on Microsoft.Testing.Platform even if VSTest would do.
     bool testing_platform = false;
     /// Add the tests that the code declares. An assembly in which none is discovered then has an empty list.
