@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analyzers/redaction/vocabulary.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
 #include "live/excerpt.hpp"
 #include "recorder/dotnet/assembly.hpp"
@@ -101,7 +102,9 @@ std::string lines_to_describe() {
         "MSBuildProjectFullPath "
         "RunSettingsFilePath VSTestSetting VSTestTestCaseFilter VSTestResultsDirectory "
         "TraceDataCollectorDirectoryPath "
-        "VSTestCLIRunSettings VSTestBlame VSTestBlameCrash VSTestBlameHang VSTestCollect VSTestConsolePath "
+        "VSTestCLIRunSettings VSTestBlame VSTestBlameCrash VSTestBlameHang VSTestConsolePath VSTestDiag "
+        "VSTestBlameCrashDumpType VSTestBlameCrashCollectAlways VSTestBlameHangDumpType "
+        "VSTestBlameHangTimeout "
         "TestTfmsInParallel BuildInParallel MSBuildNodeCount CollectCoverage MSBuildExtensionsPath "
         "MSBuildSDKsPath "
         "TestingPlatformCommandLineArguments RunCommand RunArguments RunWorkingDirectory AppDesignerFolder "
@@ -112,7 +115,7 @@ std::string lines_to_describe() {
                              backslash_mark);
     }
     // Each entry of a list gets a line.
-    for (const char* name : {"VSTestLogger", "VSTestTestAdapterPath"})
+    for (const char* name : {"VSTestLogger", "VSTestTestAdapterPath", "VSTestCollect"})
         lines += fmt::format("{0}{1}=;$({1});", property_mark, name);
     for (const char* name : {"PackageReference", "PackageVersion"}) {
         lines += fmt::format(
@@ -147,8 +150,10 @@ CommandLine command_for(const fs::path& target, const DiscoverOptions& options, 
     if (!options.no_build) {
         define("TesttapeCompiles", "true");
         if (!options.in_usual_place) define("TesttapeBuild", "true");
-        switches.emplace_back("-restore");
+        // A build in our own folder has no earlier restore to go by.
+        if (!options.no_restore || !options.in_usual_place) switches.emplace_back("-restore");
     }
+    switches.insert(switches.end(), options.switches.begin(), options.switches.end());
     const fs::path project = fs::absolute(target).lexically_normal();
     if (options.in_usual_place) return sdk.usual_msbuild(project, switches);
     CommandLine command = sdk.msbuild(project, switches);
@@ -217,14 +222,22 @@ std::vector<TestAssembly> test_assemblies(const fs::path& target, const Discover
                                           const Sdk& sdk, TemporaryFolder& scratch) {
     fs::remove_all(scratch.path() / "build/found");
     const fs::path found = scratch.make("build/found");
+    CommandLine command = command_for(target, options, sdk, scratch);
+    if (!options.switches.empty()) command.folder = fs::current_path();
+    const fs::path log = scratch.path() / "build/log";
+    const bool logs = !options.verbosity.empty() && !options.no_build && options.warning;
+    if (logs)
+        command.arguments.push_back(
+            fmt::format("-flp9:LogFile={};Verbosity={}", log.string(), options.verbosity));
     try {
-        run_build(command_for(target, options, sdk, scratch), target.string(), options.build_limit,
+        run_build(command, target.string(), options.build_limit,
                   options.in_usual_place ? Child::Offspring::live_on : Child::Offspring::end);
     } catch (const Error&) {
         sdk.require_version_for(fs::absolute(target).lexically_normal().parent_path());
         throw;
     }
 
+    if (logs) std::ranges::for_each(lines_of(contents_of(log)), options.warning);
     std::vector<TestAssembly> assemblies;
     std::set<std::string> frameworks;
     for (const auto& entry : fs::directory_iterator(found)) {
