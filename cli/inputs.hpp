@@ -9,7 +9,7 @@
 
 #include "analyzers/analysis.hpp"
 #include "cli/command.hpp"
-#include "engine/contracts/error.hpp"
+#include "cli/reading.hpp"
 #include "live/dotnet/target.hpp"
 
 namespace testtape {
@@ -17,12 +17,6 @@ class PythonProvider;
 }
 
 namespace testtape::cli {
-
-/// The inputs hold no run, so the user needs to be told how to get one.
-class NoEvidence : public Error {
-public:
-    using Error::Error;
-};
 
 /// The INPUT... that most commands take.
 class Inputs {
@@ -36,9 +30,7 @@ public:
     void declare_target_options(Arguments& arguments);
     void use_for_discovery(const std::string& settings_file, const std::vector<Field>& settings);
 
-    /// Lists on standard error what it skips. Passes over `output` in folders. Returns the number of events
-    /// that are of kinds from a newer testtape. Throws Error for a named file that is of no use, and
-    /// NoEvidence.
+    /// As Reading::into, with its notes on standard error.
     std::size_t read_into(Catalog& sink, const std::filesystem::path& output = {}) const;
 
     /// Reads them into `analysis`, and gives its report.
@@ -49,6 +41,8 @@ public:
     void protect(const std::filesystem::path& output) const;
 
 private:
+    [[nodiscard]] Reading reading() const;
+
     std::vector<std::string> paths_;
     std::optional<dotnet::DiscoverOptions> discovery_;
     std::shared_ptr<PythonProvider> python_;  ///< With `discovery_`.

@@ -13,12 +13,6 @@
 #include "analyzers/reqnroll/analyzer.hpp"
 #include "analyzers/reqnroll/redaction.hpp"
 #include "analyzers/run/analyzer.hpp"
-#include "cli/inputs.hpp"
-#include "live/dotnet/drivers/provider.hpp"
-#include "live/python/run_provider.hpp"
-#include "live/reqnroll/methods.hpp"
-#include "live/reqnroll/provider.hpp"
-#include "live/serve/methods.hpp"
 #include "recorder/console/reader.hpp"
 #include "recorder/mtp/log_reader.hpp"
 #include "recorder/nunit/dump_reader.hpp"
@@ -27,18 +21,11 @@
 #include "recorder/results/formats.hpp"
 #include "recorder/vstest/log_reader.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
-#include "replay/platform/records.hpp"
 #include "schemas/reqnroll.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::cli {
 namespace {
-
-Report report_on(std::vector<std::string> paths) {
-    Inputs inputs;
-    inputs.set(std::move(paths));
-    return inputs.report();
-}
 
 selection::Finders finders() {
     return {platform::suite_finder(), nunit::suite_finder(), python::suite_finder()};
@@ -71,21 +58,6 @@ std::vector<Analyzer> analyzers() {
 }
 
 std::unique_ptr<Model> model() { return selection::make_model(finders(), analyzers(), nunit::make_model()); }
-
-Readers readers() { return {formats, analyzers, platform::is_result_kind, report_on}; }
-
-RunProviders run_providers() {
-    RunProviders all;
-    all.push_back(with_scenarios(make_dotnet_provider()));
-    all.push_back(std::make_unique<PythonProvider>());
-    return all;
-}
-
-Methods served_methods() {
-    Methods all;
-    add_reqnroll_methods(all);
-    return all;
-}
 
 std::vector<redaction::Rules> redaction_rules() {
     return {platform::redaction_rules(), reqnroll::redaction_rules()};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/support/compression.hpp"
+#include "engine/support/second_core.hpp"
 #include "engine/tape/block_encoder.hpp"
 #include "engine/tape/catalog_checksum.hpp"
 #include "engine/tape/format.hpp"
@@ -53,7 +54,7 @@ void TapeWriter::append(const Event& event) {
     }
     block_->add(event);
     ++events_;
-    if (block_->is_full()) end_block(std::launch::async | std::launch::deferred);
+    if (block_->is_full()) end_block(on_second_core);
 }
 
 std::string TapeWriter::close() {

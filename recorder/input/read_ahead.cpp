@@ -1,5 +1,7 @@
 #include "recorder/input/read_ahead.hpp"
 
+#include "engine/support/second_core.hpp"
+
 namespace testtape {
 namespace {
 
@@ -27,7 +29,7 @@ std::size_t ReadAhead::read(std::span<char> out) {
 
 void ReadAhead::begin_next() {
     spare_.resize(size_ahead);
-    next_ = std::async(std::launch::async | std::launch::deferred, [this] { return source_->read(spare_); });
+    next_ = std::async(on_second_core, [this] { return source_->read(spare_); });
 }
 
 }  // namespace testtape

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <utility>
 
 #include "engine/support/text.hpp"
@@ -28,9 +29,10 @@ void prune_up(xml_node element, xml_node top) {
 std::optional<Ticks> parse_decimal_seconds(std::string_view text) {
     constexpr double longest = 1e9;
     const std::string plain = replaced(text, ",", contains(text, ".") ? "" : ".");
-    double seconds = 0;
-    const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), seconds);
-    if (error != std::errc{} || end != plain.data() + plain.size()) return std::nullopt;
+    if (plain.empty() || plain.find_first_not_of("0123456789.eE+-") != npos) return std::nullopt;
+    char* end = nullptr;
+    const double seconds = std::strtod(plain.c_str(), &end);
+    if (*end != '\0') return std::nullopt;
     if (!std::isfinite(seconds) || seconds < 0 || seconds > longest) return std::nullopt;
     return std::chrono::round<Ticks>(std::chrono::duration<double>(seconds));
 }
