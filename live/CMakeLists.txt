@@ -21,3 +21,23 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/live/python/shipped.h CONT
 inline constexpr std::pair<std::string_view, std::string_view> python_modules[] = {@rows@};
 }
 ]] @ONLY)
+
+# <live/dotnet/shipped.h> has the files that the C# projects build, or none where there is no .NET 10 SDK.
+function(has_sdk result program)
+    execute_process(COMMAND ${program} --list-sdks OUTPUT_VARIABLE sdks ERROR_QUIET)
+    if(NOT sdks MATCHES "(^|\n)[1-9][0-9]\\.")
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+find_program(TESTTAPE_DOTNET dotnet VALIDATOR has_sdk DOC "Builds the .NET parts; OFF for none")
+if(NOT TESTTAPE_DOTNET)
+    message(STATUS "There is no .NET 10 SDK, so the .NET parts are left out")
+endif()
+file(GLOB_RECURSE projects CONFIGURE_DEPENDS dotnet/shipped/*)
+set(header ${PROJECT_BINARY_DIR}/generated/live/dotnet/shipped.h)
+set(script ${PROJECT_SOURCE_DIR}/cmake/shipped.cmake)
+add_custom_command(OUTPUT ${header} DEPENDS ${projects} ${script} COMMENT "Building the .NET parts" VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DDOTNET=${TESTTAPE_DOTNET} -DHEADER=${header} -DARTIFACTS=${PROJECT_BINARY_DIR}/parts
+        -DSOLUTION=${CMAKE_CURRENT_SOURCE_DIR}/dotnet/shipped/Shipped.slnx -DPRECOMPILE=$<CONFIG:Release> -P ${script})
+add_custom_target(dotnet_parts DEPENDS ${header})
+add_dependencies(testtape_live dotnet_parts)

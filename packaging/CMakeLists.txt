@@ -13,7 +13,7 @@ install(FILES ${help}/completion.bash DESTINATION ${data}/bash-completion/comple
 install(FILES ${help}/completion.fish DESTINATION ${data}/fish/vendor_completions.d RENAME testtape.fish)
 install(FILES ${help}/completion.zsh DESTINATION ${data}/zsh/site-functions RENAME _testtape)
 
-install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md notices.txt DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}
     FILES_MATCHING PATTERN *.json PATTERN *.sql PATTERN *.fbs)

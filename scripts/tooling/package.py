@@ -23,6 +23,8 @@ def make(kinds: list[str], output: Path, scratch: Path) -> Iterator[Path]:
     program = Path(find_testtape()).resolve()
     if "tool" in kinds:
         dotnet.require_sdk()
+    if b"Probe/Testtape.Probe.dll" not in program.read_bytes():
+        raise ToolingError(f"{program} lacks the .NET parts. Install the .NET 10 SDK, and configure it again")
     if "deb" in kinds:
         yield make_deb(program, scratch / "deb", output)
     if set(kinds) == {"deb"}:
