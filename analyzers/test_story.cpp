@@ -16,8 +16,10 @@ namespace {
 
 bool ends_in_part(std::string_view name, std::string_view part) {
     return name == part ||
-           (name.ends_with(part) && contains(".+:", name.substr(name.size() - part.size() - 1, 1)));
+           (name.ends_with(part) && contains(".+:/", name.substr(name.size() - part.size() - 1, 1)));
 }
+
+}  // namespace
 
 std::string_view without_case(std::string_view name) {
     if (name.ends_with(']') && contains(name, "::")) return name.substr(0, name.find('[', name.find("::")));
@@ -26,8 +28,6 @@ std::string_view without_case(std::string_view name) {
                ? name.substr(0, name.find('(', last_part == std::string_view::npos ? 0 : last_part))
                : name;
 }
-
-}  // namespace
 
 std::size_t edits_to_part(std::string_view query, std::string_view name) {
     std::vector<std::size_t> edits(query.size() + 1);

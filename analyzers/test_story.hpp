@@ -27,6 +27,9 @@ struct TestStory {
     std::vector<Stage> stages;
 };
 
+/// `Shop.Cart.Add(1.5)` gives `Shop.Cart.Add`, and `cart.py::test_add[1.5]` gives `cart.py::test_add`.
+std::string_view without_case(std::string_view name);
+
 /// The distinct names that a user means by `query`: an exact one; else those that end in it, with or without
 /// their arguments; else those that hold it; else those that do so in another letter case.
 std::vector<std::string_view> names_meant(std::string_view query, const std::vector<std::string_view>& names);

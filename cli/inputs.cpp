@@ -3,15 +3,32 @@
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "live/dotnet/drivers/provider.hpp"
+#include "live/history/latest.hpp"
 #include "live/python/run_provider.hpp"
 #include "live/terminal.hpp"
 
 namespace testtape::cli {
+namespace {
+
+constexpr const char* input_help =
+    "Tapes, dumps, console text, logs, result files, runsettings, folders, or zip, gz and zst archives; - is "
+    "standard input";
+
+}  // namespace
 
 void Inputs::declare(Arguments& arguments) {
-    arguments.required("INPUT", paths_,
-                       "Tapes, dumps, console text, logs, result files, runsettings, folders, or zip, gz and "
-                       "zst archives; - is standard input");
+    arguments.several("INPUT", paths_, std::string(input_help) + ". Without any, the latest tape");
+    arguments.option("--state", state_, "Take the latest tape from this folder, as given to run");
+}
+
+void Inputs::declare_required(Arguments& arguments) { arguments.required("INPUT", paths_, input_help); }
+
+const std::vector<std::string>& Inputs::paths() const {
+    if (paths_.empty()) {
+        paths_ = latest_tapes(1, state_);
+        tell("reading the latest tape, " + paths_.front());
+    }
+    return paths_;
 }
 
 void Inputs::declare_target_options(Arguments& arguments) {
@@ -43,7 +60,7 @@ Reading Inputs::reading() const {
         python_->discover({&path, 1}, sink);
         return true;
     };
-    return {paths_, tell, discover};
+    return {paths(), tell, discover};
 }
 
 std::size_t Inputs::read_into(Catalog& sink, const std::filesystem::path& output) const {
@@ -59,7 +76,7 @@ Report Inputs::report() const {
 
 void Inputs::protect(const std::filesystem::path& output) const {
     if (output == "-") throw Error("the output must be a file: - stands only for standard input");
-    for (const std::string& path : paths_) require_apart(output, path);
+    for (const std::string& path : paths()) require_apart(output, path);
 }
 
 }  // namespace testtape::cli

@@ -21,7 +21,14 @@ namespace testtape::cli {
 /// The INPUT... that most commands take.
 class Inputs {
 public:
+    /// Without any, the latest tape is read.
     void declare(Arguments& arguments);
+
+    /// For a command that must not take an old run for the one that was meant.
+    void declare_required(Arguments& arguments);
+
+    /// Those that were given, or else the latest tape, which it names on standard error. Throws Error.
+    [[nodiscard]] const std::vector<std::string>& paths() const;
 
     /// For a command that has its own way to take them.
     void set(std::vector<std::string> paths) { paths_ = std::move(paths); }
@@ -43,7 +50,8 @@ public:
 private:
     [[nodiscard]] Reading reading() const;
 
-    std::vector<std::string> paths_;
+    mutable std::vector<std::string> paths_;
+    std::string state_;
     std::optional<dotnet::DiscoverOptions> discovery_;
     std::shared_ptr<PythonProvider> python_;  ///< With `discovery_`.
 };

@@ -38,7 +38,7 @@ Json ctrf_test(const Suite& suite, const Row& row) {
     test["suite"].push_back(suite.name());
     if (!row.fixture.empty()) test["suite"].push_back(row.fixture);
     put_attempt(test, row.last);
-    const Location place = row.step != nullptr ? Location{row.step->file, row.step->line} : row.declared;
+    const failure::Frame place = row.place();
     put_text(test, "filePath", place.file);
     if (place.line != 0) test["line"] = place.line;
     put_text(test, "threadId", row.worker);

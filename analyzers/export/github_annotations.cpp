@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analyzers/export/github.hpp"
-#include "analyzers/export/locations.hpp"
 #include "analyzers/export/markup.hpp"
+#include "analyzers/failure/trail.hpp"
 #include "engine/support/text.hpp"
 
 // ::error file=src/CartTests.cs,line=7,title=Shop.CartTests.Adds::Expected: 2%0A  But was: 3
@@ -36,7 +36,7 @@ public:
     }
 
     [[nodiscard]] std::string line(std::string_view title, std::string_view message,
-                                   const Location& at = {}) const {
+                                   const failure::Frame& at = {}) const {
         std::string place;
         if (!at.file.empty()) place = fmt::format("file={},", as_command_property(at.file, npos));
         if (!at.file.empty() && at.line != 0) place += fmt::format("line={},", at.line);
@@ -61,13 +61,22 @@ private:
 };
 
 std::string line_of_test(const Level& level, const Row& row, const Attempt& attempt, std::string_view lead,
-                         const Locate& locate) {
+                         const failure::Checkout& checkout) {
     const std::string story = story_of(row, attempt, longest_message);
     return level.line(fmt::format("{}: {}", lead, row.name), story.empty() ? "it failed" : story,
-                      locate(locations_of(row, attempt)));
+                      mark_of(row, attempt, checkout));
 }
 
 }  // namespace
+
+failure::Frame mark_of(const Row& row, const Attempt& attempt, const failure::Checkout& checkout) {
+    if (row.step != nullptr) {
+        if (const std::string& file = checkout.find(row.step->file, ""); !file.empty())
+            return {file, row.step->line};
+    }
+    const failure::Trail trail = failure::trail_of(row.name, attempt.stack_trace, row.declared, checkout);
+    return trail.at_hand ? *trail.test() : failure::Frame();
+}
 
 void for_each_failure(const Results& results, const std::function<void(const Suite&, const Row&)>& take) {
     for (const bool unreported : {true, false}) {
@@ -87,7 +96,7 @@ std::string story_of(const Row& row, const Attempt& attempt, std::size_t charact
     return shortened(trim(story), characters);
 }
 
-std::string as_annotations(const Results& results, const Locate& locate) {
+std::string as_annotations(const Results& results, const failure::Checkout& checkout) {
     std::array levels = {Level("notice"), Level("warning"), Level("error")};  // By severity.
     auto& [notices, warnings, errors] = levels;
     std::vector<std::pair<const Suite*, const Finding*>> findings;
@@ -111,14 +120,14 @@ std::string as_annotations(const Results& results, const Locate& locate) {
     for_each_failure(results, [&, &level = errors](const Suite& /*suite*/, const Row& row) {
         level.add([&] {
             return line_of_test(level, row, row.last,
-                                row.unreported ? "Failed, and never reported" : "Failed", locate);
+                                row.unreported ? "Failed, and never reported" : "Failed", checkout);
         });
     });
     for (const auto& [suite, finding] : std::span(findings).subspan(early)) add_finding(*suite, *finding);
     for (const Suite& suite : results.suites) {
         suite.for_each([&, &level = warnings](const Row& row) {
             if (row.is_flaky())
-                level.add([&] { return line_of_test(level, row, *row.first_failure, "Flaky", locate); });
+                level.add([&] { return line_of_test(level, row, *row.first_failure, "Flaky", checkout); });
         });
     }
     return std::move(errors).take() + std::move(warnings).take() + std::move(notices).take();

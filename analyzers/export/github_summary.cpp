@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analyzers/export/github.hpp"
-#include "analyzers/export/locations.hpp"
 #include "analyzers/export/markup.hpp"
 #include "analyzers/reports/wording.hpp"
 #include "engine/support/text.hpp"
@@ -36,8 +35,8 @@ struct Section {
 /// Takes the items of each section for as long as they fit, and counts the rest.
 class SummaryWriter {
 public:
-    SummaryWriter(const Results& results, const Locate& locate, std::size_t room)
-        : results_(&results), locate_(&locate), room_(room) {}
+    SummaryWriter(const Results& results, const failure::Checkout& checkout, std::size_t room)
+        : results_(&results), checkout_(&checkout), room_(room) {}
 
     std::string write() && {
         if (room_ < kept_free) return "";
@@ -154,7 +153,7 @@ private:
         write_section({"Failures", 200}, [&](const auto& offer) {
             for_each_failure(*results_, [&](const Suite& suite, const Row& row) {
                 offer([&] {
-                    const Location at = (*locate_)(locations_of(row, row.last));
+                    const failure::Frame at = mark_of(row, row.last, *checkout_);
                     const std::string line = at.line != 0 ? fmt::format(":{}", at.line) : "";
                     return fmt::format("<details><summary>{}{}{}</summary>{}</details>", label_of(suite, row),
                                        at.file.empty() ? "" : " at " + as_code(std::string(at.file) + line),
@@ -183,15 +182,15 @@ private:
     }
 
     const Results* results_;
-    const Locate* locate_;
+    const failure::Checkout* checkout_;
     std::size_t room_;
     std::string text_;
 };
 
 }  // namespace
 
-std::string as_job_summary(const Results& results, const Locate& locate, std::size_t room) {
-    return SummaryWriter(results, locate, room).write();
+std::string as_job_summary(const Results& results, const failure::Checkout& checkout, std::size_t room) {
+    return SummaryWriter(results, checkout, room).write();
 }
 
 }  // namespace testtape::exports

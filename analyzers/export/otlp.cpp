@@ -109,7 +109,7 @@ private:
         Json attributes = Json::object();
         attributes["test.case.name"] = row.name;
         attributes["test.suite.name"] = suite_->name();
-        const Location place = row.step != nullptr ? Location{row.step->file, row.step->line} : row.declared;
+        const failure::Frame place = row.place();
         put_text(attributes, "code.file.path", place.file);
         if (place.line != 0) attributes["code.line.number"] = place.line;
         const Json marks = marks_of(row);

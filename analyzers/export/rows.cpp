@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "analyzers/catalogue.hpp"
+#include "analyzers/failure/trail.hpp"
 #include "analyzers/run/summary.hpp"
 #include "analyzers/verdict.hpp"
 #include "engine/support/text.hpp"
@@ -59,9 +60,7 @@ void add_declared(const TestCase& test, Row& row) {
         const std::string_view owner = found.class_name;
         if (row.name.starts_with(owner) && row.name.substr(owner.size()).starts_with('.'))
             row.fixture = owner;
-        row.declared = {
-            found.fields[run::field::file],
-            static_cast<std::uint32_t>(parse_integer(found.fields[run::field::line]).value_or(0))};
+        row.declared = failure::declaration_of(test);
     }
 
     row.last.label = test.report ? test.report->label : Text();

@@ -11,6 +11,7 @@
 
 #include "analyzers/analysis.hpp"
 #include "analyzers/explainer.hpp"
+#include "analyzers/failure/frames.hpp"
 #include "engine/store/result_details.hpp"
 
 // What every format is written from. It refers to the report, and copies none of its text.
@@ -51,12 +52,6 @@ struct Attempt {
     [[nodiscard]] std::string failure_type() const;
 };
 
-/// A line of the user's code. The file is as the evidence names it.
-struct Location {
-    std::string_view file;
-    std::uint32_t line = 0;  ///< 0 if unknown.
-};
-
 /// One test case.
 struct Row {
     std::string_view name;
@@ -71,13 +66,18 @@ struct Row {
     std::size_t attempts = 1;
     std::string_view worker;
     std::span<const std::string> attachments;
-    Location declared;
+    failure::Frame declared;
     const FailedStep* step = nullptr;
 
     [[nodiscard]] std::string_view short_name() const {
         return fixture.empty() ? name : name.substr(fixture.size() + 1);
     }
     [[nodiscard]] bool is_flaky() const { return first_failure && status == Status::passed; }
+
+    /// The step that stopped, or else the test's declaration. Its file is as the evidence names it.
+    [[nodiscard]] failure::Frame place() const {
+        return step != nullptr ? failure::Frame{step->file, step->line} : declared;
+    }
 
     /// A line for each of `unreported` and `unasked`, for the formats that have no place for them.
     [[nodiscard]] std::string notes() const;

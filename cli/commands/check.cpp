@@ -9,7 +9,7 @@ namespace {
 class Check final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        inputs_.declare(arguments);
+        inputs_.declare_required(arguments);
         gate_.declare(arguments);
         view_.declare(arguments);
     }

@@ -16,7 +16,7 @@ namespace {
 class Import final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        inputs_.declare(arguments);
+        inputs_.declare_required(arguments);
         arguments.required("-o,--output", output_, "The tape to write, such as run.tape");
         arguments.flag("--force", force_, "Replace the file if it exists");
     }

@@ -59,7 +59,7 @@ public:
                            "Run the tests of a category; may be repeated");
         arguments.repeated("--trait", traits_, "Run the tests with a trait, as Name=Value; may be repeated");
         arguments.repeated("--test", request_.choice.names,
-                           "Run a test or a fixture, by its full name; may be repeated");
+                           "Run a test or a fixture, by a name that only it has; may be repeated");
         arguments.flag("--failed", request_.choice.failed, "Run the tests that failed in their last run");
         arguments.option("--shard", shard_, "Run the Kth of N parts, as K/N");
         arguments.repeated("--history", request_.history,

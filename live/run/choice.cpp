@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "analyzers/test_story.hpp"
-#include "engine/contracts/error.hpp"
 #include "engine/secrets/secrets.hpp"
 #include "engine/support/text.hpp"
+#include "live/terminal.hpp"
 
 namespace testtape {
 namespace {
@@ -35,6 +36,32 @@ std::array<std::string_view, 3> names_of_item(const run::Item& item) {
     const std::string_view name = item.test.full_name;
     const std::size_t after_fixture = name.starts_with(item.fixture) ? item.fixture.size() : 0;
     return {name, trim(name.substr(0, name.find_first_of("([", after_fixture))), item.fixture};
+}
+
+/// Each name that an item goes by, with the next wider one.
+using KnownNames = std::map<std::string_view, std::string_view>;
+
+/// For a name that none has in full.
+std::string_view name_meant(std::string_view query, const KnownNames& known) {
+    std::vector<std::string_view> all;
+    for (const auto& [name, wider] : known) {
+        // We show a name without its secrets, and with escapes for its control characters.
+        if (printable(secrets::known().masked(std::string(name), secrets::Text::name)) == query) return name;
+        all.push_back(name);
+    }
+    std::vector<std::string_view> meant = names_meant(query, all);
+    const std::set<std::string_view> fitting(meant.begin(), meant.end());
+    std::erase_if(meant, [&](std::string_view name) {
+        return known.at(name) != name && fitting.contains(known.at(name));
+    });
+    if (meant.size() == 1) return meant.front();
+    // A row that appears only at run time, or whose arguments are others each time, is not listed.
+    if (const std::size_t row = query.find_first_of("(["); meant.empty() && row != npos && row > 0) {
+        const std::string_view method = name_meant(trim(query.substr(0, row)), known);
+        tell(fmt::format("no such row is listed before the run, so all rows of {} run", method));
+        return method;
+    }
+    return tests_meant(query, meant.empty() ? all : meant, 1).front();
 }
 
 /// A test that runs only on request does when it is named, or when nothing else is asked for.
@@ -81,32 +108,17 @@ void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& fa
     release_requested(suite, choice, names);
 }
 
-void unmask_names(std::span<const run::Suite> suites, Choice& choice) {
-    if (choice.names.empty() || secrets::known().empty()) return;
+void resolve_names(std::span<const run::Suite> suites, Choice& choice) {
+    if (choice.names.empty()) return;
+    KnownNames known;
     for (const run::Suite& suite : suites) {
         for (const run::Item& item : suite.items) {
-            for (const std::string_view name : names_of_item(item)) {
-                const std::string shown = secrets::known().masked(std::string(name), secrets::Text::name);
-                if (shown != name) std::ranges::replace(choice.names, shown, std::string(name));
-            }
+            const auto [own, method, fixture] = names_of_item(item);
+            known.insert({{fixture, fixture}, {method, fixture}, {own, method}});
         }
     }
-}
-
-void check_names(std::span<const run::Suite> suites, const Choice& choice) {
-    if (choice.names.empty()) return;
-    std::set<std::string_view> known;
-    for (const run::Suite& suite : suites) {
-        for (const run::Item& item : suite.items)
-            std::ranges::copy(names_of_item(item), std::inserter(known, known.end()));
-    }
-    for (const std::string& name : choice.names) {
-        if (known.contains(name)) continue;
-        const std::vector<std::string_view> all(known.begin(), known.end());
-        auto near = names_meant(name, all);
-        if (near.empty()) near = names_near(name, all);
-        throw Error(fmt::format("no test or fixture has the full name {}{}", name,
-                                near.empty() ? "" : fmt::format(". Did you mean {}?", near.front())));
+    for (std::string& name : choice.names) {
+        if (!known.contains(name)) name = std::string(name_meant(name, known));
     }
 }
 

@@ -24,10 +24,8 @@ struct Choice {
 /// Leaves out what the choice does, apart from its filter. `failed_last` has a flag for each item, if needed.
 void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& failed_last);
 
-/// Throws Error for a name that no suite has.
-void check_names(std::span<const run::Suite> suites, const Choice& choice);
-
-/// A test with a secret in its name may be chosen by the name that we show for it.
-void unmask_names(std::span<const run::Suite> suites, Choice& choice);
+/// Makes each name a full one. It may be any part of one that means a single test, method or fixture. Throws
+/// Error for one that means none, or several.
+void resolve_names(std::span<const run::Suite> suites, Choice& choice);
 
 }  // namespace testtape

@@ -130,8 +130,7 @@ void Coordinator::open(const RunProviders& providers) {
 }
 
 void Coordinator::select() {
-    unmask_names(suites_, request_.choice);
-    check_names(suites_, request_.choice);
+    resolve_names(suites_, request_.choice);
     const bool given = !request_.history.empty();
     const History history = given ? history_of(request_.readers, request_.history)
                                   : open_history(request_.readers, request_.state);
