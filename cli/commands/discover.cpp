@@ -47,7 +47,7 @@ public:
     Exit run() override {
         check_output();
         complete_options();
-        return watch_.repeat(targets_, [this] { return list(); });
+        return watch_.repeat(targets_, {[this] { return list(); }});
     }
 
 private:

@@ -105,10 +105,17 @@ public:
             steps_.empty() ? run::order_of(config_.tasks()) : run::closure_of(config_.tasks(), steps_);
         if (dry_run_) return show_plans(steps);
         check_outputs();
-        return watch_.repeat(request_.targets, [&] { return run_once(steps); });
+        return watch_.repeat(request_.targets,
+                             {[&] { return run_once(steps); }, &request_.choice, [&] { return inputs(); }});
     }
 
 private:
+    [[nodiscard]] std::set<std::string> inputs() const {
+        std::set<std::string> all;
+        for (const auto& provider : providers_) all.merge(provider->inputs());
+        return all;
+    }
+
     void take_flags() {
         run::Options& options = request_.options;
         if (fail_fast_) options.continue_on_failure = false;
@@ -130,6 +137,7 @@ private:
         for (const auto& provider : providers_) {
             provider->take_foreign(foreign_);
             provider->adjust(options);
+            if (watch_.is_wanted()) provider->stay_warm();
         }
     }
 

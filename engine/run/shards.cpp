@@ -30,7 +30,8 @@ void keep_shard(std::span<Suite> suites, Shard shard) {
         std::string_view first_name;
     };
     const auto bindings = [](const Item& item) {
-        auto words = firm_bindings(item, true);
+        auto words = firm_bindings(item, false);
+        if (!item.bonds.sequence.empty()) words.push_back("sequence " + item.bonds.sequence);
         words.push_back("fixture " + item.fixture);
         return words;
     };

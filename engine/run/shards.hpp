@@ -18,8 +18,8 @@ struct Shard {
     [[nodiscard]] std::string text() const;
 };
 
-/// Gives each test that is asked for its shard, and leaves out those of the others. Fixtures and tied tests
-/// stay whole. It depends on names and expected times alone, and so is the same on every machine.
+/// Gives each test that is asked for its shard, and leaves out those of the others. Fixtures, groups and
+/// sequences stay whole. It depends on names and expected times alone, and so is the same on every machine.
 void keep_shard(std::span<Suite> suites, Shard shard);
 
 }  // namespace testtape::run

@@ -14,6 +14,8 @@ namespace testtape::run {
 struct Bonds {
     /// Tests of one tie run in one host, one after another, as do those that share data or have an order.
     std::string tie;
+    /// Tests of one sequence have an order. No other tie matters between machines, which share nothing.
+    std::string sequence;
     bool alone = false;       ///< Nothing else of its suite may run meanwhile.
     bool splittable = false;  ///< Its fixture is known to share nothing between its tests.
 };

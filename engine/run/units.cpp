@@ -9,6 +9,22 @@
 
 namespace testtape::run {
 
+namespace {
+
+/// A fixture with few tests often has slow ones, so a half of the time goes by tests, and a half by fixtures.
+std::vector<Ticks> guessed_times(const Suite& suite) {
+    constexpr Ticks half = std::chrono::milliseconds(50);
+    std::map<std::string_view, std::int64_t> sizes;
+    for (const Item& item : suite.items) ++sizes[item.fixture];
+    std::vector<Ticks> times;
+    times.reserve(suite.items.size());
+    for (const Item& item : suite.items)
+        times.push_back(half + half * std::ssize(suite.items) / std::ssize(sizes) / sizes[item.fixture]);
+    return times;
+}
+
+}  // namespace
+
 std::vector<Ticks> expected_times(const Suite& suite) {
     Ticks sum{};
     std::int64_t known = 0;
@@ -16,7 +32,8 @@ std::vector<Ticks> expected_times(const Suite& suite) {
         sum += item.expected.value_or(Ticks());
         known += item.expected ? 1 : 0;
     }
-    const Ticks usual = known > 0 ? sum / known : std::chrono::milliseconds(100);
+    if (known == 0) return guessed_times(suite);
+    const Ticks usual = sum / known;
     std::vector<Ticks> times;
     times.reserve(suite.items.size());
     // No test is free, so that instant ones are spread too.

@@ -8,6 +8,7 @@
 #include "analyzers/redaction/vocabulary.hpp"
 #include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
+#include "live/dotnet/build/build.hpp"
 #include "live/excerpt.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "schemas/dotnet/setup.hpp"
@@ -135,6 +136,11 @@ fs::path import_file(TemporaryFolder& scratch, const char* name, std::string_vie
     return file;
 }
 
+fs::path empty_folder_for_descriptions(TemporaryFolder& scratch) {
+    fs::remove_all(scratch.path() / "build/found");
+    return scratch.make("build/found");
+}
+
 CommandLine command_for(const fs::path& target, const DiscoverOptions& options, const Sdk& sdk,
                         TemporaryFolder& scratch) {
     const fs::path late =
@@ -165,9 +171,9 @@ CommandLine command_for(const fs::path& target, const DiscoverOptions& options, 
 
 }  // namespace
 
-Description::Description(const fs::path& file) {
+Description::Description(std::string_view text) {
     std::string* value = nullptr;
-    for (const std::string& line : lines_of(replaced(contents_of(file), backslash_mark, "\\"))) {
+    for (const std::string& line : lines_of(replaced(text, backslash_mark, "\\"))) {
         if (std::string_view rest = line; skip(rest, property_mark)) {
             value = &(values_[std::string(before(rest, "="))] = after(rest, "="));
         } else if (value != nullptr) {
@@ -196,8 +202,7 @@ fs::path Description::resolve(std::string path) const {
 Evaluation evaluate_projects(const fs::path& target, const fs::path& folder,
                              const std::vector<std::string>& switches, bool restore, const Sdk& sdk,
                              TemporaryFolder& scratch) {
-    fs::remove_all(scratch.path() / "build/found");
-    const fs::path found = scratch.make("build/found");
+    const fs::path found = empty_folder_for_descriptions(scratch);
     const DiscoverOptions options{.no_build = !restore};
     CommandLine command = command_for(target, options, sdk, scratch);
     command.folder = folder;
@@ -211,7 +216,8 @@ Evaluation evaluate_projects(const fs::path& target, const fs::path& folder,
             fmt::format("{}: MSBuild did not end {}", target.string(), within(options.discovery_limit)));
 
     Evaluation evaluation{.output = done.output, .failed = done.exit_code != 0};
-    for (const auto& entry : fs::directory_iterator(found)) evaluation.projects.emplace_back(entry.path());
+    for (const auto& entry : fs::directory_iterator(found))
+        evaluation.projects.emplace_back(contents_of(entry.path()));
     std::ranges::sort(evaluation.projects, {}, [](const Description& project) {
         return std::pair(project.text("MSBuildProjectFullPath"), project.text("TargetFramework"));
     });
@@ -220,28 +226,13 @@ Evaluation evaluate_projects(const fs::path& target, const fs::path& folder,
 
 std::vector<TestAssembly> test_assemblies(const fs::path& target, const DiscoverOptions& options,
                                           const Sdk& sdk, TemporaryFolder& scratch) {
-    fs::remove_all(scratch.path() / "build/found");
-    const fs::path found = scratch.make("build/found");
+    const fs::path found = empty_folder_for_descriptions(scratch);
     CommandLine command = command_for(target, options, sdk, scratch);
     if (!options.switches.empty()) command.folder = fs::current_path();
-    const fs::path log = scratch.path() / "build/log";
-    const bool logs = !options.verbosity.empty() && !options.no_build && options.warning;
-    if (logs)
-        command.arguments.push_back(
-            fmt::format("-flp9:LogFile={};Verbosity={}", log.string(), options.verbosity));
-    try {
-        run_build(command, target.string(), options.build_limit,
-                  options.in_usual_place ? Child::Offspring::live_on : Child::Offspring::end);
-    } catch (const Error&) {
-        sdk.require_version_for(fs::absolute(target).lexically_normal().parent_path());
-        throw;
-    }
-
-    if (logs) std::ranges::for_each(lines_of(contents_of(log)), options.warning);
     std::vector<TestAssembly> assemblies;
     std::set<std::string> frameworks;
-    for (const auto& entry : fs::directory_iterator(found)) {
-        const Description project(entry.path());
+    for (const std::string& text : Build(target, options, sdk, scratch).carry_out(command, found)) {
+        const Description project(text);
         frameworks.insert(project.text("TargetFramework"));
         if (!project.is_true("TesttapeChosen")) continue;
         const char* settings =

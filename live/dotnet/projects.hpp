@@ -13,7 +13,7 @@ namespace testtape::dotnet {
 class Description {
 public:
     Description() = default;
-    explicit Description(const std::filesystem::path& file);
+    explicit Description(std::string_view text);
 
     [[nodiscard]] std::string text(std::string_view name) const;
     [[nodiscard]] bool is_true(std::string_view name) const;

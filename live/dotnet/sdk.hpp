@@ -28,6 +28,9 @@ public:
     /// Throws Error if that version is not installed.
     void require_version_for(const std::filesystem::path& folder) const;
 
+    /// The folder of its installation.
+    [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+
     /// For vstest::Client.
     [[nodiscard]] CommandLine test_runner(const std::filesystem::path& folder) const;
 
@@ -41,7 +44,7 @@ public:
 
 private:
     std::filesystem::path program_;
-    std::filesystem::path root_;  ///< Of its installation.
+    std::filesystem::path root_;
     Variables variables_;
 };
 

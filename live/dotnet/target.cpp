@@ -195,7 +195,6 @@ private:
 
     std::vector<TestAssembly> assemblies() {
         if (is_assembly(target_)) return {{.path = fs::absolute(target_).lexically_normal()}};
-        say(options_->progress, (options_->no_build ? "reading " : "building ") + target_.string());
         return test_assemblies(target_, *options_, sdk_, scratch_);
     }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,11 @@ struct DiscoverOptions {
     std::vector<Field> settings;  ///< `Section.Key` values, laid over the file.
     Listener progress;            ///< What is being done now.
     Listener warning;             ///< What the platform or an adapter found wrong, short of failure.
+    /// Where a build in its usual place is noted, so that the next can be skipped or shortened. May be empty.
+    std::filesystem::path state;
+    bool keeps_server = false;  ///< MSBuild itself stays in memory for the next build.
+    /// Optional. It is told the folders of the projects and the user's other inputs, also if the build fails.
+    std::function<void(const std::set<std::string>&)> on_inputs;
     TimeLimit build_limit = std::chrono::minutes(30);
     TimeLimit discovery_limit = std::chrono::minutes(5);  ///< For each assembly.
 };

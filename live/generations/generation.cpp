@@ -79,6 +79,8 @@ std::vector<fs::path> built_files(const fs::path& folder, const Listing& listing
 
 }  // namespace
 
+std::vector<fs::path> built_files(const Plan& plan) { return built_files(plan.folder, listing_of(plan)); }
+
 Generation::Generation(Plan plan, bool in_place) : plan_(std::move(plan)), folder_(plan_.folder) {
     if (!in_place) claim_a_place();
     verbose("the tests of {} run {}", plan_.folder.string(),

@@ -49,4 +49,7 @@ private:
     bool is_only_copy_ = false;  ///< Of something that the tests wrote.
 };
 
+/// Those of the plan's folder that tests have not added.
+std::vector<std::filesystem::path> built_files(const Plan& plan);
+
 }  // namespace testtape::generations

@@ -22,9 +22,15 @@ void set_environment(const std::string& name, const std::string& value) {
     setenv(name.c_str(), value.c_str(), 1);
 }
 
-void note_environment() {
+Variables whole_environment() {
+    Variables variables;
     for (char** entry = environ; *entry != nullptr; ++entry)
-        secrets::note_variable(before(*entry, "="), after(*entry, "="));
+        variables.emplace(before(*entry, "="), after(*entry, "="));
+    return variables;
+}
+
+void note_environment() {
+    for (const auto& [name, value] : whole_environment()) secrets::note_variable(name, value);
 }
 
 std::string user_name() {

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "engine/support/command_line.hpp"
+
 // What the operating system knows of this process and its user.
 
 namespace testtape {
@@ -12,6 +14,8 @@ std::optional<std::string> environment_if_set(const std::string& name);
 
 /// A variable of our environment; empty if it is not set.
 inline std::string environment(const std::string& name) { return environment_if_set(name).value_or(""); }
+
+Variables whole_environment();
 
 /// For this process and the children that it starts from now on. No other thread may be running.
 void set_environment(const std::string& name, const std::string& value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,12 @@ public:
 
     /// Lines to print after the summary, once.
     virtual std::string take_appendix() { return ""; }
+
+    /// More runs are to come, as under --watch, so what it starts may stay for them.
+    virtual void stay_warm() {}
+
+    /// The files and folders that its suites were last built from, wherever they lie.
+    [[nodiscard]] virtual std::set<std::string> inputs() const { return {}; }
 
     /// After a run, when its drivers are gone.
     virtual void tidy_up(const run::Order& /*order*/) {}

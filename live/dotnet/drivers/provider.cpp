@@ -107,6 +107,9 @@ public:
         for (const dotnet::TestCall& call : calls_) dotnet::examine_if_possible(call, "own", journal.sink());
     }
 
+    void stay_warm() override { build_.keeps_server = true; }
+    [[nodiscard]] std::set<std::string> inputs() const override { return inputs_; }
+
     void tidy_up(const run::Order& order) override {
         for (const auto& staged : std::exchange(staged_, {})) {
             if (order.will_run) std::ranges::for_each(staged->generation->hand_back(), order.warning);
@@ -139,7 +142,9 @@ private:
     std::vector<dotnet::TestAssembly> assemblies_of(const fs::path& target, const run::Order& order) {
         if (equal_ignoring_case(target.extension().string(), ".dll"))
             return {{.path = fs::absolute(target).lexically_normal()}};
-        order.progress((build_.no_build ? "reading " : "building ") + target.string());
+        build_.progress = order.progress;
+        build_.state = order.state;
+        build_.on_inputs = [this](const auto& inputs) { inputs_.insert(inputs.begin(), inputs.end()); };
         std::vector<dotnet::TestAssembly> assemblies =
             dotnet::test_assemblies(target, build_, *sdk_, *scratch_);
         std::erase_if(assemblies, dotnet::is_passed_over);
@@ -213,6 +218,7 @@ private:
     std::vector<dotnet::TestCall> calls_;  ///< As `dotnet test` would be given the targets.
     bool has_foreign_ = false;
     std::vector<std::string> values_;
+    std::set<std::string> inputs_;
     std::optional<TemporaryFolder> scratch_;
     std::optional<dotnet::Sdk> sdk_;
     std::vector<std::shared_ptr<const StagedAssembly>> staged_;

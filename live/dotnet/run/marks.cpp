@@ -8,7 +8,7 @@ namespace testtape::dotnet {
 namespace {
 
 /// Leaves each class one tie: the first by name of all that are connected with its own.
-void join_ties(marks::Reading& reading) {
+void join_ties(marks::Reading& reading, std::set<std::string> marks::ClassReading::* ties) {
     std::map<std::string, std::string> parents;
     const auto root_of = [&](std::string tie) {
         for (auto link = parents.find(tie); link != parents.end(); link = parents.find(tie)) {
@@ -19,14 +19,14 @@ void join_ties(marks::Reading& reading) {
         return tie;
     };
     for (const auto& [name, type] : reading.classes) {
-        for (const std::string& tie : type.ties) {
-            const std::string a = root_of(*type.ties.begin());
+        for (const std::string& tie : type.*ties) {
+            const std::string a = root_of(*(type.*ties).begin());
             const std::string b = root_of(tie);
             if (a != b) parents[std::max(a, b)] = std::min(a, b);
         }
     }
     for (auto& [name, type] : reading.classes) {
-        if (!type.ties.empty()) type.ties = {root_of(*type.ties.begin())};
+        if (!(type.*ties).empty()) type.*ties = {root_of(*(type.*ties).begin())};
     }
 }
 
@@ -42,7 +42,8 @@ marks::Reading reading_of(const std::filesystem::path& path) {
     marks::read_xunit(assembly, reading);
     marks::read_mstest(assembly, reading);
     marks::read_tunit(assembly, reading);
-    join_ties(reading);
+    join_ties(reading, &marks::ClassReading::ties);
+    join_ties(reading, &marks::ClassReading::sequences);
     return reading;
 }
 
@@ -63,6 +64,7 @@ run::Bonds AssemblyMarks::bonds_of(std::string_view class_name, std::string_view
     const marks::ClassReading& type = class_reading(*reading_, class_name);
     run::Bonds bonds{.alone = type.alone || type.methods_alone.contains(bare_method(method))};
     if (!type.ties.empty()) bonds.tie = *type.ties.begin();
+    if (!type.sequences.empty()) bonds.sequence = *type.sequences.begin();
     if (reading_->is_tied) bonds.tie = "assembly";
     bonds.splittable = type.splittable && !bonds.alone && bonds.tie.empty();
     return bonds;

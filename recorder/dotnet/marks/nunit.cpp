@@ -39,8 +39,8 @@ bool has_free_tests(const Lineage& type, const Marks& assembly) {
 void read_order(const Lineage& type, Reading& reading) {
     const metadata::Class& declared = *type.declared;
     if (has_kind(type.marks, {order})) {
-        reading.of(type).ties.insert(
-            "order in " + (declared.name_space.empty() ? "the global namespace" : declared.name_space));
+        reading.put_in_sequence(declared.name,
+                                declared.name_space.empty() ? "the global namespace" : declared.name_space);
     }
     if (type.has_method_with({order, "NUnit.Framework.DependsOnTestAttribute"})) {
         reading.tie_by_order(declared.name, declared.name);

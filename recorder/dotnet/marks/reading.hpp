@@ -12,7 +12,8 @@
 namespace testtape::dotnet::marks {
 
 struct ClassReading {
-    std::set<std::string> ties;  ///< Classes that share any are tied, also through others.
+    std::set<std::string> ties;       ///< Classes that share any are tied, also through others.
+    std::set<std::string> sequences;  ///< Those of its ties that give an order.
     bool alone = false;
     bool splittable = false;
     std::set<std::string, std::less<>> methods_alone;
@@ -38,8 +39,12 @@ struct Reading {
 
     /// Keeps two classes together, or the tests of one.
     void tie_by_order(const std::string& first, const std::string& second) {
-        classes[first].ties.insert("order in " + first);
-        classes[second].ties.insert("order in " + first);
+        for (const std::string& name : {first, second}) put_in_sequence(name, first);
+    }
+
+    void put_in_sequence(const std::string& type, const std::string& place) {
+        classes[type].ties.insert("order in " + place);
+        classes[type].sequences.insert("order in " + place);
     }
 };
 

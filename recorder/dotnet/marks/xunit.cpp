@@ -103,8 +103,11 @@ void read_xunit(const MarkedAssembly& assembly, Reading& reading) {
     xunit::read_assembly_marks(assembly.marks, reading);
     const std::set<std::string> serial = xunit::serial_collections(assembly);
     const bool is_ordered = xunit::has_orderer(assembly.marks);
+    const bool orders_classes = has_kind(
+        assembly.marks, {"Xunit.TestCollectionOrdererAttribute", "Xunit.v3.ITestCollectionOrdererAttribute"});
     bool has_tests = false;
     for (const Lineage& type : assembly.classes) {
+        if (orders_classes) reading.put_in_sequence(type.declared->name, "the assembly");
         ClassReading& found = reading.of(type);
         if (xunit::read_tests(type, found)) {
             has_tests = true;
