@@ -1,6 +1,7 @@
 #include "analyzers/history/history.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 #include "analyzers/catalogue.hpp"
 #include "analyzers/history/questions.hpp"
+#include "engine/run/priority.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
@@ -20,11 +22,20 @@ struct NamePast {
         std::optional<double> seconds;
         bool failed = false;
         bool retried = false;
+        std::size_t age = 0;  ///< The runs of its suite that came later.
     };
 
     std::size_t items = 0;
     std::vector<InRun> runs;         ///< The latest first.
     std::optional<double> skipping;  ///< The seconds of its latest skip, which count if it has no others.
+
+    /// As run::Item::risk, in a suite that has run before.
+    [[nodiscard]] double risk(bool failed_lately) const {
+        if (runs.empty()) return skipping ? 0 : run::risk::unknown;
+        if (failed_lately) return runs.front().failed ? run::risk::failed_last : run::risk::failed_lately;
+        const auto age = static_cast<double>(runs.front().age);
+        return run::risk::overdue * age / (age + 1);
+    }
 
     [[nodiscard]] std::optional<Ticks> average() const {
         double sum = 0;
@@ -88,7 +99,9 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
         "CREATE TABLE IF NOT EXISTS planned(run INTEGER PRIMARY KEY); DELETE FROM planned");
     tables.prepare("INSERT INTO planned SELECT run FROM runs WHERE suite = ? AND variant = ?")
         .run(file_name(suite.path), suite.variant);
+    std::map<std::int64_t, std::size_t> ages;
     for (Statement rows = tables.prepare(results_of_suite); rows.next();) {
+        const std::size_t age = ages.try_emplace(rows.integer(1), ages.size()).first->second;
         NamePast* past = owner_of(rows.bytes(0), pasts);
         if (const auto method = pasts.find(method_of(rows.bytes(0)));
             past == nullptr && method != pasts.end())
@@ -96,7 +109,7 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
         if (past == nullptr) continue;
         if (past->runs.empty() || past->runs.back().run != rows.integer(1)) {
             if (past->runs.size() == History::runs_averaged) continue;
-            past->runs.push_back({.run = rows.integer(1)});
+            past->runs.push_back({.run = rows.integer(1), .age = age});
         }
         NamePast::InRun& sum = past->runs.back();
         if (const Cell seconds = rows.cell(2); std::holds_alternative<double>(seconds))
@@ -116,6 +129,8 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
 
 void History::annotate(run::Suite& suite) const {
     const Pasts pasts = pasts_of(tables_, suite);
+    const bool has_run =
+        std::ranges::any_of(pasts, [](const auto& past) { return !past.second.runs.empty(); });
     for (run::Item& item : suite.items) {
         const NamePast& past = past_of(item, pasts);
         const auto lately = static_cast<std::ptrdiff_t>(std::min(past.runs.size(), runs_lately));
@@ -123,6 +138,7 @@ void History::annotate(run::Suite& suite) const {
         item.failed_lately =
             std::any_of(past.runs.begin(), past.runs.begin() + lately,
                         [](const NamePast::InRun& one) { return one.failed || one.retried; });
+        if (has_run) item.risk = std::max(item.risk, past.risk(item.failed_lately));
     }
 }
 

@@ -15,6 +15,10 @@
 
 // What a framework supplies in order to be run.
 
+namespace testtape::impact {
+class Code;
+}
+
 namespace testtape::run {
 
 /// What a host has to say. An item is an index into its suite's.
@@ -61,6 +65,12 @@ struct Assignment {
     /// They run only to check an earlier result. The host must leave the run's reports, such as that of
     /// coverage, as they are, and gives no verdict on the whole run.
     bool repeat = false;
+    /// If any, the items as requests that one process serves in turn, so that static state lasts from each to
+    /// the next. An item may be in several, and then has a result for each. None is empty, and each is in the
+    /// suite's order unless its ordering is `asked`. It takes Order::in_legs.
+    std::span<const Leg> legs;
+    std::function<bool()>
+        goes_on;  ///< If set, it is asked before each further leg whether that is still wanted.
 };
 
 /// Runs the tests of one suite.
@@ -82,6 +92,7 @@ public:
 struct OpenSuite {
     Suite suite;
     std::unique_ptr<Driver> driver;
+    std::shared_ptr<impact::Code> code = nullptr;  ///< Null if its provider cannot describe it.
 };
 
 /// What the user has asked of a provider.
@@ -92,6 +103,8 @@ struct Order {
     bool whole = false;                              ///< and with all its tests, so it may be unlisted.
     bool timed = false;                              ///< Tests have a time limit.
     bool will_run = false;                           ///< The suites are not only listed or planned.
+    bool in_legs = false;                            ///< Hosts are to be given an order, as Assignment::legs.
+    bool traces = false;                             ///< Hosts are to log the code that each test reaches.
     bool in_place = false;                           ///< Run the user's own files, and no copy.
     std::filesystem::path state;                     ///< A folder that stays between runs.
     std::function<void(std::string_view)> progress;  ///< Never empty,

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "engine/contracts/values.hpp"
@@ -29,6 +30,12 @@ struct Options {
     std::size_t retries = 0;  ///< Of a test that fails.
     bool continue_on_failure = true;
     bool capture_output = true;
+    bool failures_first = false;  ///< Under the native strategy too, the likeliest failures get a host first.
+    Ticks budget{};               ///< For all the tests; zero for none.
+    std::optional<std::uint32_t> shuffle;  ///< The seed of a random order.
+    bool in_order = false;                 ///< The tests run in the order in which they are named.
+
+    [[nodiscard]] bool has_order() const { return shuffle || in_order; }
 
     /// For a host that is between tests, as in a set-up.
     [[nodiscard]] Ticks silence_limit() const;

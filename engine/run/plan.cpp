@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "engine/run/priority.hpp"
 #include "engine/run/units.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
@@ -65,6 +66,9 @@ public:
             timed += item.expected ? 1U : 0U;
             ++all;
         }
+        if (const auto off = std::ranges::count_if(suite_->items, &Item::put_off); off > 0)
+            reasons_->push_back(
+                fmt::format("the budget has no time for {}", counted(static_cast<std::size_t>(off), "test")));
         if (all == 0) return;
         has_history_ = is_most(timed, all);
         if (options_->strategy == Strategy::native) return plan_natively(lanes);
@@ -83,19 +87,39 @@ private:
     }
 
     void plan_natively(const std::map<std::string_view, Items>& lanes) {
-        const std::vector<Ticks> times = expected_times(*suite_);
-        for (const auto& [lane, items] : lanes) {
-            Unit whole{items};
-            for (const std::size_t i : items) whole.expected += times[i];
-            add({whole}, true, reason_for(lane));
+        const auto add_native = [&](const std::vector<Unit>& units, std::string reason) -> Batch& {
+            add(units, true, std::move(reason));
             Batch& batch = plan_->batches.back();
             // A framework knows nothing of groups, and might run two tests of one side by side.
-            batch.native = batch.locks.empty();
-            reasons_->emplace_back(batch.native
-                                       ? "its tests run as under the framework's own command"
-                                       : "its tests run one after another, since some are in a group");
+            batch.native = batch.locks.empty() && suite_->legs.empty();
             batch.in_turn = true;
+            return batch;
+        };
+        for (const auto& [lane, items] : lanes) {
+            std::vector<Unit> units = units_of(*suite_, items, inseparable);
+            const bool hurries =
+                options_->failures_first && suite_->legs.empty() && !std::ranges::all_of(units, is_likely());
+            if (const std::vector<Unit> first = take_if(units, hurries, is_likely()); !first.empty()) {
+                Batch& batch = add_native(first, reason_to_hurry(first));
+                batch.urgent = batch.repeat = true;
+                batch.spread = options_->continue_on_failure;
+            }
+            reasons_->emplace_back(add_native(units, reason_for(lane)).native
+                                       ? "its tests run as under the framework's own command"
+                                   : suite_->legs.empty()
+                                       ? "its tests run one after another, since some are in a group"
+                                       : "its tests run one after another, in the order that was asked for");
         }
+    }
+
+    [[nodiscard]] std::function<bool(const Unit&)> is_likely() const {
+        return [this](const Unit& unit) { return any_in(unit, is_likely_to_fail); };
+    }
+
+    [[nodiscard]] std::string reason_to_hurry(const std::vector<Unit>& units) const {
+        const auto failed = [&](const Unit& unit) { return any_in(unit, std::mem_fn(&Item::failed_lately)); };
+        return std::ranges::all_of(units, failed) ? "they failed lately, and so come first"
+                                                  : "they are the likeliest to fail, and so come first";
     }
 
     static std::string reason_for(std::string_view lane) {
@@ -117,17 +141,16 @@ private:
         const auto is_alone = [&](const Unit& u) {
             return any_in(u, [](const Item& i) { return i.bonds.alone; });
         };
-        const auto failed = [&](const Unit& u) {
-            return any_in(u, [](const Item& i) { return i.failed_lately; });
-        };
         std::vector<Unit> alone = take_if(units, smart_, is_alone);
-        const std::vector<Unit> urgent = take_if(units, smart_ && pays_to_hurry(units, failed), failed);
+        const std::vector<Unit> urgent =
+            take_if(units, smart_ && pays_to_hurry(units, is_likely()), is_likely());
         const std::size_t hosts = hosts_for(units);
         if (hosts <= 1 && !alone.empty()) {
             alone.insert(alone.end(), units.begin(), units.end());
             units.clear();
         }
-        add(urgent, false, "they failed lately, and so come first");
+        add(urgent, false, reason_to_hurry(urgent));
+        if (!urgent.empty()) plan_->batches.back().urgent = true;
         std::vector<std::vector<Unit>> heaps(hosts);
         const auto heap_of = deal(weights_of(units), hosts);
         for (std::size_t i = 0; i < units.size(); ++i) heaps[heap_of[i]].push_back(std::move(units[i]));
@@ -273,11 +296,11 @@ Plan plan_suites(std::span<const Suite> suites, const Options& options) {
 
 Plan make_plan(std::span<const Suite> suites, const Options& options) {
     Plan plan = plan_suites(suites, options);
+    plan.own_order = plan_suites(suites, {.strategy = Strategy::native}).batches;
     if (options.strategy == Strategy::native) {
-        plan.own_order = plan.batches;
+        std::ranges::stable_partition(plan.batches, &Batch::urgent);
         return plan;
     }
-    plan.own_order = plan_suites(suites, {.strategy = Strategy::native}).batches;
     mark_spread(suites, options, plan);
     // One that must run alone would keep the other jobs idle at the start.
     std::ranges::stable_sort(plan.batches, std::greater(), [&](const Batch& batch) {

@@ -19,11 +19,12 @@ struct Batch {
     Ticks expected{};             ///< Without the host's start.
     bool alone = false;           ///< No other batch of its suite may run meanwhile,
     std::set<std::string> locks;  ///< nor any that has one of these.
-    bool urgent = false;          ///< It has a test that failed lately.
+    bool urgent = false;          ///< It has a test that is likely to fail.
     bool in_turn = false;         ///< It waits for the other suites of its Suite::queue, and they for it.
     bool native = false;          ///< As in Assignment,
     bool repeat = false;          ///< and so is this.
     bool spread = false;          ///< It has only a part of its suite, or runs out of turn.
+    std::vector<Leg> legs;        ///< As in Assignment.
     std::string reason;           ///< What sets it apart; empty for a plain share of the suite.
 };
 

@@ -9,6 +9,7 @@
 #include <ranges>
 #include <utility>
 
+#include "engine/run/legs.hpp"
 #include "engine/run/shift.hpp"
 #include "engine/run/standings.hpp"
 #include "engine/support/text.hpp"
@@ -63,6 +64,11 @@ public:
             tick(progress_);
             progress_.notices.clear();
         }
+        const auto has_put_off = [](const Suite& suite) {
+            return std::ranges::any_of(suite.items, &Item::put_off);
+        };
+        if (std::ranges::any_of(suites_, has_put_off) && !halted_)
+            journal_->cancel(budget_text(), hosts_->now(), true);
         for (const auto& [run, reason, explained] : crashes_)
             journal_->log(run, explained ? topic::information : topic::crash, reason, hosts_->now());
         progress_.faults += crashes_.size();
@@ -108,6 +114,7 @@ private:
     }
 
     void start(Job job) {
+        job.batch.legs = legs_among(suites_[job.batch.suite], job.batch.items);
         const auto idle = std::ranges::find_if(shifts_, [](const auto& shift) { return !shift; });
         const auto worker = static_cast<std::size_t>(idle - shifts_.begin());
         const Instant now = hosts_->now();
@@ -137,8 +144,16 @@ private:
         return sets_up ? options_->silence_limit() : options_->timeout;
     }
 
+    [[nodiscard]] std::string budget_text() const {
+        return fmt::format("its budget of {:g} s has no time for all the tests",
+                           to_seconds(options_->budget));
+    }
+
     void watch_the_time() {
         const Instant now = hosts_->now();
+        const bool has_more = progress_.completed < progress_.total;
+        if (options_->budget != Ticks::zero() && now - began_ >= options_->budget && has_more)
+            halt(budget_text(), progress_.completed > 0);
         for (std::size_t worker = 0; worker < shifts_.size(); ++worker) {
             auto& shift = shifts_[worker];
             if (!shift || shift->stopping) continue;
@@ -271,15 +286,21 @@ private:
         const Test& test = suites_[batch.suite].items[item].test;
         journal_->finish(states_[batch.suite].run, test, row, std::move(result), worker + 1,
                          standings.attempt_of(item), hosts_->now());
+        // The suite's own order will have to confirm this, and so may as well run the rest.
+        if (failed && batch.spread && batch.native) drop_waiting(batch.suite);
         if (!failed || options_->continue_on_failure) return;
         if (is_final)
             return halt(fmt::format("it stopped at the first failure, that of {}", test.full_name), true);
         if (batch.spread) give_up_spreading(batch.suite);
     }
 
+    void drop_waiting(std::size_t suite) {
+        states_[suite].jobs -= waiting_.remove_if([&](const Job& job) { return job.batch.suite == suite; });
+    }
+
     /// So that the suite's own order can confirm a failure at once.
     void give_up_spreading(std::size_t suite) {
-        states_[suite].jobs -= waiting_.remove_if([&](const Job& job) { return job.batch.suite == suite; });
+        drop_waiting(suite);
         for (std::size_t worker = 0; worker < shifts_.size(); ++worker) {
             if (!shifts_[worker] || shifts_[worker]->job.batch.suite != suite) continue;
             shifts_[worker]->given_up = true;
@@ -384,6 +405,7 @@ private:
     const Options* options_;
     Hosts* hosts_;
     Journal* journal_;
+    Instant began_ = hosts_->now();
     std::vector<SuiteState> states_;
     std::list<Job> waiting_;
     std::vector<std::optional<Shift>> shifts_;  ///< By worker.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct Bonds {
     std::string sequence;
     bool alone = false;       ///< Nothing else of its suite may run meanwhile.
     bool splittable = false;  ///< Its fixture is known to share nothing between its tests.
+    /// The tie that its fixture's own marks give it. Its tests may share a set-up, which a request repeats.
+    std::string block;
 };
 
 /// The least that can be given to a host. It may turn out to have several rows of data, each with a result.
@@ -33,12 +36,25 @@ struct Item {
     /// Why it counts as skipped without being given to a host; empty if it does not. If its state is
     /// on_request, the kernel lifts this when the test is asked for by itself.
     std::string withheld;
-    std::size_t shard = 0;  ///< From 1; 0 in a run that has none.
+    std::string chosen_for;  ///< Why a change makes it run, as a clause.
+    std::size_t shard = 0;   ///< From 1; 0 in a run that has none.
 
     std::optional<Ticks> expected;  ///< Its average in history.
     bool failed_lately = false;
+    double risk = 0;       ///< From 0 to 1: how likely it is to fail now. See engine/run/priority.hpp.
+    bool put_off = false;  ///< It is asked for, and the run has no time for it.
 
-    [[nodiscard]] bool is_to_run() const { return left_out.empty() && withheld.empty(); }
+    [[nodiscard]] bool is_to_run() const { return left_out.empty() && withheld.empty() && !put_off; }
+};
+
+/// The items of one request to a host.
+using Leg = std::vector<std::size_t>;
+
+/// The order in which a framework runs the tests of a request, one at a time.
+enum class Ordering : std::uint8_t {
+    own,     ///< It cannot be told beforehand. A fixture stays together, and so does a block.
+    listed,  ///< That of the suite's items, unless the tests declare another.
+    asked,   ///< That of the request.
 };
 
 /// The tests that one kind of host can run, such as those of an assembly.
@@ -57,6 +73,9 @@ struct Suite {
     bool sets_up_in_first_test = false;
     /// It has no items yet. Its first host runs whatever its own command would, and tells of each as Found.
     bool unlisted = false;
+    Ordering ordering = Ordering::own;
+    std::string one_leg_only;          ///< Why a host takes no second request, as a clause; empty if it does.
+    std::vector<Leg> legs;             ///< The order that the user has asked for, if any.
     std::vector<std::string> remarks;  ///< For whoever reads the plan.
     std::vector<std::string> errors;   ///< What could not be listed. Each fails the run.
     std::vector<Item> items;

@@ -79,6 +79,11 @@ std::vector<std::string> firm_bindings(const Item& item, bool marks) {
     return words;
 }
 
+std::vector<std::string> inseparable(const Item& item) {
+    if (!item.bonds.sequence.empty()) return {"sequence " + item.bonds.sequence};
+    return item.twin.empty() ? std::vector<std::string>() : std::vector{"twin " + item.twin};
+}
+
 std::vector<std::size_t> deal(std::span<const Ticks> weights, std::size_t heaps) {
     std::vector<std::size_t> order(weights.size());
     std::iota(order.begin(), order.end(), 0);

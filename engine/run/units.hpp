@@ -28,6 +28,9 @@ std::vector<Unit> units_of(const Suite& suite, std::span<const std::size_t> item
 /// Its twins and its resources, and if `marks`, also its tie.
 std::vector<std::string> firm_bindings(const Item& item, bool marks);
 
+/// Its twins, and the tests with which it has a declared order.
+std::vector<std::string> inseparable(const Item& item);
+
 /// Deals out weights, the heaviest first and each to the lightest heap. Gives the heap of each.
 std::vector<std::size_t> deal(std::span<const Ticks> weights, std::size_t heaps);
 

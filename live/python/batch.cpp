@@ -10,10 +10,13 @@ namespace testtape::python {
 
 Batch::Batch(std::span<const std::string> ids, const run::Assignment& work, const run::Report& report)
     : report_(&report), native_(work.native), repeat_(work.repeat) {
-    for (const std::size_t item : work.items) {
+    const auto add = [&](std::size_t item) {
         ids_ += ids[item] + "\n";
         tests_[ids[item]].items.push_back(item);
-    }
+    };
+    // A host follows the order of its list, so one request serves for all the legs.
+    for (const run::Leg& leg : work.legs) std::ranges::for_each(leg, add);
+    if (work.legs.empty()) std::ranges::for_each(work.items, add);
 }
 
 void Batch::take(const Start& start) {

@@ -31,6 +31,11 @@ void PythonProvider::declare_for_discovery(Flags& arguments) {
     arguments.suggest("--python-framework", {"pytest", "unittest", "django"});
 }
 
+void PythonProvider::complete(const RunDefaults& defaults) {
+    if (choices_.framework.empty() && python::is_framework(defaults.framework))
+        choices_.framework = defaults.framework;
+}
+
 void PythonProvider::adjust(run::Options& options) const {
     if (!choices_.debug && !port_) return;
     options.jobs = 1;
@@ -65,7 +70,7 @@ bool PythonProvider::discover(std::span<const std::string> targets, EventSink& s
         .warning = tell};
     run::Journal journal(sink, "(discovery)", now());
     journal.state(0, run::fact::request, "discovery");
-    for (const auto& [suite, driver] : open(targets, order)) {
+    for (const auto& [suite, driver, code] : open(targets, order)) {
         journal.add(suite, now());
         for (const std::string& error : suite.errors) tell(error.substr(0, error.find('\n')));
     }

@@ -15,6 +15,7 @@ public:
     void declare_for_discovery(Flags& arguments);
     void limit_discovery(TimeLimit limit) { choices_.discovery_limit = limit; }
     void take_foreign(const std::vector<std::string>& words) override { choices_.arguments = words; }
+    void complete(const RunDefaults& defaults) override;
     void adjust(run::Options& options) const override;
 
     [[nodiscard]] bool takes(const std::string& target) const override { return python::is_target(target); }

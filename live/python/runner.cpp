@@ -121,6 +121,7 @@ std::unique_ptr<Host> Runner::host_for(const run::Assignment& work, Share share,
     CommandLine command = setup_.command;
     Variables& variables = command.variables;
     variables["TESTTAPE_HOST"] = std::to_string(number);
+    if (!work.legs.empty()) variables["TESTTAPE_IN_ORDER"] = "1";
     if (work.native) variables["TESTTAPE_NATIVE"] = "1";
     if (share == Share::none) variables["TESTTAPE_REPEAT"] = "1";
     if (share != Share::none && setup_.measures) variables["COVERAGE_ENABLED"] = "True";

@@ -108,6 +108,10 @@ void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& fa
     release_requested(suite, choice, names);
 }
 
+bool goes_by(const run::Item& item, std::string_view name) {
+    return std::ranges::count(names_of_item(item), name) > 0;
+}
+
 void resolve_names(std::span<const run::Suite> suites, Choice& choice) {
     if (choice.names.empty()) return;
     KnownNames known;

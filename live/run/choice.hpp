@@ -24,6 +24,9 @@ struct Choice {
 /// Leaves out what the choice does, apart from its filter. `failed_last` has a flag for each item, if needed.
 void narrow(run::Suite& suite, const Choice& choice, const std::vector<bool>& failed_last);
 
+/// Whether this is the full name of the test, of its method or of its fixture.
+bool goes_by(const run::Item& item, std::string_view name);
+
 /// Makes each name a full one. It may be any part of one that means a single test, method or fixture. Throws
 /// Error for one that means none, or several.
 void resolve_names(std::span<const run::Suite> suites, Choice& choice);

@@ -28,6 +28,7 @@ struct RunDefaults {
     std::optional<std::string> settings;  ///< A file.
     std::optional<std::string> configuration;
     std::optional<std::string> filter;
+    std::string framework;  ///< No key of the file: that of a run which is to be repeated.
 };
 
 /// `[group.NAME]`: tests that share a resource, so that no two of them may overlap.

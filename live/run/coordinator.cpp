@@ -11,9 +11,10 @@
 #include "engine/support/time.hpp"
 #include "live/history/store.hpp"
 #include "live/os/file_writing.hpp"
+#include "live/run/arrangement.hpp"
 #include "live/run/threaded_hosts.hpp"
 #include "live/terminal.hpp"
-#include "schemas/run.hpp"
+#include "schemas/order.hpp"
 
 namespace testtape {
 namespace {
@@ -31,7 +32,8 @@ void join_groups(run::Suite& suite, const std::vector<Group>& groups) {
 bool is_whole(const RunRequest& request) {
     return request.may_skip_listing && request.will_run &&
            request.options.strategy == run::Strategy::native && request.choice.text().empty() &&
-           !request.shard && request.groups.empty();
+           !request.shard && request.groups.empty() && !request.options.has_order() &&
+           !request.options.failures_first;
 }
 
 void log_plan(const std::vector<run::Suite>& suites, const run::Plan& plan, const RunRequest& request) {
@@ -66,10 +68,12 @@ void make_state_folder(const std::filesystem::path& state) {
 Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
     : request_(std::move(request)),
       order_{.filter = request_.choice.filter,
-             .native = request_.options.strategy == run::Strategy::native,
+             .native = request_.options.strategy == run::Strategy::native && !request_.options.has_order() &&
+                       !request_.in_legs,
              .whole = is_whole(request_),
              .timed = request_.options.timeout != Ticks::zero(),
              .will_run = request_.will_run,
+             .in_legs = request_.in_legs || request_.options.has_order(),
              .in_place = request_.in_place,
              .state = request_.state,
              .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },
@@ -78,6 +82,7 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
     try {
         open(providers);
         select();
+        arrange(suites_, request_.choice, request_.options);
         plan_ = run::make_plan(suites_, request_.options);
         if (is_logging()) log_plan(suites_, plan_, request_);
     } catch (...) {
@@ -120,7 +125,7 @@ void Coordinator::open(const RunProviders& providers) {
         if (request_.targets.empty() && used_.empty()) targets[i] = providers[i]->targets_in(".");
         if (targets[i].empty()) continue;
         used_.push_back(providers[i].get());
-        for (auto& [suite, driver] : providers[i]->open(targets[i], order_)) {
+        for (auto& [suite, driver, code] : providers[i]->open(targets[i], order_)) {
             suites_.push_back(std::move(suite));
             drivers_.push_back(std::move(driver));
         }
@@ -145,6 +150,13 @@ void Coordinator::select() {
     if (request_.shard && !given) run::keep_shard(suites_, *request_.shard);
     for (run::Suite& suite : suites_) history.annotate(suite);
     if (request_.shard && given) run::keep_shard(suites_, *request_.shard);
+}
+
+std::vector<const run::Driver*> Coordinator::drivers() const {
+    std::vector<const run::Driver*> drivers;
+    drivers.reserve(drivers_.size());
+    for (const auto& driver : drivers_) drivers.push_back(driver.get());
+    return drivers;
 }
 
 void Coordinator::suggest_spreading(Ticks taken) const {
@@ -172,12 +184,11 @@ bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
     journal.state(0, run::fact::jobs, std::to_string(request_.options.jobs));
     journal.state(0, run::fact::strategy, std::string(name_of(request_.options.strategy)));
     if (request_.shard) journal.state(0, run::fact::shard, request_.shard->text());
+    if (request_.options.shuffle)
+        journal.state(0, run::fact::seed, std::to_string(*request_.options.shuffle));
     if (request_.choice.failed) journal.state(0, run::fact::request, "failed");
     journal.ask_for(request_.choice.text());
-    std::vector<const run::Driver*> drivers;
-    drivers.reserve(drivers_.size());
-    for (const auto& driver : drivers_) drivers.push_back(driver.get());
-    run::ThreadedHosts hosts(std::move(drivers), request_.least_memory, cancel);
+    run::ThreadedHosts hosts(drivers(), request_.least_memory, cancel);
     const bool whole = run::execute(suites_, plan_, request_.options, hosts, journal, tick);
     for (RunProvider* provider : used_) provider->conclude(journal);
     return whole;

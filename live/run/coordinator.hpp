@@ -25,6 +25,7 @@ struct RunRequest {
     std::filesystem::path state;
     bool in_place = false;
     bool will_run = false;          ///< As in run::Order.
+    bool in_legs = false;           ///< Likewise, where the options do not tell.
     bool may_skip_listing = false;  ///< Nobody needs the ids that a listing gives its tests.
     std::uint64_t least_memory = std::uint64_t{256} << 20U;
 };
@@ -42,6 +43,7 @@ public:
 
     [[nodiscard]] const std::vector<run::Suite>& suites() const { return suites_; }
     [[nodiscard]] const run::Plan& plan() const { return plan_; }
+    [[nodiscard]] std::vector<const run::Driver*> drivers() const;  ///< One for each suite.
 
     /// As run::execute. Ctrl+C cancels it too.
     bool execute(run::Journal& journal, const std::stop_token& cancel,

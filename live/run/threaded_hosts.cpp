@@ -28,7 +28,7 @@ void ThreadedHosts::start(std::size_t worker, const Batch& batch) {
         };
         Ended ended;
         try {
-            ended = driver->run({batch.items, batch.native, batch.repeat}, report, stop);
+            ended = driver->run({batch.items, batch.native, batch.repeat, batch.legs}, report, stop);
         } catch (const Interrupted&) {
             ended.how = Ended::How::stopped;
         } catch (const std::exception& error) {

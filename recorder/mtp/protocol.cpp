@@ -17,7 +17,7 @@ namespace {
 
 using nlohmann::json;
 
-/// A process serves one request, so the id need not be new.
+/// A process serves one request at a time, so the id need not be new.
 constexpr std::string_view run_id = "7e577a9e-0000-4000-8000-000000000001";
 
 /// In ASCII, since older servers count characters and not bytes.

@@ -28,6 +28,7 @@ struct Node {
     std::vector<std::string> marks;
     std::vector<Field> for_filters;  ///< The fields of schemas/python.hpp that a prediction needs.
     std::string tie;
+    bool ordered = false;  ///< The tests of its tie have a declared order.
     std::string left_out;
     std::string withheld;
     std::optional<std::string> skip;   ///< The reason of a mark that always skips it.

@@ -124,6 +124,7 @@ private:
                   .class_name = class_name,
                   .marks = texts_in(from, "marks"),
                   .tie = text_in(from, "tie"),
+                  .ordered = flag_in(from, "ordered"),
                   .left_out = text_in(from, "left_out"),
                   .withheld = text_in(from, "withheld"),
                   .unread = flag_in(from, "unread"),

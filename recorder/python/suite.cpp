@@ -41,7 +41,12 @@ run::Suite suite_of(Listing listing, const std::string& project) {
                      .framework = std::move(listing.framework),
                      .platform = std::string(platform),
                      .queue = std::string(platform),
+                     .ordering = run::Ordering::asked,
                      .errors = std::move(listing.errors)};
+    if (suite.framework == "django") {
+        suite.ordering = run::Ordering::listed;
+        suite.one_leg_only = "Django puts the tests in an order of its own, and has its own  -- --shuffle";
+    }
     for (const auto& [name, value] :
          {std::pair(version_fact, listing.version), {standing_fact, filter_text(listing.standing)}}) {
         if (!value.empty())
@@ -62,7 +67,7 @@ run::Suite suite_of(Listing listing, const std::string& project) {
         item.fixture = node.fixture.empty() ? node.id : node.fixture;
         item.left_out = std::move(node.left_out);
         item.withheld = std::move(node.withheld);
-        item.bonds.tie = std::move(node.tie);
+        item.bonds = {.tie = node.tie, .sequence = node.ordered ? node.tie : "", .block = node.tie};
         item.test.id = fmt::format("{}{}{}", project, project_separator, node.id);
         if (same.size() == 1) continue;
         // A host tells them apart only by their order.

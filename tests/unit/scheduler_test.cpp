@@ -209,7 +209,8 @@ std::vector<run::Suite> random_suites(std::mt19937& random) {
         run::Suite& suite = suites.emplace_back(suite_of(1 + below(6), 1 + below(5), expected, prefix));
         suite.prompt = below(2) == 0;
         for (run::Item& item : suite.items) {
-            item.bonds = {below(9) == 0 ? "tie" : "", below(15) == 0, below(3) > 0};
+            item.bonds = {
+                .tie = below(9) == 0 ? "tie" : "", .alone = below(15) == 0, .splittable = below(3) > 0};
             if (below(9) == 0) item.resources = {"database"};
             if (below(9) == 0) item.lane = "explicit";
             if (below(9) == 0) item.left_out = "no";

@@ -15,16 +15,15 @@
 namespace testtape {
 namespace {
 
-class CaseDriver final : public run::Driver {
+class CaseDriver final : public LegDriver {
 public:
     CaseDriver(std::shared_ptr<const StagedAssembly> assembly, std::vector<vstest::TestCase> cases)
         : assembly_(std::move(assembly)), cases_(std::move(cases)) {}
 
-    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
-                                 const std::stop_token& stop) const override {
-        const std::span<const std::size_t> items = work.items;
-        dotnet::Harness::Request request{
-            .methods = whole_missed_methods(items), .native = work.native, .repeat = work.repeat};
+private:
+    [[nodiscard]] run::Ended run_leg(std::span<const std::size_t> items, dotnet::Harness::Request request,
+                                     const run::Report& report, const std::stop_token& stop) const override {
+        if (request.host == nullptr) request.methods = whole_missed_methods(items);
         const bool by_method = !request.methods.empty();
         const auto key_of = [&](const Test& test) -> const std::string& {
             return by_method ? test.full_name : test.id;
@@ -53,7 +52,6 @@ public:
         return ended;
     }
 
-private:
     /// TUnit adds to a request the tests that those in it depend on.
     void report_stranger(const Test& test, Result result, const run::Report& report) const {
         if (assembly_->framework != "tunit")
@@ -108,6 +106,8 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
                              std::vector<vstest::TestCase> cases, const std::optional<std::string>& filter) {
     run::Suite suite{.framework = cases.front().executor};
     for (vstest::TestCase& found : cases) suite.items.push_back(item_of(found.test, suite.items.size() + 1));
+    if (suite.framework == "mstest")
+        suite.ordering = assembly->launch.testing_platform ? run::Ordering::listed : run::Ordering::asked;
     if (filter) leave_out(*filter, *assembly, cases, suite);
     return {std::move(suite), std::make_unique<CaseDriver>(assembly, std::move(cases))};
 }

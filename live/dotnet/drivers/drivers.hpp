@@ -20,6 +20,31 @@ struct StagedAssembly {
     std::unique_ptr<dotnet::Harness> harness;
 };
 
+/// A driver that makes a request of the harness for each leg.
+class LegDriver : public run::Driver {
+public:
+    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
+                                 const std::stop_token& stop) const final {
+        dotnet::KeptHost host;
+        const dotnet::Harness::Request request{
+            .native = work.native, .repeat = work.repeat, .host = work.legs.size() > 1 ? &host : nullptr};
+        if (work.legs.empty()) return run_leg(work.items, request, report, stop);
+        for (const run::Leg& leg : work.legs) {
+            if (stop.stop_requested()) return {run::Ended::How::stopped, ""};
+            if (&leg != work.legs.data() && work.goes_on && !work.goes_on()) break;
+            run::Ended ended = run_leg(leg, request, report, stop);
+            if (ended.how != run::Ended::How::completed) return ended;
+        }
+        return {};
+    }
+
+private:
+    /// `request` has yet to be given the tests.
+    [[nodiscard]] virtual run::Ended run_leg(std::span<const std::size_t> items,
+                                             dotnet::Harness::Request request, const run::Report& report,
+                                             const std::stop_token& stop) const = 0;
+};
+
 // Each of these two fills the items of the suite, with what the filter leaves out.
 
 /// For NUnit, from its discovery dump. The driver is null if that has no test.

@@ -35,6 +35,7 @@ void describe_suite(const StagedAssembly& assembly, Ticks start_up, run::Suite& 
     suite.queue = assembly.launch.queue;
     suite.start_up = start_up;
     suite.prompt = assembly.harness->is_prompt();
+    suite.one_leg_only = assembly.harness->one_leg_only();
 }
 
 /// No host that has a part of the tests can judge this. A narrower choice is the user's own.
@@ -85,7 +86,7 @@ std::vector<run::OpenSuite> open_listed(const Staged& assembly, const run::Order
 
     const dotnet::AssemblyMarks marks(assembly->path);
     const bool in_one_host = !order.native && assembly->harness->measures_coverage();
-    for (auto& [suite, driver] : suites) {
+    for (auto& [suite, driver, code] : suites) {
         describe_suite(*assembly, start_up, suite);
         suite.errors = listing.said(Severity::error);
         add_marks(suite, marks);

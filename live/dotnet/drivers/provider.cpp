@@ -169,7 +169,9 @@ private:
                 throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build",
                                         name_of_assembly(path)));
             }
-            dotnet::Launch& launch = launches.emplace_back(dotnet::launch_of(assembly, build_));
+            dotnet::DiscoverOptions options = build_;
+            options.testing_platform |= order.in_legs && dotnet::leaves_its_host(path);
+            dotnet::Launch& launch = launches.emplace_back(dotnet::launch_of(assembly, options));
             // `dotnet test` takes one project or solution at a time, and runs named assemblies in turn.
             if (targets.size() > 1) launch.queue = "targets";
         }

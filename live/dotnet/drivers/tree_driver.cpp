@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <ranges>
 #include <set>
@@ -103,7 +104,7 @@ private:
     const run::Report* report_;
 };
 
-class TreeDriver final : public run::Driver {
+class TreeDriver final : public LegDriver {
 public:
     TreeDriver(std::shared_ptr<const StagedAssembly> assembly, nunit::Batcher batcher,
                const std::vector<run::Item>& items)
@@ -115,14 +116,12 @@ public:
         }
     }
 
-    [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
-                                 const std::stop_token& stop) const override {
-        const std::span<const std::size_t> items = work.items;
-        // No other host has this item meanwhile.
-        const std::filesystem::path folder = assembly_->scratch / std::to_string(items.front());
-        std::filesystem::remove_all(folder);
-        std::vector<Field> settings = batcher_.settings_for(items, missed_.items());
-        settings.push_back({"NUnit.TestOutputXml", folder.string()});
+private:
+    [[nodiscard]] run::Ended run_leg(std::span<const std::size_t> items, dotnet::Harness::Request request,
+                                     const run::Report& report, const std::stop_token& stop) const override {
+        const std::filesystem::path folder = assembly_->scratch / std::to_string(++requests_);
+        request.settings = batcher_.settings_for(items, missed_.items());
+        request.settings.push_back({"NUnit.TestOutputXml", folder.string()});
         BatchResults batch(names_, items, known_);
         const auto take = [&](const Test& test, std::optional<Result> result) {
             batch.take(test, std::move(result), report);
@@ -132,8 +131,7 @@ public:
             told_of_fault |= said.fails_run;
             report(said);
         };
-        run::Ended ended = assembly_->harness->run(
-            {.settings = settings, .native = work.native, .repeat = work.repeat}, {take, pass_on}, stop);
+        run::Ended ended = assembly_->harness->run(request, {take, pass_on}, stop);
         if (ended.how != run::Ended::How::completed) return ended;
         EngineResults results(batch, report);
         if (std::filesystem::is_directory(folder))
@@ -149,8 +147,8 @@ public:
         return ended;
     }
 
-private:
     std::shared_ptr<const StagedAssembly> assembly_;
+    mutable std::atomic<int> requests_ = 0;
     mutable Missed missed_;
     nunit::Batcher batcher_;
     std::vector<Names> names_;
@@ -179,7 +177,7 @@ run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembl
     request.testing_platform = launch.testing_platform;
 
     nunit::Batcher batcher(listing.dump->tree.copy(), std::move(request));
-    run::Suite suite{.framework = "nunit", .items = batcher.items()};
+    run::Suite suite{.framework = "nunit", .ordering = run::Ordering::listed, .items = batcher.items()};
     auto driver = std::make_unique<TreeDriver>(assembly, std::move(batcher), suite.items);
     return {std::move(suite), std::move(driver)};
 }

@@ -33,35 +33,55 @@ CommandLine in_server_mode(const Client& client, std::uint16_t port) {
     return command;
 }
 
-/// One process, and its one request.
+}  // namespace
+
 class Exchange {
 public:
     explicit Exchange(const Client& client)
-        : client_(&client), peer_([&](std::uint16_t port) { return in_server_mode(client, port); }) {}
+        : peer_([&](std::uint16_t port) { return in_server_mode(client, port); }) {}
+    Exchange(const Exchange&) = delete;
+    Exchange& operator=(const Exchange&) = delete;
+    Exchange(Exchange&&) = delete;
+    Exchange& operator=(Exchange&&) = delete;
 
-    Reply ask(std::string_view request, TimeLimit limit) && {
-        peer_.allow(limit);
-        peer_.stop_with(client_->stop, gathering);
-        reply_.answered = false;
+    ~Exchange() {
         try {
-            peer_.accept();
-            reply_.answered = true;
-            if (!call(initialize_request(client_->name, own_process_id())) || !call(request)) {
-                reply_.end = Reply::End::aborted;
-            }
-        } catch (const Peer::TimeIsUp&) {
-            reply_.end = Reply::End::timed_out;
-            return std::move(reply_);
-        } catch (const Peer::Gone&) {
-            reply_.end = Reply::End::aborted;
-            reply_.notices.push_back({Severity::error, "the test application " + peer_.last_words(reason())});
-            return std::move(reply_);
+            if (is_idle_) leave();
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is ended with the peer
         }
-        leave();
-        return std::move(reply_);
+    }
+
+    static Reply ask(const Client& client, std::string_view request, TimeLimit limit) {
+        auto exchange = client.kept != nullptr ? std::move(*client.kept) : nullptr;
+        if (!exchange) exchange = std::make_shared<Exchange>(client);
+        Reply reply = exchange->serve(client, request, limit);
+        if (client.kept != nullptr && reply.end == Reply::End::completed) *client.kept = std::move(exchange);
+        return reply;
     }
 
 private:
+    Reply serve(const Client& client, std::string_view request, TimeLimit limit) {
+        client_ = &client;
+        peer_.allow(limit);
+        peer_.stop_with(client.stop, gathering);
+        const bool is_new = !std::exchange(is_idle_, false);
+        reply_ = {};
+        reply_.answered = !is_new;
+        try {
+            if (is_new) peer_.accept();
+            reply_.answered = true;
+            const bool is_ready = !is_new || call(initialize_request(client.name, own_process_id()));
+            if (!is_ready || !call(request)) reply_.end = Reply::End::aborted;
+            is_idle_ = true;
+        } catch (const Peer::TimeIsUp&) {
+            reply_.end = Reply::End::timed_out;
+        } catch (const Peer::Gone&) {
+            reply_.end = Reply::End::aborted;
+            reply_.notices.push_back({Severity::error, "the test application " + peer_.last_words(reason())});
+        }
+        return std::move(reply_);
+    }
+
     /// False if the application answers with an error.
     bool call(std::string_view request) {
         peer_.send(framed(request));
@@ -89,32 +109,27 @@ private:
     }
 
     void leave() {
-        try {
-            peer_.allow(exit_limit);
-            peer_.send(framed(exit_notification()));
-            peer_.child().wait(exit_limit);
-        } catch (const Peer::Gone&) {      // NOLINT(bugprone-empty-catch): it has answered, and may go
-        } catch (const Peer::TimeIsUp&) {  // NOLINT(bugprone-empty-catch): it is ended with the peer
-        }
+        peer_.allow(exit_limit);
+        peer_.send(framed(exit_notification()));
+        peer_.child().wait(exit_limit);
     }
 
-    const Client* client_;
+    const Client* client_ = nullptr;  ///< Of the present request.
     Peer peer_;
     Reply reply_;
+    bool is_idle_ = false;  ///< It has answered, and waits for more.
 };
 
-}  // namespace
-
 Reply Client::discover(TimeLimit limit) const {
-    return Exchange(*this).ask(discovery_request(tree_filter), limit);
+    return Exchange::ask(*this, discovery_request(tree_filter), limit);
 }
 
-Reply Client::run_all(TimeLimit limit) const { return Exchange(*this).ask(run_request(tree_filter), limit); }
+Reply Client::run_all(TimeLimit limit) const { return Exchange::ask(*this, run_request(tree_filter), limit); }
 
 Reply Client::run(std::span<const Node> tests, TimeLimit limit) const {
     // Some releases take an empty list for no filter.
     if (tests.empty()) return {};
-    return Exchange(*this).ask(run_request(tests), limit);
+    return Exchange::ask(*this, run_request(tests), limit);
 }
 
 }  // namespace testtape::mtp

@@ -130,7 +130,11 @@ private:
         for (const char* name :
              {"EnvironmentVariables", "BatchSize", "TestAdaptersPaths", "ResultsDirectory"})
             settings->remove(fmt::format("RunConfiguration.{}", name));
-        options.set("settings", file_with(*settings).string());
+        const fs::path file = file_with(*settings);
+        options.set("settings", file.string());
+        if (duty.kept == nullptr) return;
+        if (duty.kept->settings.empty()) duty.kept->settings = file;
+        fs::rename(file, duty.kept->settings);
     }
 
     [[nodiscard]] CommandLine application(Duty duty, const std::vector<Field>& settings,
@@ -159,7 +163,8 @@ private:
         if (!duty.parallel && framework() == "tunit") options.set("maximum-parallel-tests", "1");
         std::string tree_filter = options.take("treenode-filter").value_or("");
         return {.application = application(duty, settings, std::move(options)),
-                .tree_filter = std::move(tree_filter)};
+                .tree_filter = std::move(tree_filter),
+                .kept = duty.kept != nullptr ? &duty.kept->application : nullptr};
     }
 
     Packages packages_;

@@ -9,13 +9,22 @@
 #include <vector>
 
 #include "engine/run/driver.hpp"
+#include "live/dotnet/mtp/client.hpp"
 #include "live/dotnet/run/launch.hpp"
 #include "live/dotnet/sdk.hpp"
 #include "live/dotnet/vstest/client.hpp"
 
 namespace testtape::dotnet {
 
-/// One test assembly on either platform. Each request has a host of its own. Several threads may ask at once.
+/// A host that serves several requests in turn. The first starts it, and it ends with the object.
+struct KeptHost {
+    std::unique_ptr<vstest::Client> client;
+    std::shared_ptr<mtp::Exchange> application;
+    std::filesystem::path settings;  ///< The file that the application reads anew for each request.
+};
+
+/// One test assembly on either platform. Each request has a host of its own, unless it names one to keep.
+/// Several threads may ask at once.
 class Harness {
 public:
     struct Setup {
@@ -43,8 +52,9 @@ public:
         std::vector<vstest::TestCase> tests;  ///< From discover.
         std::vector<std::string> methods;     ///< Only if selects_methods().
         std::vector<Field> settings;
-        bool native = false;  ///< As in run::Assignment, until a host has crashed,
-        bool repeat = false;  ///< and so is this.
+        bool native = false;       ///< As in run::Assignment, until a host has crashed,
+        bool repeat = false;       ///< and so is this.
+        KeptHost* host = nullptr;  ///< Optional. It has no loggers or collectors, and takes no `methods`.
     };
 
     Harness() = default;
@@ -68,6 +78,9 @@ public:
 
     [[nodiscard]] virtual bool selects_methods() const = 0;
 
+    /// As run::Suite::one_leg_only.
+    [[nodiscard]] virtual std::string one_leg_only() const { return {}; }
+
     /// Whether a crash loses no start and no result while tests run one at a time.
     [[nodiscard]] virtual bool is_prompt() const = 0;
 
@@ -77,6 +90,9 @@ public:
 
 /// `sdk` must outlive it. Throws Error.
 std::unique_ptr<Harness> make_harness(Harness::Setup setup, const Sdk& sdk);
+
+/// Whether the tests run, under VSTest, in a process of their own and not in the host, as in xUnit v3.
+bool leaves_its_host(const std::filesystem::path& assembly);
 
 /// The filter that the platform would apply: the given one or else the project's, and that of the settings.
 std::optional<std::string> filter_of(const Launch& launch, const std::optional<std::string>& given);

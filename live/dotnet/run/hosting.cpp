@@ -30,7 +30,8 @@ Hosting::Hosting(Setup setup, const Sdk& sdk)
 Hosting::Duty Hosting::duty_of(const Request& request) const {
     // With one test at a time, the next crash has one suspect.
     const bool native = request.native && !has_crashed_;
-    return {.parallel = native, .reports = native && !request.repeat, .collects = !request.repeat};
+    const bool collects = !request.repeat && request.host == nullptr;
+    return {.parallel = native, .reports = native && collects, .collects = collects, .kept = request.host};
 }
 
 std::unique_ptr<vstest::RunSettings> Hosting::settings_for(Duty duty, const std::vector<Field>& more) const {

@@ -23,8 +23,9 @@ protected:
         bool parallel = false;  ///< The framework may run tests side by side.
         bool reports = false;   ///< It writes the result files that the project asks for.
         bool collects = false;  ///< It has the data collectors, such as that of coverage.
+        KeptHost* kept = nullptr;
     };
-    static constexpr Duty whole_duty{true, true, true, true};
+    static constexpr Duty whole_duty{true, true, true, true, nullptr};
 
     [[nodiscard]] Duty duty_of(const Request& request) const;
 

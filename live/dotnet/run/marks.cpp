@@ -63,7 +63,7 @@ AssemblyMarks::AssemblyMarks(const std::filesystem::path& assembly)
 run::Bonds AssemblyMarks::bonds_of(std::string_view class_name, std::string_view method) const {
     const marks::ClassReading& type = class_reading(*reading_, class_name);
     run::Bonds bonds{.alone = type.alone || type.methods_alone.contains(bare_method(method))};
-    if (!type.ties.empty()) bonds.tie = *type.ties.begin();
+    if (!type.ties.empty()) bonds.tie = bonds.block = *type.ties.begin();
     if (!type.sequences.empty()) bonds.sequence = *type.sequences.begin();
     if (reading_->is_tied) bonds.tie = "assembly";
     bonds.splittable = type.splittable && !bonds.alone && bonds.tie.empty();

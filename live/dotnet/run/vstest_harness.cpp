@@ -40,8 +40,7 @@ class VstestHarness final : public Hosting {
 public:
     VstestHarness(Setup given, const Sdk& sdk) : Hosting(std::move(given), sdk) {
         const Packages packages = packages_of(assembly());
-        starts_own_process_ = std::ranges::any_of(
-            packages, [](const auto& package) { return package.first.starts_with("xunit.v3"); });
+        starts_own_process_ = leaves_its_host(assembly());
         is_self_sufficient_ = fs::exists(assembly().parent_path() / "testhost.dll") &&
                               fs::exists(beside(".runtimeconfig.json")) && !packages.empty() &&
                               std::ranges::none_of(launch().extension_folders, has_adapters);
@@ -50,17 +49,17 @@ public:
     [[nodiscard]] Listing discover(const std::vector<Field>& more, TimeLimit limit,
                                    bool brief) const override {
         const auto settings = settings_for({}, more);
-        vstest::Client client = client_for(*settings);
+        const auto client = client_for(*settings);
         std::vector<vstest::TestCase> tests;
         bool has_nunit = false;
-        client.on_message = [&](vstest::Message& message) {
+        client->on_message = [&](vstest::Message& message) {
             for (vstest::TestCase& test : std::exchange(message.tests, {})) {
                 test.executor = framework_in(test.executor);
                 if (!brief || test.executor != "nunit" || !std::exchange(has_nunit, true))
                     tests.push_back(std::move(test));
             }
         };
-        const vstest::Reply reply = client.discover({&assembly(), 1}, settings->xml(), limit);
+        const vstest::Reply reply = client->discover({&assembly(), 1}, settings->xml(), limit);
         return {{reply}, std::move(tests)};
     }
 
@@ -92,6 +91,15 @@ public:
     }
 
     [[nodiscard]] bool selects_methods() const override { return false; }
+
+    [[nodiscard]] std::string one_leg_only() const override {
+        if (starts_own_process_)
+            return "without Microsoft.Testing.Platform, xUnit v3 starts a new process for each request";
+        return needs_runner(*settings_for({}))
+                   ? "its host needs VSTest's runner, which starts a new process for each request"
+                   : "";
+    }
+
     [[nodiscard]] bool is_prompt() const override { return !starts_own_process_; }
 
     [[nodiscard]] bool measures_coverage() const override {
@@ -124,13 +132,14 @@ private:
 
     /// A runner takes as long to start as a host does, so the host is spoken to directly where that can be
     /// done.
-    [[nodiscard]] vstest::Client client_for(vstest::RunSettings& settings) const {
+    [[nodiscard]] std::unique_ptr<vstest::Client> client_for(vstest::RunSettings& settings) const {
         const fs::path folder = assembly().parent_path();
         if (!needs_runner(settings)) {
-            return {command({"exec", "--runtimeconfig", beside(".runtimeconfig.json").string(), "--depsfile",
-                             beside(".deps.json").string(), (folder / "testhost.dll").string()},
-                            folder),
-                    adapters_beside(assembly())};
+            return std::make_unique<vstest::Client>(
+                command({"exec", "--runtimeconfig", beside(".runtimeconfig.json").string(), "--depsfile",
+                         beside(".deps.json").string(), (folder / "testhost.dll").string()},
+                        folder),
+                adapters_beside(assembly()));
         }
         std::string paths = settings.get(extension_paths).value_or("");
         for (const fs::path& extensions : launch().extension_folders) {
@@ -138,7 +147,7 @@ private:
                 paths += (paths.empty() ? "" : ";") + staged(extensions).string();
         }
         settings.apply({{std::string(extension_paths), paths}});
-        return vstest::Client(
+        return std::make_unique<vstest::Client>(
             command({launch().runner.empty() ? "vstest" : launch().runner.string()}, launch().user_folder));
     }
 
@@ -168,7 +177,10 @@ private:
         settings.remove(session_limit);
 
         CrashWatch watch(assembly().stem(), needs_runner(settings));
-        vstest::Client client = client_for(settings);
+        KeptHost own;
+        std::unique_ptr<vstest::Client>& host = (duty.kept != nullptr ? *duty.kept : own).client;
+        if (!host) host = client_for(settings);
+        vstest::Client& client = *host;
         client.stop = stop;
         client.prompt = prompt;
         if (starts_own_process_) client.on_wait = [&](const Child& host) { watch.look(host); };

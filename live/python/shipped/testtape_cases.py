@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import inspect
 import os
 import sys
@@ -175,6 +176,15 @@ def _add_module(tree: Tree, test: Any) -> None:
     else:
         reason = getattr(method_of(test), "__unittest_skip_why__", "")
         tree.add_path(name, path, defines, withheld=f"{name} was skipped whole: {reason}")
+
+
+def put_in_order(suite: unittest.BaseTestSuite, pipe: Pipe) -> None:
+    """Leaves the suite just the wanted tests, in the order in which they are asked for."""
+    found = {test.id(): test for test in cases_in(suite)}
+    ids = wanted_among(ids_of(cases_in(suite))) or []
+    setattr(suite, "_tests", [copy.copy(found[test]) for test in ids if test in found])
+    if missing := [test for test in ids if test not in found]:
+        pipe.send({"status": "success", "result": None, "not_found": missing})
 
 
 def keep_wanted(suite: unittest.BaseTestSuite, pipe: Pipe) -> None:

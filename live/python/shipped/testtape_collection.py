@@ -177,8 +177,9 @@ class Collection:
             if REQUEST == "discover":
                 from testtape_ties import Ties
 
-                for node, tie in zip(nodes, map(Ties(session.items).of, session.items)):
-                    node["tie"] = tie
+                ties = Ties(session.items)
+                for node, item in zip(nodes, session.items):
+                    node.update(tie=ties.of(item), ordered=ties.is_ordered(item))
             self._add_left_out(item for item in self._items if id(item) not in kept)
             keep_listed([id_of(self._config, item.nodeid) for item in self._items])
             option = self._config.option

@@ -15,7 +15,7 @@ from typing import Any, Iterator
 
 import testtape_meter
 import testtape_pipe
-from testtape_pipe import DEBUG_PORT, FILTER, LISTS_FIRST, REPEAT, REQUEST, Pipe
+from testtape_pipe import DEBUG_PORT, FILTER, IN_ORDER, LISTS_FIRST, REPEAT, REQUEST, Pipe
 
 
 def needed(module: str, purpose: str) -> Any:
@@ -105,7 +105,7 @@ def is_package(folder: str) -> bool:
 def run_unittest(paths: list[str], arguments: list[str]) -> None:
     import unittest
 
-    from testtape_cases import cases_in, keep_wanted, search_of, send_tree, watch_patterns
+    from testtape_cases import cases_in, keep_wanted, put_in_order, search_of, send_tree, watch_patterns
     from testtape_unittest import follow_runs
 
     class Loading(unittest.TestProgram):
@@ -128,7 +128,7 @@ def run_unittest(paths: list[str], arguments: list[str]) -> None:
     if REQUEST == "discover":
         pipe.end()
         return
-    keep_wanted(suite, pipe)
+    (put_in_order if IN_ORDER else keep_wanted)(suite, pipe)
     if REPEAT:
         programs[0].failfast = False
     follow_runs(pipe)

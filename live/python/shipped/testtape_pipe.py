@@ -20,6 +20,7 @@ LISTS_FIRST = REQUEST.startswith("discover")
 FILTER = os.environ.get("TESTTAPE_FILTER", "")
 IDS_FILE = os.environ.get("RUN_TEST_IDS_PIPE") if REQUEST.endswith("run") else None
 NATIVE = bool(os.environ.get("TESTTAPE_NATIVE"))
+IN_ORDER = bool(os.environ.get("TESTTAPE_IN_ORDER"))  # That of the ids, in which a test may occur twice.
 REPEAT = bool(os.environ.get("TESTTAPE_REPEAT"))
 REPORTS = os.environ.get("TESTTAPE_REPORTS", "")
 LISTED_FILE = os.environ.get("TESTTAPE_LISTED", "")
@@ -27,7 +28,7 @@ HOST = int(os.environ.get("TESTTAPE_HOST") or 1)
 DEBUG_PORT = os.environ.get("TESTTAPE_DEBUG_PORT")
 VARIABLES = ("TESTTAPE_REQUEST", "TEST_RUN_PIPE", "TESTTAPE_FILTER", "TESTTAPE_DEBUG_PORT", "TESTTAPE_NATIVE",
              "TESTTAPE_REPEAT", "TESTTAPE_REPORTS", "TESTTAPE_HOST", "TESTTAPE_LISTED",
-             "TESTTAPE_FORMER_PIPE", *(["RUN_TEST_IDS_PIPE"] if IDS_FILE else []))
+             "TESTTAPE_IN_ORDER", "TESTTAPE_FORMER_PIPE", *(["RUN_TEST_IDS_PIPE"] if IDS_FILE else []))
 LONGEST_TEXT = 1 << 20
 HEADER = b"content-length: %d\r\ncontent-type: application/json\r\n\r\n"
 FRAME = re.compile(r'^(?:E? *File "([^<"]+)", line (\d+)|([^\s<]+):(\d+): )', re.MULTILINE)

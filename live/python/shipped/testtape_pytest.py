@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import copy
 import dis
 import os
 import re
@@ -19,8 +20,8 @@ import testtape_meter
 import testtape_pipe
 import testtape_reports
 from testtape_collection import Collection, Narrowing, hook, id_of, is_refusing, listing_option, skip_reason
-from testtape_pipe import (DEBUG_PORT, FILTER, IDS_FILE, LISTS_FIRST, NATIVE, REPEAT, REPORTS, REQUEST,
-                           Payload, Pipe, cut, explained, last_line, placed, shown, tell_refusal)
+from testtape_pipe import (DEBUG_PORT, FILTER, IDS_FILE, IN_ORDER, LISTS_FIRST, NATIVE, REPEAT, REPORTS,
+                           REQUEST, Payload, Pipe, cut, explained, last_line, placed, shown, tell_refusal)
 from testtape_source import condition_of, whereabouts
 
 ONE_PROCESS = {"numprocesses": 0, "dist": "no", "distload": False, "tx": []}
@@ -165,6 +166,14 @@ def worker_number(name: str) -> int:
     return int("0" + "".join(filter(str.isdigit, name))) + 1
 
 
+def once_more(item: pytest.Item) -> pytest.Item:
+    """pytest would keep the fixtures of an item that follows itself."""
+    again = copy.copy(item)
+    again._report_sections, again.user_properties = [], list(item.user_properties)
+    getattr(again, "_initrequest", lambda: None)()
+    return again
+
+
 class Batch:
     """Keeps a host to the tests that it was given."""
 
@@ -199,7 +208,12 @@ class Batch:
             found[id_of(session.config, item.nodeid)].append(item)
         if missing := [test for test in ids if not found[test]]:
             self._pipe.send({"status": "success", "result": None, "not_found": missing})
-        session.items[:] = [found[test].popleft() for test in ids if found[test]]
+        last: dict[str, pytest.Item] = {}
+        session.items.clear()
+        for test in ids:
+            if found[test] or (IN_ORDER and test in last):
+                last[test] = found[test].popleft() if found[test] else once_more(last[test])
+                session.items.append(last[test])
 
 
 class Omissions:

@@ -45,6 +45,9 @@ class Ties:
         """Empty if nothing ties it."""
         return next(map(self._find, self._reasons(item)), "")
 
+    def is_ordered(self, item: pytest.Item) -> bool:
+        return file_of(item.nodeid) in self._marked_files
+
     def _note(self, mark: pytest.Mark, file: str) -> None:
         self._marked_files.add(file)
         names = named_by(mark)
