@@ -25,6 +25,7 @@ struct TestStory {
     std::optional<Outcome> outcome;
     std::string reason;  ///< The one that settles it; empty if the test simply ran as asked.
     std::vector<Stage> stages;
+    std::string message;  ///< Of its failure.
 };
 
 /// `Shop.Cart.Add(1.5)` gives `Shop.Cart.Add`, and `cart.py::test_add[1.5]` gives `cart.py::test_add`.

@@ -229,6 +229,7 @@ void each_story(const Diagnosis& diagnosis, const TestPredicate& wanted,
                         .executed = test.executed,
                         .reported = test.reported,
                         .outcome = test.outcome};
+        if (test.failed()) story.message = test.message();
         if (narrator) narrator(test, story);
         const bool narrated = !story.stages.empty();
         if (!narrated) tell_plainly(test, story);

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <clocale>
 #include <exception>
 #include <new>
+#include <span>
 
 #include "cli/commands/commands.hpp"
 #include "cli/inputs.hpp"
@@ -14,12 +16,15 @@ namespace {
 using namespace testtape;
 using namespace testtape::cli;
 
-std::vector<NamedCommand> commands() {
+std::vector<NamedCommand> commands(std::span<char*> arguments) {
+    const auto words = arguments.subspan(std::min<std::size_t>(arguments.size(), 2));
     std::vector<NamedCommand> all;
     all.push_back({"explain", "Tell the story of each run, and its findings", make_explain()});
     all.push_back({"check", "Print the findings, and exit with 1 on an error; for CI", make_check()});
     all.push_back({"record", "Record a live run: record [OPTIONS] -- dotnet test ...", make_record()});
-    all.push_back({"run", "Run tests in parallel, recorded", make_run()});
+    all.push_back({"run", "Run tests in parallel, recorded", make_run({words.begin(), words.end()})});
+    all.push_back(
+        {"show", "Show the last run, or one test's message, stack, output and history", make_show()});
     all.push_back({"why", "Follow one test through each decision", make_why()});
     all.push_back({"doctor", "Say why no test of a project would start, and what mends it", make_doctor()});
     all.push_back({"filter", "Explain and lint a filter, or write one", make_filter()});
@@ -52,7 +57,7 @@ int main(int argc, char** argv) {
     try {
         const std::span arguments(argv, static_cast<std::size_t>(argc));
         if (const auto code = dotnet::act_as_stand_in(arguments)) return *code;
-        return dispatch(commands(), arguments);
+        return dispatch(commands(arguments), arguments);
     } catch (const NoEvidence& error) {
         tell(error.what());
         advise(how_to_get_evidence());

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <mutex>
 #include <system_error>
+#include <utility>
 
 #include "engine/contracts/error.hpp"
 #include "engine/secrets/secrets.hpp"
@@ -50,9 +51,47 @@ StandardStream& standard_output() {
     return stream;
 }
 
+StandardStream& standard_error() {
+    static StandardStream stream(stderr);
+    return stream;
+}
+
+class Status {
+public:
+    void show(std::string line) {
+        const std::lock_guard lock(mutex_);
+        line_ = std::move(line);
+        if (!tells_to_terminal() || environment("TERM") == "dumb" || (line_.empty() && !shown_)) return;
+        shown_ = !line_.empty();
+        // The terminal is told to cut the line at its edge, since one that wraps cannot be written over.
+        standard_error().write("\r\x1b[K\x1b[?7l" + line_ + "\x1b[?7h");
+    }
+
+    void wipe() {
+        const std::lock_guard lock(mutex_);
+        if (std::exchange(shown_, false)) standard_error().write("\r\x1b[K");
+    }
+
+    std::string line() {
+        const std::lock_guard lock(mutex_);
+        return line_;
+    }
+
+private:
+    std::mutex mutex_;
+    std::string line_;
+    bool shown_ = false;
+};
+
+Status& current_status() {
+    static Status status;
+    return status;
+}
+
 }  // namespace
 
 void print(std::string_view result) {
+    current_status().wipe();
     if (const int error =
             standard_output().write(secrets::known().masked(std::string(result), secrets::Text::name));
         error != 0)
@@ -66,9 +105,15 @@ bool output_is_closed() { return standard_output().is_closed(); }
 void tell(std::string_view message) { advise("testtape: " + printable(message) + "\n"); }
 
 void advise(std::string_view lines) {
-    static StandardStream standard_error(stderr);
-    standard_error.write(secrets::known().masked(std::string(lines), secrets::Text::logged));
+    current_status().wipe();
+    standard_error().write(secrets::known().masked(std::string(lines), secrets::Text::logged));
 }
+
+void show_status(std::string_view line) {
+    current_status().show(printable(secrets::known().masked(std::string(line), secrets::Text::logged)));
+}
+
+std::string last_status() { return current_status().line(); }
 
 bool prints_to_terminal() { return is_terminal(stdout); }
 

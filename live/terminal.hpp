@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 // All that we write to standard output and standard error goes through here, where it loses the secrets that
@@ -22,6 +23,11 @@ void tell(std::string_view message);
 
 /// Lines of our own to standard error, as they are.
 void advise(std::string_view lines);
+
+/// What the command is busy with; empty for nothing. On a terminal it is a line that the next one, and any
+/// other output, writes over.
+void show_status(std::string_view line);
+std::string last_status();
 
 /// Whether standard output is a terminal, and whether standard error is.
 bool prints_to_terminal();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analyzers/diagnosis.hpp"
+#include "engine/store/namesakes.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::diff {
@@ -22,6 +23,15 @@ public:
 
     /// The result refers to `name` or to this object.
     [[nodiscard]] std::string_view of(Side side, std::string_view name) const;
+
+    /// Those of the names of these items.
+    template <class Items, class Name = std::identity>
+    [[nodiscard]] std::vector<NameKey> keys_of(Side side, const Items& items, Name name = {}) const {
+        std::vector<NameKey> keys;
+        keys.reserve(items.size());
+        for (const auto& item : items) keys.push_back(key_of(of(side, std::invoke(name, item))));
+        return keys;
+    }
 
     /// With marks in place of the assembly's folder and of those above it, where the runs differ in them.
     [[nodiscard]] std::string without_folders(Side side, std::string_view text) const;

@@ -6,53 +6,13 @@
 #include <map>
 #include <span>
 
+#include "analyzers/diff/causes.hpp"
 #include "analyzers/diff/differences.hpp"
 #include "analyzers/diff/parting.hpp"
 #include "analyzers/diff/test_changes.hpp"
 
 namespace testtape::diff {
 namespace {
-
-/// Whether the same tests ran, and only ended otherwise.
-bool is_of_outcome_alone(const TestChange& change) {
-    const auto& [a, b] = change;
-    return a != nullptr && b != nullptr && has_result(*a) && has_result(*b) &&
-           (!a->executed || !b->executed || a->executed == b->executed) &&
-           (!a->reported || !b->reported || a->reported == b->reported);
-}
-
-void find_cause(const CommonNames& names, bool in_stages, RunComparison& runs) {
-    const Diagnosis& a = *runs.a;
-    const Diagnosis& b = *runs.b;
-    if (!in_stages && !runs.tests.empty() && std::ranges::all_of(runs.tests, is_of_outcome_alone)) {
-        runs.no_cause =
-            "the same tests have other outcomes, so look at their code, their data and the machine";
-        return;
-    }
-    const bool modelled = a.explainer && b.explainer;
-    if (modelled) {
-        runs.causes = a.explainer->causes(
-            *b.explainer, [&](std::string_view name) { return names.of(Side::a, name); },
-            [&](std::string_view name) { return names.of(Side::b, name); });
-    }
-    if (!runs.causes.empty()) return;
-    const auto& differences = runs.differences;
-    const bool other_tests = std::ranges::any_of(
-        runs.tests, [](const TestChange& c) { return c.kind() != TestChange::Kind::changed; });
-    if (other_tests && a.completeness.assembly && b.completeness.assembly && !in_stages) {
-        runs.causes.push_back({factor::tree, "the tests in the assembly", counted(a.run.tests.size(), "test"),
-                               counted(b.run.tests.size(), "test"), true,
-                               "each side lists all of its tests"});
-    } else if (!modelled && other_tests && a.run.complete && b.run.complete && differences.size() == 1 &&
-               differences.front().kind == factor::filter) {
-        runs.causes.push_back({factor::filter, "filter", differences.front().in_a, differences.front().in_b,
-                               true, "not simulated: it is the only difference that the evidence shows"});
-    } else {
-        runs.no_cause = modelled
-                            ? "no version, setting or filter turns one run into the other in a simulation"
-                            : "to find the cause, record both runs with testtape record";
-    }
-}
 
 void remark_on_coverage(std::string_view side, const Diagnosis& own, const Diagnosis& other,
                         RunComparison& runs) {
@@ -68,22 +28,37 @@ void remark_on_coverage(std::string_view side, const Diagnosis& own, const Diagn
                                            grouped(named), counted(*completeness.reported_count, "result")));
     } else if (!completeness.assembly || !other.completeness.assembly || other.completeness.results ||
                !own.run.complete) {
+        runs.partial = true;
         runs.remarks.push_back(
             fmt::format("{} does not show all results; only what it shows is compared", side));
     }
 }
 
-RunComparison compare_runs(const Diagnosis* a, const Diagnosis* b) {
+RunComparison compare_runs(const Diagnosis* a, const Diagnosis* b,
+                           const run::CommitChanges& between_commits) {
     RunComparison runs{a, b};
     const CommonNames names(*a, *b);
+    const run::Origin of_a(*a);
+    const run::Origin of_b(*b);
+    runs.code = {of_a, of_b, between_commits};
     runs.differences = differences_between(names, *a, *b);
+    add_differences(names, of_a, of_b, runs);
     compare_tests(names, runs);
     runs.parting = parting_in_stages(names, runs);
     const bool in_stages = runs.parting.has_value();
     if (!in_stages) runs.parting = parting_in_results(runs);
-    if (runs.parting) find_cause(names, in_stages, runs);
+    if (runs.parting) find_causes(names, of_a, of_b, in_stages, runs);
     remark_on_coverage("A", *a, *b, runs);
     remark_on_coverage("B", *b, *a, runs);
+    const auto shows_any = [](const Diagnosis* run) {
+        return run->completeness.reported_count > 0U || std::ranges::any_of(run->run.tests, has_result);
+    };
+    runs.undetermined = runs.partial && !runs.parting && runs.tests_alike == 0 &&
+                        (shows_any(a) || shows_any(b)) &&
+                        !(a->completeness.reported_count && b->completeness.reported_count);
+    if (runs.undetermined)
+        runs.no_cause =
+            "the two have no result in common. To compare the runs, record both with testtape record";
     if (names.random() > 0) {
         runs.remarks.push_back(
             fmt::format("taken for random, and matched: the long numbers in the names of {}",
@@ -112,8 +87,10 @@ std::ptrdiff_t shared_end(const Diagnosis* a, const Diagnosis* b) {
 
 }  // namespace
 
-std::vector<RunComparison> compare(const Report& a, const Report& b) {
-    if (a.runs.size() == 1 && b.runs.size() == 1) return {compare_runs(&a.runs.front(), &b.runs.front())};
+std::vector<RunComparison> compare(const Report& a, const Report& b,
+                                   const run::CommitChanges& between_commits) {
+    if (a.runs.size() == 1 && b.runs.size() == 1)
+        return {compare_runs(&a.runs.front(), &b.runs.front(), between_commits)};
     // Some result files have their paths in lower case.
     std::map<std::string, std::array<std::vector<const Diagnosis*>, 2>> by_assembly;
     for (const Diagnosis& run : a.runs) by_assembly[upper_cased(run.run.assembly)][0].push_back(&run);
@@ -132,7 +109,7 @@ std::vector<RunComparison> compare(const Report& a, const Report& b) {
                 (later.size() <= of_b.size() || std::ranges::none_of(later, [&](const Diagnosis* other) {
                      return shared_end(other, *best) > shared_end(run, *best);
                  }));
-            all.push_back(takes ? compare_runs(run, *best) : on_one_side(run, nullptr, b));
+            all.push_back(takes ? compare_runs(run, *best, between_commits) : on_one_side(run, nullptr, b));
             if (takes) of_b.erase(best);
         }
         for (const Diagnosis* run : of_b) all.push_back(on_one_side(nullptr, run, a));

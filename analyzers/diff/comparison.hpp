@@ -7,6 +7,7 @@
 
 #include "analyzers/analysis.hpp"
 #include "analyzers/explainer.hpp"
+#include "analyzers/run/origin.hpp"
 
 // Two sets of runs, A and B, held against each other. Start reading here.
 
@@ -27,6 +28,7 @@ struct TestChange {
 
     const TestCase* a = nullptr;  ///< Null if it appeared,
     const TestCase* b = nullptr;  ///< or if it vanished.
+    bool left_out = false;        ///< It differs only in that one run was not asked for it.
 
     [[nodiscard]] Kind kind() const {
         if (a == nullptr) return Kind::appeared;
@@ -47,6 +49,9 @@ struct Difference {
     std::string in_b;
 };
 
+/// Beside the kinds in `factor`.
+inline constexpr std::string_view code_factor = "code";
+
 struct RunComparison {
     const Diagnosis* a = nullptr;  ///< Null if only B has the run,
     const Diagnosis* b = nullptr;  ///< or only A.
@@ -54,18 +59,25 @@ struct RunComparison {
     std::vector<Cause> causes;  ///< The likeliest first.
     std::string no_cause;       ///< Why the cause of a parting is undetermined, if it is.
     std::vector<Difference> differences;
+    run::CodeChange code;
     std::vector<TestChange> tests;
     std::size_t tests_alike = 0;
     std::vector<std::string> remarks;  ///< What could not be compared, and what was taken to be the same.
     bool idle = false;  ///< One side lacks the run, which had no result that this side could show.
 
-    [[nodiscard]] bool alike() const { return idle || (a != nullptr && b != nullptr && !parting); }
+    bool partial = false;       ///< One side neither names nor counts all of its results.
+    bool undetermined = false;  ///< So much so, that nothing could be compared.
+
+    [[nodiscard]] bool alike() const {
+        return idle || (a != nullptr && b != nullptr && !parting && !undetermined);
+    }
     [[nodiscard]] const std::string& assembly() const {
         return (a != nullptr && (b == nullptr || !a->run.assembly.empty()) ? a : b)->run.assembly;
     }
 };
 
 /// Pairs the runs by assembly, and compares each pair. The result refers to both reports.
-std::vector<RunComparison> compare(const Report& a, const Report& b);
+std::vector<RunComparison> compare(const Report& a, const Report& b,
+                                   const run::CommitChanges& between_commits = {});
 
 }  // namespace testtape::diff

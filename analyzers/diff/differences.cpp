@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzers/reports/wording.hpp"
+#include "schemas/run.hpp"
 
 namespace testtape::diff {
 namespace {
@@ -19,8 +20,12 @@ std::vector<RunCondition> conditions_in(const Diagnosis& diagnosis) {
             detail.name == "exit_code")
             continue;
         const bool is_range = contains(*detail.value, " ");
-        add({factor::version, in_words(detail.name), *detail.value,
-             detail.known == Known::recorded && !is_range});
+        // Neither of these is a version, nor likely to be a cause.
+        const bool is_aside = detail.name == "generation" || detail.name == "jobs";
+        const std::string_view kind = is_aside                    ? "other"
+                                      : detail.name == "strategy" ? factor::setting
+                                                                  : factor::version;
+        add({kind, in_words(detail.name), *detail.value, detail.known == Known::recorded && !is_range});
     }
     if (!run.steps.empty() && run.steps.front().filter_in) {
         add({factor::filter, "filter", *run.steps.front().filter_in});
@@ -59,6 +64,30 @@ std::vector<Difference> differences_between(const CommonNames& names, const Diag
             differences.push_back({own.kind, own.name, own.value, other->value});
     }
     return differences;
+}
+
+void add_differences(const CommonNames& names, const run::Origin& a, const run::Origin& b,
+                     RunComparison& runs) {
+    if (!a.is_known() || !b.is_known()) return;
+    // A log also states the defaults, which a run of our own leaves out.
+    const bool recorded_alike = (runs.a->run.records.front()->provider == run::provider_id) ==
+                                (runs.b->run.records.front()->provider == run::provider_id);
+    const auto add = [&](std::string_view kind, const run::Table& of_a, const run::Table& of_b, bool whole) {
+        for (const auto& [name, values] : run::changes_between(of_a, of_b)) {
+            const auto& [in_a, in_b] = values;
+            if ((!whole && (in_a.empty() || in_b.empty())) ||
+                names.without_folders(Side::a, in_a) == names.without_folders(Side::b, in_b) ||
+                std::ranges::count(runs.differences, name, &Difference::name) > 0)
+                continue;
+            runs.differences.push_back(
+                {kind, name, in_a.empty() ? "none" : in_a, in_b.empty() ? "none" : in_b});
+        }
+    };
+    add(factor::setting, a.settings, b.settings, recorded_alike);
+    add(factor::version, a.packages, b.packages, !a.packages.empty() && !b.packages.empty());
+    // The assemblies say it better than the hash of the whole build.
+    if (!runs.code.assemblies.empty())
+        std::erase_if(runs.differences, [](const Difference& each) { return each.name == "build"; });
 }
 
 }  // namespace testtape::diff

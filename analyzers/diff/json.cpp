@@ -10,12 +10,14 @@ Json json_of_state(const TestCase* test) {
     if (test == nullptr) return {};
     return {{"outcome", or_null(test->outcome, [](Outcome outcome) { return name_of(outcome); })},
             {"executed", or_null(test->executed)},
-            {"reported", or_null(test->reported)}};
+            {"reported", or_null(test->reported)},
+            {"message", or_null(std::string(test->failed() ? test->message() : ""))}};
 }
 
 Json json_of_change(const TestChange& change) {
     return {{"name", change.name()},
             {"change", word_for(change.kind())},
+            {"left_out", change.left_out},
             {"a", json_of_state(change.a)},
             {"b", json_of_state(change.b)}};
 }
@@ -49,6 +51,12 @@ Json json_of_runs(const RunComparison& runs) {
             {"causes", array_of(runs.causes, json_of_cause)},
             {"undetermined", or_null(runs.no_cause)},
             {"differences", array_of(runs.differences, json_of_difference)},
+            {"code",
+             {{"commit_a", or_null(runs.code.commits[0])},
+              {"commit_b", or_null(runs.code.commits[1])},
+              {"files", runs.code.files},
+              {"assemblies", runs.code.assemblies}}},
+            {"partial", runs.partial},
             {"remarks", runs.remarks},
             {"tests_alike", runs.tests_alike},
             {"tests", array_of(runs.tests, json_of_change)}};

@@ -12,18 +12,15 @@ namespace testtape::diff {
 namespace {
 
 void find_surplus(const CommonNames& names, const RunStage& a, const RunStage& b, Parting& parting) {
-    const auto keys_of = [&](Side side, const RunStage& stage) {
-        std::vector<NameKey> keys;
-        keys.reserve(stage.names.size());
-        for (const std::string_view name : stage.names) keys.push_back(key_of(names.of(side, name)));
-        return keys;
-    };
     if (a.names == b.names) return;
-    for_each_key(keys_of(Side::a, a), keys_of(Side::b, b), [&](Places in_a, Places in_b) {
-        const std::size_t common = std::min(in_a.size(), in_b.size());
-        for (const std::size_t i : in_a.subspan(common)) parting.only_in_a.emplace_back(a.names[i]);
-        for (const std::size_t i : in_b.subspan(common)) parting.only_in_b.emplace_back(b.names[i]);
-    });
+    for_each_key(names.keys_of(Side::a, a.names), names.keys_of(Side::b, b.names),
+                 [&](Places in_a, Places in_b) {
+                     const std::size_t common = std::min(in_a.size(), in_b.size());
+                     for (const std::size_t i : in_a.subspan(common))
+                         parting.only_in_a.emplace_back(a.names[i]);
+                     for (const std::size_t i : in_b.subspan(common))
+                         parting.only_in_b.emplace_back(b.names[i]);
+                 });
     std::ranges::sort(parting.only_in_a);
     std::ranges::sort(parting.only_in_b);
 }
@@ -75,7 +72,7 @@ std::string results_in_brief(const Diagnosis& diagnosis) {
 }
 
 bool is_of_execution(const TestChange& change) {
-    const auto& [a, b] = change;
+    const auto& [a, b, left_out] = change;
     if (a == nullptr || b == nullptr) return has_result(a != nullptr ? *a : *b);
     return (a->outcome && b->outcome && a->outcome != b->outcome) ||
            (a->executed && b->executed && a->executed != b->executed);

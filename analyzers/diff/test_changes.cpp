@@ -5,7 +5,9 @@
 #include <ranges>
 #include <tuple>
 
+#include "analyzers/test_story.hpp"
 #include "engine/store/namesakes.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::diff {
 namespace {
@@ -110,7 +112,24 @@ private:
     std::array<bool, 2> all_failures_;
 };
 
+/// A test whose rows appear only at run time is listed as one in the run that leaves it out.
+void mark_left_out(RunComparison& runs) {
+    std::array<NameSet, 2> methods;
+    for (const TestChange& change : runs.tests) {
+        if (change.b == nullptr && is_left_out(*change.a)) methods[0].insert(change.name());
+        if (change.a == nullptr && is_left_out(*change.b)) methods[1].insert(change.name());
+    }
+    for (TestChange& change : runs.tests) {
+        const auto leaves_out = [&](const TestCase* test, const NameSet& own) {
+            return test != nullptr ? is_left_out(*test) : own.contains(trim(without_case(change.name())));
+        };
+        change.left_out = leaves_out(change.a, methods[0]) || leaves_out(change.b, methods[1]);
+    }
+}
+
 }  // namespace
+
+bool is_left_out(const TestCase& test) { return test.asked == false && !has_result(test); }
 
 bool has_result(const TestCase& test) {
     return test.reported == true || (test.outcome && test.outcome != Outcome::not_run);
@@ -118,12 +137,6 @@ bool has_result(const TestCase& test) {
 
 void compare_tests(const CommonNames& names, RunComparison& runs) {
     const Matcher matcher(runs);
-    const auto keys_of = [&](Side side, const Diagnosis& run) {
-        std::vector<NameKey> keys;
-        keys.reserve(run.run.tests.size());
-        for (const TestCase& test : run.run.tests) keys.push_back(key_of(names.of(side, test.name)));
-        return keys;
-    };
     const auto namesakes_at = [&](Places places, const Diagnosis& run) {
         Namesakes all;
         for (const std::size_t place : places) {
@@ -132,11 +145,13 @@ void compare_tests(const CommonNames& names, RunComparison& runs) {
         }
         return all;
     };
-    for_each_key(keys_of(Side::a, *runs.a), keys_of(Side::b, *runs.b), [&](Places in_a, Places in_b) {
-        Namesakes a = namesakes_at(in_a, *runs.a);
-        Namesakes b = namesakes_at(in_b, *runs.b);
-        matcher.match(a, b);
-    });
+    for_each_key(names.keys_of(Side::a, runs.a->run.tests, &TestCase::name),
+                 names.keys_of(Side::b, runs.b->run.tests, &TestCase::name), [&](Places in_a, Places in_b) {
+                     Namesakes a = namesakes_at(in_a, *runs.a);
+                     Namesakes b = namesakes_at(in_b, *runs.b);
+                     matcher.match(a, b);
+                 });
+    mark_left_out(runs);
     std::ranges::stable_sort(runs.tests, {}, [](const TestChange& change) {
         return std::pair<TestChange::Kind, std::string_view>(change.kind(), change.name());
     });

@@ -11,4 +11,7 @@ void compare_tests(const CommonNames& names, RunComparison& runs);
 /// Whether the framework gave it a result.
 bool has_result(const TestCase& test);
 
+/// Whether it has no result because the run was not asked for it.
+bool is_left_out(const TestCase& test);
+
 }  // namespace testtape::diff

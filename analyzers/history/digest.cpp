@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "analyzers/run/summary.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
@@ -36,10 +37,9 @@ std::optional<RunDigest> digest_of(const Diagnosis& diagnosis) {
     const TestRun& run = diagnosis.run;
     if (has_predicted_step(run.steps)) return std::nullopt;
     RunDigest digest{.suite = std::string(file_name(run.assembly)),
-                     .variant = detail_text(run, "variant"),
+                     .variant = run::variant_of(run),
                      .generation = detail_text(run, "generation"),
                      .started = first_time_in(run.steps)};
-    if (digest.variant.empty()) digest.variant = detail_text(run, "target_framework");
     for (const TestCase& test : run.tests) {
         if (test.outcome == Outcome::skipped || test.outcome == Outcome::other) {
             Ticks& longest = digest.skips[test.name];

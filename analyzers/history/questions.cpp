@@ -38,15 +38,18 @@ WHERE good > 0 AND bad > 0
 GROUP BY suite, variant, test
 ORDER BY failed DESC, suite, variant, test)";
 
-// Runs without a date, or with the same one, have no known order.
+// The latest pass of a test, beside the failure after it. Runs without a date, or with the same one, have no
+// known order.
 constexpr std::string_view newly_failing_sql = R"(
-SELECT max(CASE WHEN r.age = 1 THEN u.time END) AS failed_at, max(CASE WHEN r.age = 2 THEN u.time END) AS passed_at,
-       u.suite AS suite, u.variant AS variant, r.test AS test
-FROM results AS r JOIN runs AS u ON u.run = r.run
-WHERE u.started > 0 AND ((r.age = 1 AND r.failures > 0) OR (r.age = 2 AND r.failures = 0))
-GROUP BY u.suite, u.variant, r.test
-HAVING max(u.started) > min(u.started) AND min(r.cases) = max(r.cases)
-ORDER BY max(u.started) DESC, suite, variant, test)";
+SELECT failed_at, time AS passed_at, suite, variant, test
+FROM (SELECT u.time, u.started, u.suite, u.variant, r.test, r.cases, r.failures,
+             sum(r.failures = 0) OVER later AS passes, lag(u.time) OVER later AS failed_at,
+             lag(u.started) OVER later AS failed, lag(r.cases) OVER later AS failed_cases
+      FROM results AS r JOIN runs AS u ON u.run = r.run
+      WHERE r.age <= {compared} AND r.test IN (SELECT test FROM results WHERE age = 1 AND failures > 0)
+      WINDOW later AS (PARTITION BY u.suite, u.variant, r.test ORDER BY r.age))
+WHERE failures = 0 AND passes = 1 AND started > 0 AND failed > started AND failed_cases = cases
+ORDER BY failed DESC, suite, variant, test)";
 
 constexpr std::string_view errors_sql = R"(
 SELECT u.time AS time, e.code AS code, u.suite AS suite, u.variant AS variant, e.file AS file

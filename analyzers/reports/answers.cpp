@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzers/failure/text.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape {
@@ -83,6 +84,9 @@ std::string as_text(const std::vector<TestStory>& stories) {
             text += fmt::format("  {}: {}\n",
                                 story.executed == false && !story.stages.empty() ? "because" : "note",
                                 printable(story.reason));
+        constexpr std::size_t most_lines = 12;
+        if (!contains(story.reason, trim(story.message)))
+            text += '\n' + failure::laid_out(story.message, 4, most_lines);
         if (!story.stages.empty()) text += '\n';
         for (const auto& [name, passed, said] : story.stages) {
             text += fmt::format("  {:<10} {:<4} {}\n", stage_in_words(name),

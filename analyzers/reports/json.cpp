@@ -149,6 +149,7 @@ Json of_story(const TestStory& story) {
             {"reported", or_null(story.reported)},
             {"outcome", or_null(story.outcome, [](Outcome outcome) { return name_of(outcome); })},
             {"reason", or_null(story.reason)},
+            {"message", or_null(story.message)},
             {"stages", array_of(story.stages, of_stage)}};
 }
 

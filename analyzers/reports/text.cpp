@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <set>
 #include <span>
 
 #include "analyzers/reports/wording.hpp"
+#include "analyzers/run/summary.hpp"
 #include "engine/support/slices.hpp"
 #include "engine/support/time.hpp"
 
@@ -84,6 +86,9 @@ public:
         for (const Diagnosis& diagnosis : report.runs)
             runs.emplace_back(is_brief() ? urgency_of(diagnosis) : 0, &diagnosis);
         std::ranges::stable_sort(runs, std::greater(), [](const auto& run) { return run.first; });
+        std::set<std::string> titles;
+        for (const Diagnosis& diagnosis : report.runs) titles.insert(title_of(diagnosis));
+        has_namesakes_ = titles.size() < report.runs.size();
         bool folds = false;
         for (const auto& [urgency, diagnosis] : runs) {
             if (!text_.empty()) line("");
@@ -94,6 +99,7 @@ public:
                 write(*diagnosis, report);
             }
         }
+        if (options_.story && report.runs.size() > 1 && !has_namesakes_) write_total(report);
         if (is_brief() && !runs.empty() && std::ranges::all_of(report.runs, is_quiet_console))
             line(
                 "\nIf a test is missing, the console does not show why. This does:  testtape record -- YOUR "
@@ -130,7 +136,7 @@ private:
     void write(const Diagnosis& diagnosis, const Report& report) {
         const std::size_t start = text_.size();
         line("{}", styled(fmt::emphasis::bold, printable(title_of(diagnosis))));
-        if (report.runs.size() > 1 || options_.evidence)
+        if (has_namesakes_ || options_.evidence || (report.runs.size() > 1 && diagnosis.run.assembly.empty()))
             line("  from {}", printable(listed(diagnosis.run.files)));
         if (options_.story) write_story(diagnosis);
         if (options_.story)
@@ -154,6 +160,12 @@ private:
         if (diagnosis.findings.empty() && diagnosis.undetermined.empty()) line("\nno findings");
     }
 
+    void write_total(const Report& report) {
+        const run::Summary summary = run::summarize(report);
+        if (summary.count(Outcome::passed) + summary.count(Outcome::failed) > 0)
+            line("\nin all, {}", styled(fmt::emphasis::bold, run::total_of(summary)));
+    }
+
     void write_story(const Diagnosis& diagnosis) {
         if (diagnosis.story.empty()) return;
         std::size_t width = 0;
@@ -167,6 +179,8 @@ private:
             const std::size_t padding = width - std::min(width, length_in_characters(cell));
             line("  {:<12} {}{}     {}", label, cell, std::string(padding, ' '), shown(result));
         }
+        if (const std::string growth = run::growth_of({&diagnosis, 1}); !growth.empty())
+            line("  {:<12} {}", "", growth);
         std::vector<std::string> executed;
         std::vector<std::string> failures;
         std::vector<std::string> skipped;
@@ -304,6 +318,7 @@ private:
     }
 
     TextOptions options_;
+    bool has_namesakes_ = false;  ///< Only their files tell some runs apart.
     std::string text_;
 };
 

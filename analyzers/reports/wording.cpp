@@ -20,6 +20,7 @@ std::string title_of(const Diagnosis& diagnosis) {
 }
 
 std::string in_words(std::string name) {
+    if (name == "generation") return "build";
     std::ranges::replace(name, '_', ' ');
     return name;
 }

@@ -65,6 +65,8 @@ void tell_story(const Record& suite, bool listing, Diagnosis& diagnosis) {
     const std::string scope = fact_of(suite, fact::scope);
     const std::string platform = fact_of(suite, fact::platform);
     diagnosis.headline = {fact_of(suite, fact::framework) + (platform.empty() ? "" : " on " + platform)};
+    if (std::string variant = fact_of(suite, fact::variant); !variant.empty())
+        diagnosis.headline.push_back(std::move(variant));
     if (!shard.empty()) diagnosis.headline.push_back("shard " + shard);
     diagnosis.story = {
         {outer.name, "asked for", outer.filter_in.value_or(scope.empty() ? unfiltered : scope)},

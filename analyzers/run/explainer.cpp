@@ -65,6 +65,7 @@ public:
     }
 
     [[nodiscard]] std::vector<RunStage> stages() const override {
+        if (is_excerpt(*suite_)) return {};
         RunStage asked{.step = "Explore", .what = "the tests that were asked for"};
         for (const Observation& test : suite_->found) {
             if (!test.suite && test.fields[field::left_out].empty()) asked.names.push_back(test.full_name);
@@ -74,7 +75,12 @@ public:
     }
 
     [[nodiscard]] std::vector<RunCondition> conditions() const override {
-        return {{factor::filter, "filter", filter_of(*suite_).value_or("none")}};
+        const auto or_else = [&](std::string_view name, const char* otherwise) {
+            return suite_->fact(name) != nullptr ? fact_of(*suite_, name) : otherwise;
+        };
+        return {{factor::filter, "filter", filter_of(*suite_).value_or("none")},
+                {factor::filter, "paths", or_else(fact::scope, "all")},
+                {factor::filter, "shard", or_else(fact::shard, "none")}};
     }
 
     [[nodiscard]] std::vector<Cause> causes(const Explainer& /*b*/, const CommonName& /*in_a*/,

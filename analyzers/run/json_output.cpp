@@ -1,24 +1,33 @@
 #include "analyzers/reports/json_values.hpp"
 #include "analyzers/run/outputs.hpp"
+#include "analyzers/run/test_view.hpp"
 
 namespace testtape::run {
 namespace {
 
-Json json_of(const Summary::Line& line) {
+Json json_of_frame(const failure::Frame* frame) {
+    return frame == nullptr ? Json() : Json{{"file", frame->file}, {"line", frame->line}};
+}
+
+Json json_of(const Summary::Line& line, const Summary& summary, const failure::Checkout& checkout) {
     const TestCase& test = *line.test;
-    const Observation result = test.report ? *test.report : Observation();
+    const failure::Account account = summary.account_of(line);
     const bool failed = line.outcome() == Outcome::failed;
+    const failure::Trail trail = failed ? account.trail(checkout) : failure::Trail();
     const bool is_cut_off = !test.outcome && test.executed == true;
     return {{"assembly", line.suite->naming.location},
             {"name", line.test->name.view()},
             {"outcome", is_cut_off ? Json() : Json(name_of(line.outcome()))},
-            {"seconds", or_null(result.duration, to_seconds)},
+            {"seconds", or_null(account.duration, to_seconds)},
             {"attempts", test.report ? test.attempts : 0},
             {"flaky", test.is_flaky()},
-            {"failure_type", failed ? Json(type_of_failure(result.label, result.message)) : Json()},
-            {"message", or_null(std::string(result.message))},
-            {"stack_trace", or_null(std::string(result.stack_trace))},
-            {"output", or_null(std::string(result.output))}};
+            {"failure_type", failed ? Json(type_of_failure(line.label(), account.message)) : Json()},
+            {"message", or_null(std::string(account.message))},
+            {"stack_trace", or_null(std::string(account.stack))},
+            {"output", or_null(account.output)},
+            {"location", json_of_frame(trail.first())},
+            {"test_location", json_of_frame(trail.test())},
+            {"rerun", or_null(failed ? account.command() : "")}};
 }
 
 Json json_of_item(const Item& item) {
@@ -41,6 +50,7 @@ Json json_of_item(const Item& item) {
 }  // namespace
 
 std::string as_json(const Summary& summary, const testtape::Report& report, const std::string& tape) {
+    const failure::Checkout checkout = failure::Checkout::here();
     Json findings = Json::array();
     for (const Diagnosis& diagnosis : report.runs) {
         for (const Finding& finding : diagnosis.findings) {
@@ -59,7 +69,7 @@ std::string as_json(const Summary& summary, const testtape::Report& report, cons
     };
     const Json all = {{"format", 1},
                       {"tape", tape},
-                      {"total", summary.lines.size()},
+                      {"total", summary.total()},
                       {"passed", summary.count(Outcome::passed)},
                       {"failed", summary.count(Outcome::failed)},
                       {"skipped", summary.count(Outcome::skipped)},
@@ -69,8 +79,25 @@ std::string as_json(const Summary& summary, const testtape::Report& report, cons
                       {"seconds", to_seconds(summary.duration)},
                       {"failures", array_of(summary.failures_by_type(), group_of)},
                       {"findings", std::move(findings)},
-                      {"tests", array_of(summary.lines, json_of)}};
+                      {"tests", array_of(summary.lines, [&](const Summary::Line& line) {
+                           return json_of(line, summary, checkout);
+                       })}};
     return text_of(all, 2) + '\n';
+}
+
+std::string as_json(const Summary& summary, std::span<const Summary::Line> lines,
+                    std::span<const PastResult> past, const std::string& tape) {
+    const failure::Checkout checkout = failure::Checkout::here();
+    const auto of_result = [](const PastResult& each) {
+        return Json{
+            {"time", or_null(each.time)}, {"outcome", each.outcome}, {"seconds", or_null(each.seconds)}};
+    };
+    const auto of_line = [&](const Summary::Line& line) {
+        Json json = json_of(line, summary, checkout);
+        json["history"] = array_of(past_of(line, past), of_result);
+        return json;
+    };
+    return text_of({{"format", 1}, {"tape", tape}, {"tests", array_of(lines, of_line)}}, 2) + '\n';
 }
 
 std::string as_json(const Plan& plan, std::span<const Suite> suites, const Options& options) {

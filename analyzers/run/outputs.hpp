@@ -11,8 +11,10 @@
 
 namespace testtape::run {
 
-/// For a terminal. With `all`, every failure is shown whole.
-std::string as_text(const Summary& summary, const testtape::Report& report, bool all);
+/// For a terminal, where the failures have been shown: their names and places, the findings and the total.
+std::string as_text(const Summary& summary, const testtape::Report& report, failure::Look look);
+/// The same, after the run's time and commit and its failures.
+std::string review(const Summary& summary, const testtape::Report& report, failure::Look look);
 std::string as_text(const Plan& plan, std::span<const Suite> suites, const Options& options);
 
 std::string as_json(const Summary& summary, const testtape::Report& report, const std::string& tape);

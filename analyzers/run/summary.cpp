@@ -1,12 +1,52 @@
 #include "analyzers/run/summary.hpp"
 
-#include <algorithm>
-#include <map>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <unordered_map>
+
+#include "analyzers/reports/wording.hpp"
+#include "analyzers/run/origin.hpp"
 #include "analyzers/run/suites.hpp"
+#include "engine/store/namesakes.hpp"
+#include "schemas/origin.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
+
+namespace {
+
+void count_unnamed_results(const Diagnosis& suite, Summary& summary) {
+    const Completeness& counts = suite.completeness;
+    if (counts.reported || counts.results) return;
+    const auto beyond = [&](std::optional<std::size_t> stated, const auto& is_named) {
+        const auto named = static_cast<std::size_t>(std::ranges::count_if(suite.run.tests, is_named));
+        return std::max(stated.value_or(0), named) - named;
+    };
+    const std::size_t passed =
+        beyond(counts.passed_count, [](const TestCase& test) { return test.outcome == Outcome::passed; });
+    const std::size_t decided = passed + counts.unnamed_failures;
+    summary.unnamed[Outcome::passed] += passed;
+    summary.unnamed[Outcome::failed] += counts.unnamed_failures;
+    summary.unnamed[Outcome::skipped] +=
+        std::max(beyond(counts.reported_count, std::mem_fn(&TestCase::has_result)), decided) - decided;
+}
+
+std::string rerun_of(const TestRun& run) {
+    const std::string command(origin_fact(run, origin::rerun));
+    const std::string_view folder = origin_fact(run, origin::rerun_folder);
+    std::error_code ignored;
+    const bool is_elsewhere =
+        std::filesystem::is_directory(folder, ignored) && !std::filesystem::equivalent(folder, ".", ignored);
+    return is_elsewhere ? fmt::format("(cd {} && {})", shell_quoted(folder), command) : std::string(command);
+}
+
+}  // namespace
+
+std::string_view Summary::Line::label() const { return test->report ? test->report->label.view() : ""; }
 
 Outcome Summary::Line::outcome() const {
     const Outcome outcome = test->outcome.value_or(Outcome::not_run);
@@ -18,7 +58,14 @@ std::size_t Summary::count(Outcome outcome) const {
     const auto has_it = [&](const Line& line) {
         return line.outcome() == outcome && (line.test->outcome || line.test->executed != true);
     };
-    return static_cast<std::size_t>(std::ranges::count_if(lines, has_it));
+    return static_cast<std::size_t>(std::ranges::count_if(lines, has_it)) +
+           (unnamed.contains(outcome) ? unnamed.at(outcome) : 0);
+}
+
+std::size_t Summary::total() const {
+    std::size_t all = lines.size();
+    for (const auto& [outcome, results] : unnamed) all += results;
+    return all;
 }
 
 std::size_t Summary::flaky() const {
@@ -27,16 +74,15 @@ std::size_t Summary::flaky() const {
 }
 
 double Summary::pass_rate() const {
-    return lines.empty()
-               ? 0
-               : 100.0 * static_cast<double>(count(Outcome::passed)) / static_cast<double>(lines.size());
+    return total() == 0 ? 0
+                        : 100.0 * static_cast<double>(count(Outcome::passed)) / static_cast<double>(total());
 }
 
 std::vector<Summary::FailureGroup> Summary::failures_by_type() const {
     std::map<std::string, std::vector<Line>> by_type;
     for (const Line& line : lines) {
         if (line.outcome() == Outcome::failed)
-            by_type[type_of_failure(line.test->report->label, line.test->message())].push_back(line);
+            by_type[type_of_failure(line.label(), line.test->message())].push_back(line);
     }
     std::vector<FailureGroup> groups;
     groups.reserve(by_type.size());
@@ -45,12 +91,80 @@ std::vector<Summary::FailureGroup> Summary::failures_by_type() const {
     return groups;
 }
 
-Summary summarize(const testtape::Report& report) {
-    Summary summary;
-    for (const Diagnosis& suite : report.runs) {
-        for (const TestCase& test : suite.run.tests) {
-            if (test.report || test.asked == true) summary.lines.push_back({&suite, &test});
+failure::Account Summary::account_of(const Line& line) const {
+    const TestRun& run = line.suite->run;
+    const TestCase& test = *line.test;
+    ResultDetails more = details.try_emplace(line.suite, run)
+                             .first->second.details_of(static_cast<std::size_t>(&test - run.tests.data()));
+    failure::Account account{
+        .name = test.name,
+        .verdict = test.outcome ? replaced(upper_cased(name_of(line.outcome())), "-", " ") : "NO RESULT",
+        .suite = several_suites ? label_of(run.assembly, variant_of(run)) : "",
+        .duration = test.duration(),
+        .message = test.message(),
+        .stack = more.stack_trace,
+        .output = std::move(more.output),
+        .declared = failure::declaration_of(test),
+        .run_began = run.steps.empty() ? std::nullopt : run.steps.front().time,
+        .rerun = rerun_of(run)};
+    if (test.attempts > 1) account.verdict += fmt::format(" on attempt {}:", test.attempts);
+    if (test.has_result() && test.reported == false) account.verdict += ", and never reported:";
+    return account;
+}
+
+std::string total_of(const Summary& summary) {
+    std::string text = fmt::format("{}: {} passed", counted(summary.total(), "test"),
+                                   grouped(summary.count(Outcome::passed)));
+    if (summary.flaky() > 0) text += fmt::format(" ({} flaky)", grouped(summary.flaky()));
+    text += fmt::format(", {} failed, {} skipped", grouped(summary.count(Outcome::failed)),
+                        grouped(summary.count(Outcome::skipped)));
+    if (const std::size_t unrun = summary.count(Outcome::not_run); unrun > 0)
+        text += fmt::format(", {} not run", grouped(unrun));
+    return summary.duration == Ticks::zero() ? text : text + ", in " + duration_text(summary.duration);
+}
+
+std::string growth_of(std::span<const Diagnosis> runs) {
+    std::size_t tests = 0;
+    std::size_t rows = 0;
+    for (const Diagnosis& diagnosis : runs) {
+        // The rows of a test have its id.
+        std::unordered_map<NameKey, std::size_t> results;
+        for (const TestCase& test : diagnosis.run.tests) {
+            if (test.report && !test.report->id.empty() && test.name.ends_with(')'))
+                ++results[key_of(test.report->id)];
         }
+        for (const auto& [id, count] : results) {
+            tests += count > 1 ? 1 : 0;
+            rows += count > 1 ? count : 0;
+        }
+    }
+    if (tests == 0) return {};
+    return fmt::format("{} {} rows only at run time, which is {} more than a list of the tests shows",
+                       counted(tests, "test gets its", "tests get their"), grouped(rows),
+                       grouped(rows - tests));
+}
+
+std::string variant_of(const TestRun& run) {
+    for (const std::string_view name : {"variant", "target_framework"}) {
+        const auto detail = std::ranges::find(run.details, name, &Detail::name);
+        if (detail != run.details.end() && detail->value) return detail->value.value_or("");
+    }
+    return {};
+}
+
+std::string label_of(std::string_view path, std::string_view variant) {
+    return fmt::format(fmt::runtime(variant.empty() ? "{}" : "{} ({})"), file_name(path), variant);
+}
+
+Summary summarize(const testtape::Report& report) {
+    Summary summary{.several_suites = report.runs.size() > 1};
+    for (const Diagnosis& suite : report.runs) {
+        if (suite.run.is_listing()) continue;
+        for (const TestCase& test : suite.run.tests) {
+            const bool has_outcome = test.outcome && test.outcome != Outcome::not_run;
+            if (test.report || has_outcome || test.asked == true) summary.lines.push_back({&suite, &test});
+        }
+        count_unnamed_results(suite, summary);
     }
     if (report.runs.empty()) return summary;
     for (const Record* session : report.runs.front().run.store->sessions(provider_id)) {
@@ -74,7 +188,8 @@ std::string type_of_failure(std::string_view label, std::string_view message) {
         const std::size_t start = before.find_last_of(" \n:") + 1;
         const std::string_view word = before.substr(start);
         const std::string_view lead = before.substr(0, start);
-        const bool leads = lead.empty() || lead.ends_with('\n') || trim(lead).ends_with(':');
+        const bool leads =
+            lead.empty() || lead.ends_with('\n') || trim(lead).ends_with(':') || lead == "[Test Failure] ";
         if (contains(word, "Assert") || word == "Expected") break;
         if (leads && (word.ends_with("Exception") || word.ends_with("Error"))) return std::string(word);
     }

@@ -1,54 +1,50 @@
+#include <fmt/color.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "analyzers/reports/wording.hpp"
+#include "analyzers/run/origin.hpp"
 #include "analyzers/run/outputs.hpp"
 #include "engine/support/slices.hpp"
+#include "engine/support/time.hpp"
 
 namespace testtape::run {
 namespace {
 
-std::string indented(std::string_view text, std::size_t most_lines, bool all) {
-    constexpr std::size_t widest = 200;
-    std::string shown;
-    for (std::size_t lines = 0; !text.empty() && (all || lines < most_lines);) {
-        const std::string_view line = take_line(text);
-        if (trim(line).empty()) continue;
-        const std::string safe = printable(trim(line));
-        shown += fmt::format("      {}\n", all ? safe : shortened(safe, widest));
-        ++lines;
-    }
-    return shown;
-}
+constexpr std::size_t most_failures = 10;
 
 std::string failures_text(const Summary& summary, bool all) {
-    constexpr std::size_t most_shown = 10;
+    const failure::Checkout checkout = failure::Checkout::here();
     std::string text;
     for (const auto& [type, failures] : summary.failures_by_type()) {
         text += fmt::format("{}: {}\n", printable(type), counted(failures.size(), "failure"));
-        for (std::size_t i = 0; i < failures.size() && (all || i < most_shown); ++i) {
-            const Observation result = *failures[i].test->report;
-            text += fmt::format("  {}\n{}{}{}", printable(failures[i].test->name),
-                                indented(result.message, 4, all), indented(result.stack_trace, 1, all),
-                                indented(result.output, 0, all));
-            if (const ObservationRef first = failures[i].test->first_failure;
-                first && first->message != result.message)
-                text += "    at first:\n" + indented(first->message, 2, all);
+        for (const Summary::Line& line :
+             std::span(failures).first(all ? failures.size() : std::min(failures.size(), most_failures))) {
+            const failure::Account account = summary.account_of(line);
+            const failure::Trail trail = account.trail(checkout);
+            const auto is_namesake = [&](const Summary::Line& other) {
+                return other.suite != line.suite && other.test->name == line.test->name;
+            };
+            const bool needs_suite = !all && std::ranges::any_of(failures, is_namesake);
+            text += fmt::format(
+                "  {}{}{}\n", shortened(printable(account.name), all ? npos : 200),
+                needs_suite || (all && summary.several_suites) ? " in " + printable(account.suite) : "",
+                trail.frames.empty() ? "" : "  " + printable(trail.test()->place()));
         }
-        if (!all && failures.size() > most_shown)
-            text += fmt::format("  and {} more (--all lists them)\n", grouped(failures.size() - most_shown));
-        text += '\n';
+        if (!all && failures.size() > most_failures)
+            text += fmt::format("  and {} more (testtape show --all lists them)\n",
+                                grouped(failures.size() - most_failures));
     }
-    return text;
+    return text.empty() ? text : text + '\n';
 }
 
 std::string findings_text(const testtape::Report& report) {
     std::string text;
     for (const Diagnosis& diagnosis : report.runs) {
         for (const Finding& finding : diagnosis.findings) {
-            if (finding.severity == Severity::note) continue;
+            if (finding.severity == Severity::note || !finding.follows.empty()) continue;
             text += fmt::format("{}[{}]: {}{}\n", name_of(finding.severity), finding.code,
                                 report.runs.size() > 1 ? printable(diagnosis.run.assembly) + ": " : "",
                                 printable(finding.message));
@@ -92,16 +88,34 @@ std::string heading_of(const Suite& suite) {
 
 }  // namespace
 
-std::string as_text(const Summary& summary, const testtape::Report& report, bool all) {
-    std::string text = failures_text(summary, all) + findings_text(report);
-    text += fmt::format("{}: {} passed", counted(summary.lines.size(), "test"),
-                        grouped(summary.count(Outcome::passed)));
-    if (summary.flaky() > 0) text += fmt::format(" ({} flaky)", grouped(summary.flaky()));
-    text += fmt::format(", {} failed, {} skipped", grouped(summary.count(Outcome::failed)),
-                        grouped(summary.count(Outcome::skipped)));
-    if (const std::size_t unrun = summary.count(Outcome::not_run); unrun > 0)
-        text += fmt::format(", {} not run", grouped(unrun));
-    return text + fmt::format(", in {}\n", duration_text(summary.duration));
+std::string as_text(const Summary& summary, const testtape::Report& report, failure::Look look) {
+    const auto has_error = [](const Diagnosis& each) {
+        return std::ranges::count(each.findings, Severity::error, &Finding::severity) > 0;
+    };
+    const bool is_red = summary.count(Outcome::failed) > 0 || std::ranges::any_of(report.runs, has_error);
+    const auto style =
+        look.colour ? fmt::emphasis::bold | fg(is_red ? fmt::terminal_color::red : fmt::terminal_color::green)
+                    : fmt::text_style();
+    const std::string growth = growth_of(report.runs);
+    return failures_text(summary, look.whole) + findings_text(report) +
+           (growth.empty() ? "" : "note: " + growth + '\n') + fmt::format(style, "{}", total_of(summary)) +
+           '\n';
+}
+
+std::string review(const Summary& summary, const testtape::Report& report, failure::Look look) {
+    const Diagnosis& first = report.runs.front();
+    std::string text;
+    if (const auto began = first.run.steps.empty() ? std::nullopt : first.run.steps.front().time) {
+        const Origin origin(first);
+        text = fmt::format("the run of {} UTC{}\n\n", replaced(before(format_instant(*began), "."), "T", " "),
+                           origin.commit.empty() ? "" : ", on " + printable(origin.in_words()));
+    }
+    const failure::Checkout checkout = failure::Checkout::here();
+    for (std::size_t shown = 0; const Summary::Line& line : summary.lines) {
+        if (line.test->failed() && (shown++ < most_failures || look.whole))
+            text += as_text(summary.account_of(line), checkout, look) + '\n';
+    }
+    return text + as_text(summary, report, look);
 }
 
 std::string as_text(const Plan& plan, std::span<const Suite> suites, const Options& options) {

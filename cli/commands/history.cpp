@@ -8,6 +8,7 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
 #include "live/fleet/questions.hpp"
+#include "live/history/latest.hpp"
 #include "live/history/push.hpp"
 #include "live/history/store.hpp"
 #include "live/os/system.hpp"
@@ -24,9 +25,9 @@ public:
                           "With push before them, the runs are sent to --server");
         arguments.option("--state", state_, "The folder in which run keeps its tapes; .testtape by default");
         arguments.flag("--slowest", slowest_, "The tests with the longest average time");
-        arguments.flag("--flaky", flaky_, "The tests that both passed and failed on one generation");
+        arguments.flag("--flaky", flaky_, "The tests that both passed and failed on one build");
         arguments.flag("--newly-failing", newly_failing_,
-                       "The tests that failed in their latest run, and passed in the one before");
+                       "The tests that failed in their latest run, and have passed before");
         arguments.flag("--errors", errors_,
                        "The error findings of the latest runs, such as a failed build or a crash");
         arguments.option("--test", test_, "The results of the tests that have this in their names");
@@ -94,7 +95,8 @@ private:
 
     [[nodiscard]] std::string answer_of_index(std::size_t limit) const {
         const History::Scope scope{
-            .depth = std::max(flaky_ ? History::runs_compared : History::runs_averaged, test_ ? limit : 0),
+            .depth = std::max(flaky_ || newly_failing_ ? History::runs_compared : History::runs_averaged,
+                              test_ ? limit : 0),
             .name_part = test_.value_or("")};
         const History history = inputs_.empty() ? open_history(readers(), state(), scope, rebuild_)
                                                 : history_of(readers(), inputs_, scope);
@@ -139,13 +141,18 @@ private:
         using enum History::Question;
         return {{errors_, errors, "errors", "Runs with errors"},
                 {newly_failing_, newly_failing, "newly_failing", "Newly failing"},
-                {flaky_, flaky, "flaky", "Flaky (both outcomes on one generation)"},
+                {flaky_, flaky, "flaky", "Flaky (both outcomes on one build)"},
                 {slowest_, slowest, "slowest",
                  fmt::format("Slowest (the latest {} runs of each)", History::runs_averaged)},
                 {test_.has_value(), results, "results", "Results of " + printable(test_.value_or(""))}};
     }
 
-    static std::string titled(const List& list, const std::string& table) {
+    static std::string titled(const List& list, std::string table) {
+        // What the tables and the JSON call a generation is the hash of a build.
+        const std::size_t heading = table.find('\n');
+        table.replace(0, heading,
+                      replaced(replaced(table.substr(0, heading), "generations", "     builds"), "generation",
+                               "build     "));
         const bool only_heading = table.find('\n') + 1 == table.size();
         return fmt::format("\n{}:{}", list.title, only_heading ? " none\n" : "\n" + table);
     }
@@ -158,7 +165,7 @@ private:
     }
 
     [[nodiscard]] std::filesystem::path state() const {
-        auto folder = state_folder(state_);
+        auto folder = state_to_read(state_);
         if (std::error_code ignored; !state_.empty() && !std::filesystem::is_directory(folder, ignored))
             throw Error(fmt::format("{}: there is no such folder", state_));
         return folder;

@@ -8,6 +8,7 @@
 #include <iterator>
 #include <set>
 
+#include "analyzers/run/summary.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
@@ -132,12 +133,16 @@ private:
         tape::read_tape(recorded.tape, analysis, batches);
         const Report report = analysis.report();
         const std::size_t errors = tell_findings(report);
+        if (const run::Summary all = run::summarize(report); all.several_suites && all.total() > 0)
+            tell("in all, " + run::total_of(all));
         if (recorded.written) {
-            tell(fmt::format("recorded {}{}. See: testtape explain {}", counted(report.runs.size(), "run"),
+            const bool is_at_hand = tape.extension() == ".tape" && !tape.has_parent_path();
+            tell(fmt::format("recorded {}{}. See: testtape explain{}",
+                             counted(report.runs.size(), "run") + " in " + tape.string(),
                              recorded.discovery ? fmt::format(", and then listed the tests in {:.2f} s",
                                                               recorded.discovery->count())
                                                 : "",
-                             shell_quoted(tape.string())));
+                             is_at_hand ? "" : " " + shell_quoted(tape.string())));
         }
         return errors;
     } catch (const std::exception& error) {

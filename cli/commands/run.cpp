@@ -13,6 +13,7 @@
 #include "live/os/file_writing.hpp"
 #include "live/os/foreground.hpp"
 #include "live/os/system.hpp"
+#include "live/run/failure_feed.hpp"
 #include "live/run/session.hpp"
 #include "live/run/watch.hpp"
 #include "live/terminal.hpp"
@@ -48,6 +49,8 @@ Field trait_in(const std::string& text) {
 
 class RunCommand final : public Command {
 public:
+    explicit RunCommand(std::vector<std::string> words) : words_(std::move(words)) {}
+
     void declare(Arguments& arguments) override {
         arguments.several("TARGET", request_.targets,
                           "Projects, solutions or test assemblies; else those of this folder");
@@ -76,7 +79,7 @@ public:
         arguments.flag("--in-place", request_.in_place, "Run from the build folder, and not from a copy");
         arguments.flag("--dry-run", dry_run_, "Print the plan and its reasons, and run nothing");
         arguments.flag("--json", json_, "Print JSON");
-        arguments.flag("--all", all_, "Show every failure, whole and with its output");
+        arguments.flag("--all", all_, "Show every failure whole, with its stack and output");
         arguments.option("--junit", junit_, "Also write the results to this file, as JUnit XML");
         arguments.option("--config", config_file_, "In place of the nearest testtape.toml");
         arguments.repeated("--step", steps_,
@@ -99,6 +102,7 @@ public:
             if (request_.choice.filter) step.filter.reset();
             if (!request_.choice.categories.empty()) step.categories.clear();
         }
+        request_.rerun = {words_, request_.targets};
         take_defaults(config_, providers_, request_);
         take_flags();
         const std::vector<run::Task> steps =
@@ -173,24 +177,36 @@ private:
     }
 
     [[nodiscard]] Exit run_once(const std::vector<run::Task>& steps) const {
-        RunRecording recording(request_.state, output_,
-                               json_ || !junit_.empty() ? Details::all : Details::of_failures, {},
-                               {run::make_analyzer(), doctor::make_analyzer()});
+        const failure::Look look{.whole = all_, .colour = !json_ && wants_colour()};
+        const run::Options& options = request_.options;
+        FailureFeed feed(
+            {json_ ? advise : print, look, options.retries > 0 || options.strategy != run::Strategy::native});
+        RunRecording recording(
+            request_.state, output_, json_ || !junit_.empty() ? Details::all : Details::of_failures,
+            [&](const Event& event) { feed.take(event); }, {run::make_analyzer(), doctor::make_analyzer()});
         const int signal = perform(providers_, request_, config_, steps, recording);
         const Report report = recording.report();
         const run::Summary summary = run::summarize(report);
         if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
         print(json_ ? run::as_json(summary, report, recording.path().string())
-                    : run::as_text(summary, report, all_));
+                    : run::as_text(summary, report, look));
         for (const auto& provider : providers_) (json_ ? advise : print)(provider->take_appendix());
-        tell("recorded. See: testtape explain " + shell_quoted(recording.path().string()));
         if (signal != 0) die_by(signal);
         const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
             return std::ranges::count(diagnosis.findings, Severity::error, &Finding::severity) > 0;
         });
+        const std::string state = state_.empty() ? "" : " --state " + shell_quoted(state_);
+        if (summary.count(Outcome::failed) > 0) {
+            tell(fmt::format(
+                "for all of a failure: testtape show TEST{0}; for what has changed: testtape diff{0}",
+                state));
+        } else if (faulty) {
+            tell("for more: testtape explain" + state);
+        }
         return faulty || summary.count(Outcome::failed) > 0 ? Exit::found : Exit::done;
     }
 
+    std::vector<std::string> words_;
     RunProviders providers_ = run_providers();
     RunRequest request_{.readers = readers(), .may_skip_listing = true};
     Config config_;
@@ -218,6 +234,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Command> make_run() { return std::make_unique<RunCommand>(); }
+std::unique_ptr<Command> make_run(std::vector<std::string> words) {
+    return std::make_unique<RunCommand>(std::move(words));
+}
 
 }  // namespace testtape::cli

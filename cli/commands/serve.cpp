@@ -10,7 +10,7 @@ namespace {
 class Serve final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.option("--state", state_, "The folder for tapes, history and generations; else .testtape");
+        arguments.option("--state", state_, "The folder for tapes and history; else .testtape");
         for (const auto& provider : providers_) provider->declare(arguments);
     }
 

@@ -58,13 +58,17 @@ GROUP BY suite, variant, test
 ORDER BY failed DESC, suite, variant, test)";
 
 constexpr std::string_view newly_failing_on_server = R"(
-SELECT argMax(time, started) AS failed_at, argMin(time, started) AS passed_at, suite, variant, test
-FROM (SELECT suite, variant, test, started, time, cases, failures
-      FROM {results} {latest} 2 BY suite, variant, test)
-GROUP BY suite, variant, test
-HAVING min(started) > 0 AND max(started) > min(started) AND min(cases) = max(cases)
-   AND argMax(failures, started) > 0 AND argMin(failures, started) = 0
-ORDER BY max(started) DESC, suite, variant, test)";
+SELECT times[pass - 1] AS failed_at, times[pass] AS passed_at, suite, variant, test
+FROM (SELECT suite, variant, test,
+             arrayReverseSort(groupArray((started, pushed, run, time, cases, failures))) AS past,
+             arrayMap(x -> tupleElement(x, 1), past) AS starts, arrayMap(x -> tupleElement(x, 4), past) AS times,
+             arrayMap(x -> tupleElement(x, 5), past) AS sizes,
+             arrayFirstIndex(x -> tupleElement(x, 6) = 0, past) AS pass
+      FROM (SELECT suite, variant, test, started, pushed, run, time, cases, failures
+            FROM {results} {latest} {compared} BY suite, variant, test)
+      GROUP BY suite, variant, test)
+WHERE pass > 1 AND starts[pass] > 0 AND starts[pass - 1] > starts[pass] AND sizes[pass - 1] = sizes[pass]
+ORDER BY starts[pass - 1] DESC, suite, variant, test)";
 
 constexpr std::string_view errors_on_server = R"(
 SELECT nullIf(stated, '') AS time, code, suite, variant, file

@@ -11,6 +11,7 @@
 
 #include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
+#include "live/origin/git.hpp"
 #include "live/os/deadline.hpp"
 #include "live/python/pipe.hpp"
 #include "live/python/scripts.hpp"
@@ -59,6 +60,9 @@ public:
         write([&] { tape_.open(); });
         run::Journal journal(masking_, "(command)", now());
         journal.state(0, run::fact::command_line, line_of(command));
+        attempt("the tape lacks the commit", [&] {
+            for (auto& [name, value] : origin::Survey().facts()) journal.state(0, name, std::move(value));
+        });
         write([&] { tape_.commit(); });
         Transcript transcript(journal);
 

@@ -76,11 +76,12 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
              .in_legs = request_.in_legs || request_.options.has_order(),
              .in_place = request_.in_place,
              .state = request_.state,
-             .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },
+             .progress = show_status,
              .warning = tell} {
     make_state_folder(request_.state);
     try {
         open(providers);
+        request_.rerun.state_in(suites_);
         select();
         arrange(suites_, request_.choice, request_.options);
         plan_ = run::make_plan(suites_, request_.options);

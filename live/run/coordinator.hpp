@@ -5,6 +5,7 @@
 
 #include "engine/run/scheduler.hpp"
 #include "engine/run/shards.hpp"
+#include "live/origin/rerun.hpp"
 #include "live/readers.hpp"
 #include "live/run/choice.hpp"
 #include "live/run/provider.hpp"
@@ -23,6 +24,7 @@ struct RunRequest {
     std::optional<run::Shard> shard;
     std::vector<std::string> history;  ///< Inputs that take the place of the state folder's tapes.
     std::filesystem::path state;
+    origin::Rerun rerun;
     bool in_place = false;
     bool will_run = false;          ///< As in run::Order.
     bool in_legs = false;           ///< Likewise, where the options do not tell.

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <thread>
+
 #include "engine/run/scheduler.hpp"
 #include "live/os/deadline.hpp"
 
 namespace testtape {
 
-/// One line on standard error that is written over, if that is a terminal. It goes with the object.
+/// Shows how far a run has come, as the status of live/terminal.hpp, which goes with the object. Where
+/// standard error is no terminal, it writes that status as a line now and then, so that a log shows that the
+/// run lives.
 class ProgressLine {
 public:
-    ProgressLine() = default;
+    ProgressLine();
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
     ProgressLine(ProgressLine&&) = delete;
@@ -17,11 +21,9 @@ public:
 
     void show(const run::Progress& progress);
 
-    void wipe();
-
 private:
-    bool shown_ = false;
     Deadline next_{TimeLimit::zero()};
+    std::jthread heartbeat_;
 };
 
 }  // namespace testtape

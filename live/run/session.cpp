@@ -7,6 +7,7 @@
 #include "engine/support/time.hpp"
 #include "live/excerpt.hpp"
 #include "live/history/store.hpp"
+#include "live/origin/git.hpp"
 #include "live/os/child.hpp"
 #include "live/os/deadline.hpp"
 #include "live/os/interrupt.hpp"
@@ -31,7 +32,6 @@ public:
         const std::vector<Format> formats = request.readers.formats();
         Coordinator coordinator(*providers_, std::move(request));
         const std::size_t earlier_errors = journal().errors();
-        ProgressLine line;
         std::stop_source overdue;
         const Instant start = now();
         std::size_t failed = 0;
@@ -40,7 +40,7 @@ public:
             coordinator.execute(journal(), overdue.get_token(), [&](const run::Progress& progress) {
                 failed = progress.failed + progress.faults;
                 was_rechecked |= progress.failed > 0;
-                line.show(progress);
+                progress_.show(progress);
                 tick();
                 if (limit && now() - start > *limit && overdue.request_stop())
                     journal().cancel(fmt::format("its step did not end within {:g} s", to_seconds(*limit)),
@@ -51,7 +51,6 @@ public:
                 recording_->keep(provider->companions_of(suite), formats);
         }
         if (!whole || failed > 0 || journal().errors() > earlier_errors) return Verdict::failed;
-        line.wipe();
         // Retries would count for the time of the run.
         if (!was_rechecked) coordinator.suggest_spreading(now() - start);
         return Verdict::passed;
@@ -63,6 +62,7 @@ public:
             note_interrupt();
             const WorkflowStep& step = config.step(task.name);
             tell("step " + task.name);
+            show_status("step " + task.name);
             journal().step(0, run::step::task, Edge::begin, task.name, "", now());
             const Verdict verdict =
                 step.tests ? run_tests(request_of(step, request), step.timeout) : run_command(step);
@@ -96,8 +96,11 @@ public:
 private:
     /// A request that is refused leaves no tape.
     run::Journal& journal() {
-        return journal_ ? *journal_
-                        : journal_.emplace(recording_->open(), recording_->path().generic_string(), began_);
+        if (journal_) return *journal_;
+        run::Journal& opened =
+            journal_.emplace(recording_->open(), recording_->path().generic_string(), began_);
+        for (auto& [name, value] : survey_.facts()) opened.state(0, name, std::move(value));
+        return opened;
     }
 
     void tick() {
@@ -133,6 +136,8 @@ private:
     }
 
     InterruptGuard guard_;
+    origin::Survey survey_;
+    ProgressLine progress_;
     const RunProviders* providers_;
     RunRecording* recording_;
     Instant began_ = now();

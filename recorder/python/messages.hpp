@@ -40,7 +40,8 @@ struct Listing {
     std::string root;
     std::string framework;
     std::string version;
-    std::vector<Node> nodes;  ///< In the order of a run.
+    std::vector<Field> packages;  ///< Those that are installed, with their versions.
+    std::vector<Node> nodes;      ///< In the order of a run.
     std::vector<std::string> errors;
     std::vector<Field> filters;
     std::vector<Field> standing;  ///< The filters that the project's configuration gives.

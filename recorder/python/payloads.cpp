@@ -63,14 +63,14 @@ std::string without_root(std::string id, const std::string& root) {
     return id;
 }
 
-/// A list is an option that was repeated.
-std::vector<Field> filters_in(const Json& by_option) {
-    std::vector<Field> filters;
-    for (const auto& entry : by_option.items()) {
-        for (std::string& value : texts_in(by_option, entry.key()))
-            filters.push_back({entry.key(), std::move(value)});
+/// A list is a name that was repeated.
+std::vector<Field> fields_in(const Json& by_name) {
+    std::vector<Field> fields;
+    for (const auto& entry : by_name.items()) {
+        for (std::string& value : texts_in(by_name, entry.key()))
+            fields.push_back({entry.key(), std::move(value)});
     }
-    return filters;
+    return fields;
 }
 
 class TreeReader {
@@ -82,9 +82,10 @@ public:
           listing_{.root = text_in(payload, "cwd"),
                    .framework = text_in(payload, "framework"),
                    .version = text_in(payload, "version"),
+                   .packages = fields_in(member(payload, "packages")),
                    .errors = texts_in(payload, "error"),
-                   .filters = filters_in(member(payload, "filters")),
-                   .standing = filters_in(member(payload, "standing")),
+                   .filters = fields_in(member(payload, "filters")),
+                   .standing = fields_in(member(payload, "standing")),
                    .scope = texts_in(payload, "scope"),
                    .arguments = texts_in(payload, "arguments"),
                    .only_listed = !ours_ || flag_in(payload, "only_listed"),

@@ -6,6 +6,7 @@
 
 #include "engine/support/text.hpp"
 #include "recorder/python/projects.hpp"
+#include "schemas/origin.hpp"
 #include "schemas/python.hpp"
 #include "schemas/run.hpp"
 
@@ -47,8 +48,11 @@ run::Suite suite_of(Listing listing, const std::string& project) {
         suite.ordering = run::Ordering::listed;
         suite.one_leg_only = "Django puts the tests in an order of its own, and has its own  -- --shuffle";
     }
-    for (const auto& [name, value] :
-         {std::pair(version_fact, listing.version), {standing_fact, filter_text(listing.standing)}}) {
+    std::string packages;
+    for (const auto& [name, version] : listing.packages) packages += origin::row(name, version);
+    for (const auto& [name, value] : {std::pair(version_fact, listing.version),
+                                      {standing_fact, filter_text(listing.standing)},
+                                      {origin::packages, packages}}) {
         if (!value.empty())
             suite.statements.emplace_back(Fact{std::string(run::group), std::string(name), value});
     }

@@ -148,7 +148,8 @@ void RunSettings::apply(const std::vector<Field>& settings) {
 
 std::vector<Field> RunSettings::values_in(std::string_view path) const {
     std::vector<Field> values;
-    for (const pugi::xml_node child : find(*document_, path).children())
+    for (const pugi::xml_node child :
+         (path.empty() ? document_->document_element() : find(*document_, path)).children())
         values.push_back({child.name(), child.text().get()});
     return values;
 }

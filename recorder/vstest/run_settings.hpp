@@ -43,7 +43,7 @@ public:
     /// Sets each, or removes it if its value is empty.
     void apply(const std::vector<Field>& settings);
 
-    /// The elements inside one, with their texts.
+    /// The elements inside one, with their texts. An empty path gives the sections.
     [[nodiscard]] std::vector<Field> values_in(std::string_view path) const;
 
     [[nodiscard]] std::string xml() const;

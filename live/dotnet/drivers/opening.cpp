@@ -6,9 +6,12 @@
 #include <map>
 
 #include "analyzers/nunit/changes.hpp"
+#include "live/dotnet/build_facts.hpp"
 #include "live/dotnet/drivers/items.hpp"
+#include "recorder/vstest/run_settings.hpp"
 #include "replay/platform/announcements.hpp"
 #include "replay/platform/marks.hpp"
+#include "schemas/origin.hpp"
 #include "schemas/platform.hpp"
 #include "schemas/vstest.hpp"
 
@@ -27,6 +30,25 @@ void add_announced_version(const vstest::Answer& answer, dotnet::Dump& dump) {
     }
 }
 
+std::vector<Field> origin_of(const StagedAssembly& assembly) {
+    const dotnet::Launch& launch = assembly.launch;
+    vstest::RunSettings given(launch.settings_file);
+    given.apply(launch.settings);
+    std::string settings;
+    for (const Field& section : given.values_in("")) {
+        for (const auto& [name, value] : given.values_in(section.name)) {
+            // Unless the user gives a seed, it follows from the build.
+            if (!trim(value).empty() && name != "RandomSeed")
+                settings += origin::row(section.name + '.' + name, trim(value));
+        }
+    }
+    std::vector<Field> facts = dotnet::build_facts({&assembly.path, 1});
+    facts.push_back({std::string(origin::settings), settings});
+    const std::filesystem::path& target = launch.project.empty() ? launch.assembly : launch.project;
+    facts.push_back({std::string(origin::project), std::filesystem::proximate(target).string()});
+    return facts;
+}
+
 void describe_suite(const StagedAssembly& assembly, Ticks start_up, run::Suite& suite) {
     suite.path = assembly.launch.assembly.string();
     suite.variant = platform::target_framework_in(suite.path);
@@ -34,6 +56,8 @@ void describe_suite(const StagedAssembly& assembly, Ticks start_up, run::Suite& 
     suite.generation = assembly.generation->hash();
     suite.queue = assembly.launch.queue;
     suite.start_up = start_up;
+    for (auto& [name, value] : origin_of(assembly))
+        suite.statements.emplace_back(Fact{std::string(run::group), name, std::move(value)});
     suite.prompt = assembly.harness->is_prompt();
     suite.one_leg_only = assembly.harness->one_leg_only();
 }

@@ -85,6 +85,12 @@ void CommandEvents::state_sdk(const std::string& version) {
     state(platform::group::version, platform::version::sdk, version);
 }
 
+void CommandEvents::state_origin(std::vector<Field> facts) {
+    for (auto& [name, value] : facts) {
+        if (!value.empty()) state(platform::group::run, name, std::move(value));
+    }
+}
+
 void CommandEvents::state_build_error(std::string error) {
     if (!error.empty()) state(platform::group::run, platform::fact::build_failed, std::move(error));
 }

@@ -14,6 +14,8 @@ public:
     CommandEvents(const CommandLine& command, EventSink& sink);
 
     void state_sdk(const std::string& version);
+    /// Facts of schemas/origin.hpp.
+    void state_origin(std::vector<Field> facts);
     void state_build_error(std::string error);
     void end(const Ending& ending, Instant time);
 

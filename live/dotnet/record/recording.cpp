@@ -9,6 +9,7 @@
 
 #include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
+#include "live/dotnet/build_facts.hpp"
 #include "live/dotnet/doctor/suspicion.hpp"
 #include "live/dotnet/record/command_events.hpp"
 #include "live/dotnet/record/dump_keeper.hpp"
@@ -16,6 +17,8 @@
 #include "live/dotnet/record/seen_assemblies.hpp"
 #include "live/dotnet/record/stand_ins.hpp"
 #include "live/dotnet/record/taps.hpp"
+#include "live/origin/git.hpp"
+#include "live/origin/rerun.hpp"
 #include "live/os/system.hpp"
 #include "live/os/temporary_folder.hpp"
 #include "live/tape/live_writer.hpp"
@@ -209,6 +212,11 @@ public:
     Recorded run() {
         write([&] { tape_.open(); });
         CommandEvents events(*command_, sink_);
+        attempt(options_->warning, "the tape lacks the commit",
+                [&] { events.state_origin(origin::Survey().facts()); });
+        if (const auto& words = command_->arguments;
+            command_->program.stem() == "dotnet" && !words.empty() && words.front() == "test")
+            events.state_origin(origin::Rerun({words.begin() + 1, words.end()}, {}).facts());
         write([&] { tape_.commit(); });
 
         std::optional<Follower> follower;
@@ -226,7 +234,7 @@ public:
             follow([&] { events.state_build_error(follower->build_error()); });
         events.end(recorded.ending, end);
         attempt(options_->warning, "the tape lacks files that explain its results",
-                [&] { keep_companions(); });
+                [&] { keep_companions(events); });
         write([&] { tape_.commit(); });
         recorded.followed = following_;
         recorded.has_logs = follower && follower->has_logs();
@@ -251,12 +259,13 @@ private:
         following_ = following_ && attempt(options_->warning, "the rest of the run is not recorded", work);
     }
 
-    void keep_companions() {
+    void keep_companions(CommandEvents& events) {
         std::set<fs::path> assemblies;
         for (const SeenAssembly& seen : sink_.all()) {
             if (seen.began && !seen.only_listed) assemblies.insert(seen.path);
         }
         for (const fs::path& assembly : assemblies) state_declared(assembly, assembly, sink_);
+        events.state_origin(build_facts(std::vector(assemblies.begin(), assemblies.end())));
         if (options_->keep_companions) options_->keep_companions(assemblies, sink_);
     }
 

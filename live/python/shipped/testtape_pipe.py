@@ -128,7 +128,7 @@ class Tree:
     def send(self, pipe: Pipe, framework: str, **members: object) -> None:
         pipe.send({"cwd": self.root["path"], "status": "error" if self.errors else "success",
                    "tests": self.root, "error": self.errors, "framework": framework,
-                   "waits": bool(IDS_FILE), "arguments": sys.argv[1:], **members})
+                   "waits": bool(IDS_FILE), "arguments": sys.argv[1:], "packages": packages(), **members})
 
     def _children_of(self, file: str, owner_id: str) -> list[Payload]:
         children = self._children.get((file, owner_id))
@@ -184,9 +184,17 @@ def explained(failure: str, trace: str) -> str:
     return cut(f"{', '.join(filter(None, [failure, place_in(trace)]))}\n\n{trace}")
 
 
-def placed(trace: str) -> str:
-    """A summary shows the first line of a trace."""
-    return cut(f"{place_in(trace)}\n{trace}".lstrip("\n"))
+def packages() -> dict[str, str]:
+    """The names of their folders tell the versions, in a hundredth of the time of importlib.metadata."""
+    found: dict[str, str] = {}
+    for folder in reversed(sys.path):
+        try:
+            names = os.listdir(folder or ".")
+        except (OSError, TypeError, ValueError):
+            continue
+        stems = [name.rpartition(".")[0] for name in names if name.endswith((".dist-info", ".egg-info"))]
+        found.update({stem.split("-")[0]: stem.split("-")[1] for stem in stems if "-" in stem})
+    return found
 
 
 def project_root(otherwise: str) -> str:

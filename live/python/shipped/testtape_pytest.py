@@ -21,7 +21,7 @@ import testtape_pipe
 import testtape_reports
 from testtape_collection import Collection, Narrowing, hook, id_of, is_refusing, listing_option, skip_reason
 from testtape_pipe import (DEBUG_PORT, FILTER, IDS_FILE, IN_ORDER, LISTS_FIRST, NATIVE, REPEAT, REPORTS,
-                           REQUEST, Payload, Pipe, cut, explained, last_line, placed, shown, tell_refusal)
+                           REQUEST, Payload, Pipe, cut, explained, last_line, shown, tell_refusal)
 from testtape_source import condition_of, whereabouts
 
 ONE_PROCESS = {"numprocesses": 0, "dist": "no", "distload": False, "tx": []}
@@ -303,7 +303,7 @@ class Results:
         message = crash.message if crash else marked[0] if marked else last_line(text)
         if report.when == "setup" and not crash:
             message += whereabouts(message, str(self._config.rootpath))
-        result.update(outcome="failure", message=cut(message), traceback=placed(text))
+        result.update(outcome="failure", message=cut(message), traceback=cut(text))
         if report.when != "call":
             result.update(outcome="error", label=report.when if report.when in PHASES else "crash")
 

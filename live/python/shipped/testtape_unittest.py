@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 import testtape_pipe
 from testtape_cases import cases_in, class_of, is_stand_in, method_of, place_of, search_given, send_tree
-from testtape_pipe import REQUEST, Payload, Pipe, cut, explained, placed
+from testtape_pipe import REQUEST, Payload, Pipe, cut, explained
 from testtape_source import condition_of
 
 FIXTURE_LABELS = {"_callSetUp": "setup", "_callTearDown": "teardown", "_callCleanup": "teardown"}
@@ -203,7 +203,7 @@ class Follower:
             message, text = f"{subtest} {message}", f"Subtest {subtest}\n{text}"
         if "traceback" not in result:
             result.pop("reason", None)  # Of a subtest that was skipped.
-            result.update(outcome=outcome, message=cut(message), traceback=placed(text),
+            result.update(outcome=outcome, message=cut(message), traceback=cut(text),
                           label=FIXTURE_LABELS.get(part_of(test, error[2]), ""))
         elif len(result["traceback"]) < testtape_pipe.LONGEST_TEXT:
             result["message"] += f"\n{cut(message)}"
