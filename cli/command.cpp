@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <deque>
+#include <cctype>
 
 #include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
@@ -36,19 +36,30 @@ Outline outline_of(const CLI::App& app) {
 }
 
 /// A blank before it keeps the parser from taking such a word for an option.
-void mask_options(std::span<char*> arguments, std::deque<std::string>& masked) {
-    for (char*& argument : arguments) {
-        const std::string word = argument;
-        const std::size_t blank = word.find(' ');
-        if (word.starts_with('-') && blank < word.find('='))
-            argument = masked.emplace_back(" " + word).data();
+void mask_option(std::string& word) {
+    if (word.starts_with('-') && word.find(' ') < word.find('=')) word.insert(0, " ");
+}
+
+/// The words after the command's name, but for those that are another program's.
+std::vector<std::string> words_for(Command& command, const Arguments& declared,
+                                   std::vector<std::string> words) {
+    if (command.takes_options_as_text()) std::ranges::for_each(words, mask_option);
+    if (auto* foreign = command.foreign_arguments()) {
+        const auto dashes = std::ranges::find(words, "--");
+        if (dashes != words.end()) foreign->assign(dashes + 1, words.end());
+        words.erase(dashes, words.end());
     }
+    return declared.sifted(std::move(words));
 }
 
 }  // namespace
 
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
-    app_->add_flag(names, target, help);
+    if (CLI::Option* shared = app_->get_option_no_throw(names)) {
+        shared->each([&target](const std::string& value) { target = CLI::detail::to_flag_value(value) > 0; });
+    } else {
+        app_->add_flag(names, target, help);
+    }
 }
 
 void Arguments::option(const std::string& names, std::string& target, const std::string& help) {
@@ -95,27 +106,35 @@ void Arguments::suggest(const std::string& name, const std::vector<std::string>&
 
 Outline Arguments::program() const { return outline_of(*app_->get_parent()); }
 
+std::vector<std::string> Arguments::sifted(std::vector<std::string> words) const {
+    if (!sifter_) return words;
+    return sifter_(words, [this](const std::string& word) -> std::optional<std::size_t> {
+        const bool is_short_with_number =
+            word.size() > 2 && std::isdigit(static_cast<unsigned char>(word[2])) != 0;
+        const std::string name = word.substr(0, is_short_with_number ? 2 : word.find('='));
+        const CLI::Option* option = name.starts_with('-') ? app_->get_option_no_throw(name) : nullptr;
+        if (option == nullptr) return std::nullopt;
+        return name == word && option->get_items_expected_min() > 0 ? 1 : 0;
+    });
+}
+
 int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> arguments) {
     CLI::App app("A flight recorder for test runs: why did this test run, not run, or never get reported?",
                  "testtape");
     app.set_version_flag("--version", std::string("testtape ") + schema::product_version);
     app.require_subcommand(0, 1);
     bool wants_log = false;
-    std::deque<std::string> masked;
+    std::vector<std::string> words(arguments.begin() + 1, arguments.end());
     for (const auto& [name, summary, command] : commands) {
         Arguments own(*app.add_subcommand(name, summary));
         command->declare(own);
         own.flag("--verbose", wants_log, "Say on standard error what is read, started and decided");
-        if (command->takes_options_as_text() && arguments.size() > 1 && arguments[1] == name)
-            mask_options(arguments, masked);
-        auto* foreign = command->foreign_arguments();
-        if (foreign == nullptr || arguments.size() < 2 || arguments[1] != name) continue;
-        const auto dashes = std::ranges::find(arguments, std::string_view("--"));
-        if (dashes != arguments.end()) foreign->assign(dashes + 1, arguments.end());
-        arguments = {arguments.begin(), dashes};
+        if (words.empty() || words.front() != name) continue;
+        words = words_for(*command, own, {words.begin() + 1, words.end()});
+        words.insert(words.begin(), name);
     }
     try {
-        app.parse(static_cast<int>(arguments.size()), arguments.data());
+        app.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::Success& help) {
         return app.exit(help);
     } catch (const CLI::ParseError& error) {

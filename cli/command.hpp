@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "live/flags.hpp"
@@ -23,6 +24,7 @@ class Arguments final : public Flags {
 public:
     explicit Arguments(CLI::App& app) : app_(&app) {}
 
+    void sift(Sifter sifter) override { sifter_ = std::move(sifter); }
     void flag(const std::string& names, bool& target, const std::string& help) override;
     void option(const std::string& names, std::string& target, const std::string& help) override;
     void option(const std::string& names, std::optional<std::string>& target,
@@ -43,9 +45,12 @@ public:
 
     /// All commands, once they are declared.
     [[nodiscard]] Outline program() const;
+    /// The command's words that are for the parser.
+    [[nodiscard]] std::vector<std::string> sifted(std::vector<std::string> words) const;
 
 private:
     CLI::App* app_;
+    Sifter sifter_;
 };
 
 class Command {

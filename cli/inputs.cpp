@@ -3,6 +3,7 @@
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "live/dotnet/drivers/provider.hpp"
+#include "live/dotnet/run/test_options.hpp"
 #include "live/history/latest.hpp"
 #include "live/python/run_provider.hpp"
 #include "live/terminal.hpp"
@@ -36,10 +37,7 @@ void Inputs::declare_target_options(Arguments& arguments) {
     options.warning = tell;
     options.with_declared = true;
     if (tells_to_terminal()) options.progress = tell;
-    arguments.flag("--no-build", options.no_build,
-                   "For a project or a solution as input: use your last build");
-    arguments.option("-c,--configuration", options.configuration, "Its configuration, such as Release");
-    arguments.option("--target-framework", options.framework, "Only this one, such as net8.0");
+    dotnet::declare_build(arguments, options);
     python_ = std::make_shared<PythonProvider>();
     python_->declare_for_discovery(arguments);
 }
@@ -57,7 +55,7 @@ Reading Inputs::reading() const {
             return true;
         }
         if (!python_ || !python_->takes(path) || make_dotnet_provider()->takes(path)) return false;
-        python_->discover({&path, 1}, sink);
+        python_->discover({&path, 1}, std::nullopt, sink);
         return true;
     };
     return {paths(), tell, discover};

@@ -81,13 +81,25 @@ std::size_t TestListing::assemblies() const {
     return distinct.size();
 }
 
+void TestListing::keep(std::set<std::string> names) {
+    kept_ = std::move(names);
+    tests_ = 0;
+    for_each([this](RunId /*run*/, const Test& /*test*/) { ++tests_; });
+}
+
+void TestListing::for_each(const std::function<void(RunId, const Test&)>& take) const {
+    cases_.replay([&](const Event& event) {
+        const Test& test = std::get<TestFound>(event.body).test;
+        if (!kept_ || frameworks_.contains(event.place.run) || kept_->contains(test.full_name))
+            take(event.place.run, test);
+    });
+}
+
 void TestListing::print_json() const {
     JsonWriter writer(print, 2);
     const Json tests = writer.later([this](const JsonWriter::Take& give) {
-        cases_.replay([&](const Event& event) {
-            const RunId run = event.place.run;
-            give(described(std::get<TestFound>(event.body).test, assemblies_.at(run), provider(run)));
-        });
+        for_each(
+            [&](RunId run, const Test& test) { give(described(test, assemblies_.at(run), provider(run))); });
     });
     writer.write({{"format", 1}, {"tests", tests}});
     print("\n");
@@ -97,8 +109,8 @@ void TestListing::print_names() const {
     const bool terminal = prints_to_terminal();
     std::string text;
     std::size_t broken = 0;
-    cases_.replay([&](const Event& event) {
-        const std::string& name = std::get<TestFound>(event.body).test.full_name;
+    for_each([&](RunId /*run*/, const Test& test) {
+        const std::string& name = test.full_name;
         const bool breaks = name.find_first_of("\r\n") != std::string::npos;
         broken += breaks ? 1 : 0;
         text += (terminal || breaks ? printable(name) : name) + "\n";

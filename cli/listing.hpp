@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -21,6 +24,9 @@ public:
     RunId add_run(const Run& run) override;
     void append(const Event& event) override;
 
+    /// From now on it has only the tests of .NET that have these names, and all of Python's.
+    void keep(std::set<std::string> names);
+
     [[nodiscard]] std::size_t tests() const { return tests_; }
     [[nodiscard]] std::size_t assemblies() const;
 
@@ -31,6 +37,7 @@ public:
     void print_names() const;
 
 private:
+    void for_each(const std::function<void(RunId, const Test&)>& take) const;
     void take(const Place& place, Test test);
     [[nodiscard]] const std::string& provider(RunId run) const;
 
@@ -39,6 +46,7 @@ private:
     std::map<RunId, std::string> frameworks_;
     std::map<std::pair<RunId, std::string>, Test> suites_;
     tape::Spool cases_;
+    std::optional<std::set<std::string>> kept_;
     std::size_t tests_ = 0;
 };
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +16,14 @@ enum class Exit : std::uint8_t { done = 0, found = 1, unusable = 2 };
 /// has run.
 class Flags {
 public:
+    /// How many further words a declared option takes, by the word that names it; nothing for any other word.
+    using Arity = std::function<std::optional<std::size_t>(const std::string& word)>;
+    /// Takes another program's options out of the words, and gives those that are left for the parser.
+    using Sifter =
+        std::function<std::vector<std::string>(std::span<const std::string> words, const Arity& arity)>;
+
+    virtual void sift(Sifter sifter) = 0;
+    /// Several providers may declare one flag.
     virtual void flag(const std::string& names, bool& target, const std::string& help) = 0;
     virtual void option(const std::string& names, std::string& target, const std::string& help) = 0;
     virtual void option(const std::string& names, std::optional<std::string>& target,

@@ -46,6 +46,11 @@ private:
     bool closed_ = false;
 };
 
+bool& is_as_in_a_pipe() {
+    static bool plain = false;
+    return plain;
+}
+
 StandardStream& standard_output() {
     static StandardStream stream(stdout);
     return stream;
@@ -100,6 +105,12 @@ void print(std::string_view result) {
 
 void allow_annotations() { standard_output().allow_annotations(); }
 
+void relay(std::string_view text, bool aside) {
+    write_whole(aside ? stderr : stdout, secrets::known().masked(std::string(text), secrets::Text::logged));
+}
+
+void print_as_in_a_pipe() { is_as_in_a_pipe() = true; }
+
 bool output_is_closed() { return standard_output().is_closed(); }
 
 void tell(std::string_view message) { advise("testtape: " + printable(message) + "\n"); }
@@ -115,9 +126,9 @@ void show_status(std::string_view line) {
 
 std::string last_status() { return current_status().line(); }
 
-bool prints_to_terminal() { return is_terminal(stdout); }
+bool prints_to_terminal() { return !is_as_in_a_pipe() && is_terminal(stdout); }
 
-bool tells_to_terminal() { return is_terminal(stderr); }
+bool tells_to_terminal() { return !is_as_in_a_pipe() && is_terminal(stderr); }
 
 bool wants_colour() {
     return prints_to_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";

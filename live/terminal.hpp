@@ -15,6 +15,11 @@ void print(std::string_view result);
 /// From now on the lines that are printed are our own annotations for GitHub, which start with `::`.
 void allow_annotations();
 
+/// What a logger of the user's has written for the build server, with its orders. With `aside`, to standard
+/// error.
+void relay(std::string_view text, bool aside);
+/// From now on neither stream counts as a terminal. No other thread may be running.
+void print_as_in_a_pipe();
 /// Whether something was printed that nobody was there to read.
 bool output_is_closed();
 

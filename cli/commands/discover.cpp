@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <set>
 
 #include "cli/commands/commands.hpp"
 #include "cli/listing.hpp"
@@ -8,8 +9,11 @@
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "engine/tape/tape_reader.hpp"
 #include "engine/tape/tape_writer.hpp"
+#include "live/dotnet/drivers/opening.hpp"
 #include "live/dotnet/drivers/provider.hpp"
+#include "live/dotnet/run/test_options.hpp"
 #include "live/dotnet/target.hpp"
 #include "live/os/deadline.hpp"
 #include "live/os/file_writing.hpp"
@@ -22,6 +26,23 @@
 namespace testtape::cli {
 namespace {
 
+/// The names of the tests on a tape that a filter of .NET matches, by the model of each framework.
+std::set<std::string> selected_in(std::string_view tape, const std::string& filter) {
+    check_filter(filter);
+    Analysis analysis(analyzers());
+    std::uint32_t batches = 0;
+    tape::read_tape(tape, analysis, batches);
+    const Report predicted = model()->replay(
+        {.inputs = analysis.store(), .filter = filter, .notice = [](std::string_view /*assumed*/) {}});
+    std::set<std::string> names;
+    for (const Diagnosis& diagnosis : predicted.runs) {
+        for (const TestCase& test : diagnosis.run.tests) {
+            if (test.asked == true) names.emplace(test.name.view());
+        }
+    }
+    return names;
+}
+
 class Discover final : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -30,12 +51,8 @@ public:
         arguments.flag("--json", json_, "Print JSON, with categories, traits and more");
         arguments.option("-o,--output", output_, "Also write a tape, such as tests.tape");
         arguments.flag("--force", force_, "Replace the tape if it exists");
-        arguments.flag("--no-build", options_.no_build, "Use the assemblies of your last build");
-        arguments.option("-c,--configuration", options_.configuration, "The configuration, such as Release");
-        arguments.option("--target-framework", options_.framework, "Only this one, such as net8.0");
-        arguments.flag("--testing-platform", options_.testing_platform,
-                       "Ask Microsoft.Testing.Platform even if VSTest would do");
-        arguments.option("--settings", settings_, "A runsettings file, in place of the project's own");
+        arguments.option("--filter", filter_, "List only the tests that this filter matches");
+        dotnet_.declare(arguments, dotnet::TestOptions::Use::listing);
         arguments.option("--timeout", timeout_,
                          "Seconds for the discovery of each assembly; 300 unless given");
         python_.declare_for_discovery(arguments);
@@ -45,15 +62,15 @@ public:
     std::vector<std::string>* foreign_arguments() override { return &foreign_; }
 
     Exit run() override {
-        check_output();
         complete_options();
+        check_output();
         return watch_.repeat(targets_, {[this] { return list(); }});
     }
 
 private:
     Exit list() {
         std::optional<tape::TapeWriter> tape;
-        if (!output_.empty()) tape.emplace();
+        if (!output_.empty() || filter_) tape.emplace();
         TestListing listing(tape ? &*tape : nullptr);
         std::vector<std::string> of_python;
         for (const std::string& target : targets_) {
@@ -66,29 +83,31 @@ private:
             }
         }
         python_.take_foreign(foreign_);
-        const bool whole = of_python.empty() || python_.discover(of_python, listing);
+        const bool whole = of_python.empty() || python_.discover(of_python, filter_, listing);
 
         if (tape) {
-            if (!settings_.empty()) Intake(formats(), listing).read(settings_);
-            write_privately(output_, tape->close());
+            if (!options_.settings_file.empty())
+                Intake(formats(), listing).read(options_.settings_file.string());
+            const std::string bytes = tape->close();
+            if (!output_.empty()) write_privately(output_, bytes);
+            if (filter_ && of_python.size() < targets_.size()) listing.keep(selected_in(bytes, *filter_));
         }
         json_ ? listing.print_json() : listing.print_names();
         tell(fmt::format("{} in {}{}", counted(listing.tests(), "test"),
                          of_python.empty() ? counted(listing.assemblies(), "assembly", "assemblies")
                                            : counted(listing.assemblies(), "project"),
-                         tape ? "; wrote " + output_ : ""));
+                         output_.empty() ? "" : "; wrote " + output_));
         return whole ? Exit::done : Exit::found;
     }
 
     void check_output() const {
-        require_apart(output_, settings_);
+        require_apart(output_, options_.settings_file.string());
         for (const std::string& target : targets_) require_apart(output_, target);
         if (!force_) require_new(output_);
     }
 
     void complete_options() {
-        options_.settings_file = settings_;
-        options_.warning = tell;
+        options_ = dotnet_.build();
         if (tells_to_terminal()) options_.progress = tell;
         if (timeout_.empty()) return;
         constexpr std::int64_t day = 86'400;
@@ -101,12 +120,13 @@ private:
     }
 
     std::vector<std::string> targets_;
+    dotnet::TestOptions dotnet_;
     dotnet::DiscoverOptions options_;
     PythonProvider python_;
     Watch watch_;
     std::vector<std::string> foreign_;
     std::string output_;
-    std::string settings_;
+    std::optional<std::string> filter_;
     std::string timeout_;
     bool json_ = false;
     bool force_ = false;

@@ -47,6 +47,15 @@ Field trait_in(const std::string& text) {
     return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
+std::string names_in(const std::vector<run::Suite>& suites) {
+    std::string text;
+    for (const run::Suite& suite : suites) {
+        for (const run::Item& item : suite.items)
+            text += item.left_out.empty() ? printable(item.test.full_name) + '\n' : "";
+    }
+    return text;
+}
+
 class RunCommand final : public Command {
 public:
     explicit RunCommand(std::vector<std::string> words) : words_(std::move(words)) {}
@@ -78,6 +87,8 @@ public:
                          "Start no further host with fewer MB free; 256 unless given");
         arguments.flag("--in-place", request_.in_place, "Run from the build folder, and not from a copy");
         arguments.flag("--dry-run", dry_run_, "Print the plan and its reasons, and run nothing");
+        arguments.flag("-t,--list-tests", lists_,
+                       "Print the names of the tests that would run, and run nothing");
         arguments.flag("--json", json_, "Print JSON");
         arguments.flag("--all", all_, "Show every failure whole, with its stack and output");
         arguments.option("--junit", junit_, "Also write the results to this file, as JUnit XML");
@@ -107,7 +118,11 @@ public:
         take_flags();
         const std::vector<run::Task> steps =
             steps_.empty() ? run::order_of(config_.tasks()) : run::closure_of(config_.tasks(), steps_);
-        if (dry_run_) return show_plans(steps);
+        std::vector<std::string> targets = request_.targets;
+        for (const WorkflowStep& step : config_.steps)
+            targets.insert(targets.end(), step.targets.begin(), step.targets.end());
+        refuse_idle_flags(providers_, std::move(targets));
+        if (dry_run_ || lists_) return show_plans(steps);
         check_outputs();
         return watch_.repeat(request_.targets,
                              {[&] { return run_once(steps); }, &request_.choice, [&] { return inputs(); }});
@@ -161,6 +176,7 @@ private:
     [[nodiscard]] Exit show_plans(const std::vector<run::Task>& steps) const {
         const auto show = [&](const RunRequest& request) {
             const Coordinator planned(providers_, request);
+            if (lists_ && !json_) return print(names_in(planned.suites()));
             print(json_ ? run::as_json(planned.plan(), planned.suites(), request.options)
                         : run::as_text(planned.plan(), planned.suites(), request.options));
         };
@@ -170,7 +186,7 @@ private:
             const std::string line = fmt::format(
                 "step {}{}: {}", task.name, task.always ? " (always)" : "",
                 step.tests ? "tests" : fmt::to_string(fmt::join(secrets::note_arguments(step.command), " ")));
-            json_ ? tell(line) : print(printable(line) + '\n');
+            json_ || lists_ ? tell(line) : print(printable(line) + '\n');
             if (step.tests) show(request_of(step, request_));
         }
         return Exit::done;
@@ -181,13 +197,17 @@ private:
         const run::Options& options = request_.options;
         FailureFeed feed(
             {json_ ? advise : print, look, options.retries > 0 || options.strategy != run::Strategy::native});
-        RunRecording recording(
-            request_.state, output_, json_ || !junit_.empty() ? Details::all : Details::of_failures,
-            [&](const Event& event) { feed.take(event); }, {run::make_analyzer(), doctor::make_analyzer()});
+        const bool with_output =
+            json_ || !junit_.empty() || std::ranges::any_of(providers_, &RunProvider::wants_output);
+        RunRecording recording(request_.state, output_, with_output ? Details::all : Details::of_failures,
+                               [&](const Event& event) { feed.take(event); },
+                               {run::make_analyzer(), doctor::make_analyzer()});
         const int signal = perform(providers_, request_, config_, steps, recording);
         const Report report = recording.report();
         const run::Summary summary = run::summarize(report);
         if (!junit_.empty()) write_atomically(junit_, run::as_junit(summary, report));
+        bool refused = false;
+        for (const auto& provider : providers_) refused |= !provider->review(report, json_);
         print(json_ ? run::as_json(summary, report, recording.path().string())
                     : run::as_text(summary, report, look));
         for (const auto& provider : providers_) (json_ ? advise : print)(provider->take_appendix());
@@ -203,7 +223,7 @@ private:
         } else if (faulty) {
             tell("for more: testtape explain" + state);
         }
-        return faulty || summary.count(Outcome::failed) > 0 ? Exit::found : Exit::done;
+        return faulty || refused || summary.count(Outcome::failed) > 0 ? Exit::found : Exit::done;
     }
 
     std::vector<std::string> words_;
@@ -228,6 +248,7 @@ private:
     bool fail_fast_ = false;
     bool no_capture_ = false;
     bool dry_run_ = false;
+    bool lists_ = false;
     bool json_ = false;
     bool all_ = false;
 };

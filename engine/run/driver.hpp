@@ -101,6 +101,7 @@ struct Order {
 
     bool native = false;                             ///< Each suite is to run as its own command runs it,
     bool whole = false;                              ///< and with all its tests, so it may be unlisted.
+    bool by_filter = false;                          ///< Likewise, but that it may have a filter.
     bool timed = false;                              ///< Tests have a time limit.
     bool will_run = false;                           ///< The suites are not only listed or planned.
     bool in_legs = false;                            ///< Hosts are to be given an order, as Assignment::legs.

@@ -308,7 +308,7 @@ private:
 }  // namespace
 
 bool is_target(const fs::path& path) {
-    return is_assembly(path) || ends_in(path, {".csproj", ".fsproj", ".vbproj", ".sln", ".slnx"});
+    return is_assembly(path) || ends_in(path, {".csproj", ".fsproj", ".vbproj", ".sln", ".slnx", ".slnf"});
 }
 
 void discover(const fs::path& target, const DiscoverOptions& options, EventSink& sink) {

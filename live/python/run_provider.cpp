@@ -16,7 +16,7 @@ namespace testtape {
 
 void PythonProvider::declare(Flags& arguments) {
     declare_for_discovery(arguments);
-    arguments.flag("--coverage", choices_.coverage, "Python: measure which lines the tests run");
+    arguments.flag("--coverage", choices_.coverage, "Measure which lines the tests run");
     arguments.flag("--debug", choices_.debug,
                    "Python: wait for debugpy to attach; one host, and no time limit");
     arguments.option("--debug-port", port_,
@@ -34,6 +34,13 @@ void PythonProvider::declare_for_discovery(Flags& arguments) {
 void PythonProvider::complete(const RunDefaults& defaults) {
     if (choices_.framework.empty() && python::is_framework(defaults.framework))
         choices_.framework = defaults.framework;
+}
+
+std::string PythonProvider::first_flag() const {
+    if (!choices_.python.empty()) return "--python";
+    if (!choices_.framework.empty()) return "--python-framework";
+    if (port_) return "--debug-port";
+    return choices_.debug ? "--debug" : "";
 }
 
 void PythonProvider::adjust(run::Options& options) const {
@@ -64,8 +71,10 @@ std::vector<run::OpenSuite> PythonProvider::open(std::span<const std::string> ta
     throw;
 }
 
-bool PythonProvider::discover(std::span<const std::string> targets, EventSink& sink) {
+bool PythonProvider::discover(std::span<const std::string> targets, const std::optional<std::string>& filter,
+                              EventSink& sink) {
     const run::Order order{
+        .filter = filter,
         .progress = [](std::string_view line) { tells_to_terminal() ? tell(line) : void(); },
         .warning = tell};
     run::Journal journal(sink, "(discovery)", now());

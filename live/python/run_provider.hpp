@@ -23,8 +23,10 @@ public:
     std::vector<run::OpenSuite> open(std::span<const std::string> targets, const run::Order& order) override;
 
     /// Lists the tests as a session of their own. False if some cannot be listed.
-    bool discover(std::span<const std::string> targets, EventSink& sink);
+    bool discover(std::span<const std::string> targets, const std::optional<std::string>& filter,
+                  EventSink& sink);
 
+    [[nodiscard]] std::string first_flag() const override;
     void conclude(run::Journal& journal) override;
     std::string take_appendix() override;
     void tidy_up(const run::Order& /*order*/) override { provider_.reset(); }

@@ -32,6 +32,9 @@ public:
     void take_foreign(const std::vector<std::string>& words) override { inner_->take_foreign(words); }
     void adjust(run::Options& options) const override { inner_->adjust(options); }
     void conclude(run::Journal& journal) override { inner_->conclude(journal); }
+    [[nodiscard]] std::string first_flag() const override { return inner_->first_flag(); }
+    [[nodiscard]] bool wants_output() const override { return inner_->wants_output(); }
+    bool review(const Report& report, bool aside) override { return inner_->review(report, aside); }
     std::string take_appendix() override { return inner_->take_appendix(); }
     void tidy_up(const run::Order& order) override { inner_->tidy_up(order); }
 
@@ -59,6 +62,7 @@ public:
         // The build comes first, since it writes the code that says which tests there are.
         run::Order own = order;
         own.whole &= places.empty();
+        own.by_filter &= places.empty();
         std::vector<run::OpenSuite> suites = inner_->open(named, own);
         if (!places.empty()) keep_scenarios(places, suites);
         places_ = std::move(places);

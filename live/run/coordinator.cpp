@@ -29,11 +29,11 @@ void join_groups(run::Suite& suite, const std::vector<Group>& groups) {
     }
 }
 
-bool is_whole(const RunRequest& request) {
+bool is_chosen_by_filter(const RunRequest& request) {
     return request.may_skip_listing && request.will_run &&
-           request.options.strategy == run::Strategy::native && request.choice.text().empty() &&
-           !request.shard && request.groups.empty() && !request.options.has_order() &&
-           !request.options.failures_first;
+           request.options.strategy == run::Strategy::native &&
+           request.choice.text() == request.choice.filter.value_or("") && !request.shard &&
+           request.groups.empty() && !request.options.has_order() && !request.options.failures_first;
 }
 
 void log_plan(const std::vector<run::Suite>& suites, const run::Plan& plan, const RunRequest& request) {
@@ -70,7 +70,8 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
       order_{.filter = request_.choice.filter,
              .native = request_.options.strategy == run::Strategy::native && !request_.options.has_order() &&
                        !request_.in_legs,
-             .whole = is_whole(request_),
+             .whole = is_chosen_by_filter(request_) && request_.choice.text().empty(),
+             .by_filter = is_chosen_by_filter(request_),
              .timed = request_.options.timeout != Ticks::zero(),
              .will_run = request_.will_run,
              .in_legs = request_.in_legs || request_.options.has_order(),

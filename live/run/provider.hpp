@@ -13,6 +13,8 @@
 
 namespace testtape {
 
+struct Report;
+
 /// A provider, with its flags on the commands that run tests. cli/providers.cpp registers each.
 class RunProvider : public run::Provider {
 public:
@@ -36,6 +38,13 @@ public:
     /// Adds what it has gathered over all hosts, when they have ended.
     virtual void conclude(run::Journal& /*journal*/) {}
 
+    /// One of its flags that was given, and that no other provider has a use for; empty if there is none.
+    [[nodiscard]] virtual std::string first_flag() const { return ""; }
+    /// Whether `review` needs the output of tests that have passed.
+    [[nodiscard]] virtual bool wants_output() const { return false; }
+    /// Does what its flags ask of a finished run, before the summary. With `aside`, it keeps off standard
+    /// output. False if they fail the run.
+    virtual bool review(const Report& /*report*/, bool /*aside*/) { return true; }
     /// Lines to print after the summary, once.
     virtual std::string take_appendix() { return ""; }
 
@@ -50,5 +59,8 @@ public:
 };
 
 using RunProviders = std::vector<std::unique_ptr<RunProvider>>;
+
+/// Throws Error for a flag of a provider that has none of the targets. No targets stand for this folder.
+void refuse_idle_flags(const RunProviders& providers, std::vector<std::string> targets);
 
 }  // namespace testtape

@@ -59,7 +59,7 @@ pugi::xml_node made(pugi::xml_node node, std::string_view path) {
     return node;
 }
 
-void put(pugi::xml_node from, std::string_view path, const std::string& value) {
+void set_text(pugi::xml_node from, std::string_view path, const std::string& value) {
     pugi::xml_node node = made(from, path);
     node.remove_children();
     node.text().set(value.c_str());
@@ -107,22 +107,32 @@ std::optional<std::string> RunSettings::get(std::string_view path) const {
 }
 
 void RunSettings::set(std::string_view path, const std::string& value) {
+    if (path.starts_with(parameter_path))
+        return put(trim(parameter_path),
+                   {{"@name", std::string(path.substr(parameter_path.size()))}, {"@value", value}});
     if (!contains(path, ".")) refuse_name(path);
-    put(document_->document_element(), path, value);
+    set_text(document_->document_element(), path, value);
 }
 
-void RunSettings::add(std::string_view path, const std::vector<Field>& values) {
+void RunSettings::put(std::string_view path, const std::vector<Field>& values) {
     const std::size_t dot = path.rfind('.');
-    const pugi::xml_node element = made(document_->document_element(), path.substr(0, dot))
-                                       .append_child(std::string(path.substr(dot + 1)).c_str());
+    const std::string name(path.substr(dot + 1));
+    pugi::xml_node parent = made(document_->document_element(), path.substr(0, dot));
+    pugi::xml_node element = parent.find_child([&](pugi::xml_node child) {
+        return equal_ignoring_case(child.attribute(values.front().name.substr(1).c_str()).value(),
+                                   values.front().value);
+    });
+    if (element.empty()) element = parent.append_child(name.c_str());
     for (const auto& [inner, value] : values) {
         const std::size_t at = inner.find('@');
         if (at == npos) {
-            put(element, inner, value);
-        } else {
-            pugi::xml_node owner = at == 0 ? element : made(element, inner.substr(0, at));
-            owner.append_attribute(inner.substr(at + 1).c_str()).set_value(value.c_str());
+            set_text(element, inner, value);
+            continue;
         }
+        pugi::xml_node owner = at == 0 ? element : made(element, inner.substr(0, at));
+        const std::string attribute = inner.substr(at + 1);
+        owner.remove_attribute(attribute.c_str());
+        owner.append_attribute(attribute.c_str()).set_value(value.c_str());
     }
 }
 
@@ -143,7 +153,8 @@ void RunSettings::remove(std::string_view path) {
 }
 
 void RunSettings::apply(const std::vector<Field>& settings) {
-    for (const auto& [path, value] : settings) value.empty() ? remove(path) : set(path, value);
+    for (const auto& [path, value] : settings)
+        value.empty() && !path.starts_with(parameter_path) ? remove(path) : set(path, value);
 }
 
 std::vector<Field> RunSettings::values_in(std::string_view path) const {

@@ -15,6 +15,9 @@ class xml_document;  // NOLINT(readability-identifier-naming): the library's nam
 
 namespace testtape::vstest {
 
+/// With any name after it, the path of that parameter's value.
+inline constexpr std::string_view parameter_path = "TestRunParameters.Parameter ";
+
 /// The settings to send with a request. A path is as on the command line: `RunConfiguration.DesignMode`.
 class RunSettings {
 public:
@@ -31,10 +34,10 @@ public:
     /// The value stays text. Throws Error for a path that is not made of XML names.
     void set(std::string_view path, const std::string& value);
 
-    /// Adds an element beside those of its name. Its values have paths from it, in which `@` starts the name
-    /// of an attribute.
-    void add(std::string_view path, const std::vector<Field>& values);
-
+    /// Gives values to one of the elements at a path. They have paths from it, in which `@` starts the name
+    /// of an attribute. The first is the attribute that tells it from the others; it is added if none has
+    /// that.
+    void put(std::string_view path, const std::vector<Field>& values);
     /// The values of an attribute of the elements inside one that are not switched off.
     [[nodiscard]] std::vector<std::string> enabled_in(std::string_view path, const char* attribute) const;
 

@@ -22,18 +22,6 @@ constexpr auto plugins = std::to_array<std::pair<std::string_view, std::string_v
     {"XPlat Code Coverage", "coverlet.collector"},
 });
 
-/// The options behind the properties that MTP0001 names.
-constexpr auto ignored_properties = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"VSTestTestCaseFilter", "--filter"},
-    {"VSTestLogger", "--logger"},
-    {"VSTestCollect", "--collect"},
-    {"VSTestSetting", "--settings"},
-    {"VSTestResultsDirectory", "--results-directory"},
-    {"VSTestListTests", "--list-tests"},
-    {"VSTestDiag", "--diag"},
-    {"VSTestBlame", "--blame"},
-});
-
 std::vector<Option> options_where(const Setup& setup, const auto& holds) {
     std::vector<Option> found;
     std::ranges::copy_if(setup.request.options, std::back_inserter(found), holds);
@@ -143,9 +131,11 @@ bool serves_both_runners(const Setup& setup) {
 Problem ignored(const Setup& given) {
     const SourcedFact seen = given.seen(sign::ignored);
     Setup setup = given;
-    for (const auto& [property, option] : ignored_properties) {
-        if (seen && setup.fact(fact::command).empty() && contains(seen.text(), property))
-            setup = with_option(std::move(setup), std::string(option));
+    // The warning MTP0001 names the properties behind the options.
+    for (const KnownOption& option : known_options()) {
+        if (seen && setup.fact(fact::command).empty() && option.meaning.starts_with("VSTest") &&
+            contains(seen.text(), option.meaning))
+            setup = with_option(std::move(setup), std::string(option.name));
     }
     const bool is_bridge = setup.mode == Mode::bridge;
     const bool is_known = seen || setup.is_examined() ||

@@ -13,42 +13,71 @@ namespace {
 
 using Values = KnownOption::Values;
 
-constexpr auto known_options = [] {
+constexpr auto option_table = [] {
     using enum Home;
     using enum KnownOption::Values;
     using namespace dialect;
     return std::to_array<KnownOption>({
         {"--configuration", "-c", one, build},
-        {"--framework", "-f", one, build},
-        {"--runtime", "-r", one, build},
+        {"--framework", "-f", one, build, 0, "", "", "the same as --target-framework"},
+        {"--runtime", "-r", one, build, 0, "",
+         "-property:RuntimeIdentifier={} -property:_CommandLineDefinedRuntimeIdentifier=true"},
         {"--arch", "-a", one, build},
         {"--os", "", one, build},
-        {"--verbosity", "-v", one, build},
-        {"--environment", "-e", one, build},
-        {"--property", "-p", one, build},
-        {"--artifacts-path", "", one, build},
+        {"--verbosity", "-v", one, build, 0, "", "",
+         "from normal on, show the build's log, and list each test"},
+        {"--environment", "-e", one, build, 0, "", "",
+         "a variable for the tests, as NAME=VALUE; may be repeated"},
+        {"--property", "-p", one, build, 0, "", "", "a property for MSBuild, as Name=Value; may be repeated"},
+        {"--artifacts-path", "", one, build, 0, "", "-property:ArtifactsPath={}"},
         {"--no-build", "", none, build},
-        {"--no-restore", "", none, build},
-        {"-o", "", one, old_build},
+        {"--no-restore", "", none, build, 0, "", "", "build without restoring packages first"},
+        {"--binaryLogger", "--bl", none, build, 0, "", as_typed},
+        {"--maxCpuCount", "-m", none, old_build, 0, "", as_typed},
+        {"--nodeReuse", "--nr", none, old_build, 0, "", as_typed},
+        {"--warnAsError", "--err", none, old_build, 0, "", as_typed},
+        {"--warnNotAsError", "--noErr", none, old_build, 0, "", as_typed},
+        {"--warnAsMessage", "--noWarn", none, old_build, 0, "", as_typed},
+        {"--restoreProperty", "--rp", none, old_build, 0, "", as_typed},
+        {"--fileLogger", "--fl", none, old_build, 0, "", as_typed},
+        {"--fileLoggerParameters", "--flp", none, old_build, 0, "", as_typed},
+        {"--consoleLoggerParameters", "--clp", none, old_build, 0, "", as_typed},
+        {"--noAutoResponse", "--noAutoRsp", none, old_build, 0, "", as_typed},
+        {"--lowPriority", "--low", none, old_build, 0, "", as_typed},
+        {"--terminalLogger", "--tl", none, old_build},
+        {"--interactive", "", none, old_build},
+        {"--disable-build-servers", "", none, old_build, 0, "",
+         "-nodeReuse:false -property:UseSharedCompilation=false -property:UseRazorBuildServer=false"},
+        {"-o", "", one, old_build, 0, "",
+         "-property:OutputPath={} -property:_CommandLineDefinedOutputPath=true"},
         {"--nologo", "--no-logo", none, old_build},
         {"--project", "", one, new_build},
         {"--solution", "", one, new_build},
         {"--test-modules", "", one, new_build},
         {"--root-directory", "", one, new_build},
         {"--max-parallel-test-modules", "", one, new_build},
-        {"--filter", "", one, vstest, mstest | nunit | xunit4},
-        {"--settings", "-s", one, vstest, mstest | nunit},
-        {"--results-directory", "", one, vstest, all},
-        {"--list-tests", "-t", none, vstest, all},
-        {"--logger", "-l", one, vstest},
-        {"--collect", "", one, vstest},
-        {"--diag", "-d", one, vstest},
-        {"--test-adapter-path", "", one, vstest},
-        {"--blame", "", none, vstest},
-        {"--blame-crash", "", none, vstest},
-        {"--blame-crash-collect-always", "", none, vstest},
-        {"--blame-hang", "", none, vstest},
-        {"--blame-", "", one, vstest},
+        {"--no-launch-profile", "", none, new_build, 0, "", "NoLaunchProfile"},
+        {"--no-launch-profile-arguments", "", none, new_build, 0, "", "NoLaunchProfileArguments"},
+        {"--filter", "", one, vstest, mstest | nunit | xunit4, "", "VSTestTestCaseFilter"},
+        {"--settings", "-s", one, vstest, mstest | nunit, "", "VSTestSetting",
+         "a runsettings file, in place of the project's own"},
+        {"--results-directory", "", one, vstest, all, "", "VSTestResultsDirectory",
+         "the folder for result files"},
+        {"--list-tests", "-t", none, vstest, all, "", "VSTestListTests"},
+        {"--logger", "-l", one, vstest, 0, "", "VSTestLogger", "a logger, such as trx; may be repeated"},
+        {"--collect", "", one, vstest, 0, "", "VSTestCollect",
+         "a data collector, such as 'XPlat Code Coverage'"},
+        {"--diag", "-d", one, vstest, 0, "", "VSTestDiag"},
+        {"--test-adapter-path", "", one, vstest, 0, "", "VSTestTestAdapterPath"},
+        {"--blame", "", none, vstest, 0, "", "VSTestBlame"},
+        {"--blame-crash", "", none, vstest, 0, "", "VSTestBlameCrash"},
+        {"--blame-crash-collect-always", "", none, vstest, 0, "",
+         "VSTestBlameCrashCollectAlways VSTestBlameCrash"},
+        {"--blame-crash-dump-type", "", one, vstest, 0, "", "VSTestBlameCrashDumpType VSTestBlameCrash"},
+        {"--blame-hang", "", none, vstest, 0, "", "VSTestBlameHang"},
+        {"--blame-hang-dump-type", "", one, vstest, 0, "", "VSTestBlameHangDumpType VSTestBlameHang"},
+        {"--blame-hang-timeout", "", one, vstest, 0, "", "VSTestBlameHangTimeout VSTestBlameHang",
+         "end a host whose test takes this long, such as 5min, with a dump"},
         {"--output", "", one, application, all},
         {"--no-ansi", "", none, application, all},
         {"--no-progress", "", none, application, all},
@@ -76,19 +105,34 @@ constexpr auto known_options = [] {
     });
 }();
 
+/// Of a name with a slash, one dash or two, in any letter case. Empty if the table does not have it.
+std::string_view known_name(std::string_view name) {
+    const auto bare = [](std::string_view text) {
+        return text.substr(std::min(text.find_first_not_of("-/"), text.size()));
+    };
+    const auto* found = std::ranges::find_if(option_table, [&](const KnownOption& each) {
+        return equal_ignoring_case(bare(name), bare(each.name)) ||
+               (!each.alias.empty() && equal_ignoring_case(bare(name), bare(each.alias)));
+    });
+    return found != option_table.end() ? found->name : "";
+}
+
 /// MSBuild's switches may start with a slash, as paths do.
 bool names_option(std::string_view word) {
-    return word.starts_with('-') || word == "/nologo" ||
-           (word.starts_with('/') && word.find(':') < word.find('/', 1));
+    if (!word.starts_with('/')) return word.starts_with('-');
+    return word.find(':') < word.find('/', 1) || word == "/nologo" ||
+           Option::of(std::string(known_name(word))).known().meaning == as_typed;
 }
 
-std::string long_name(std::string name) {
-    if (!name.starts_with("--")) name = (name.size() == 2 ? "-" : "--") + name.substr(1);
-    const auto* known = std::ranges::find(known_options, name, &KnownOption::alias);
-    return known != known_options.end() ? std::string(known->name) : name;
+std::string long_name(const std::string& name) {
+    if (const std::string_view known = known_name(name); !known.empty()) return std::string(known);
+    return name.starts_with("--") ? name : (name.size() == 2 ? "-" : "--") + name.substr(1);
 }
 
-/// Moves past an option and its values.
+}  // namespace
+
+std::span<const KnownOption> known_options() { return option_table; }
+
 Option take_option(std::span<const std::string>& words) {
     const std::string& first = words.front();
     words = words.subspan(1);
@@ -102,18 +146,17 @@ Option take_option(std::span<const std::string>& words) {
                               : Values::none;
     const auto is_value = [&](const std::string& word) {
         if (wanted == Values::one) return option.values.empty() && !word.starts_with("--");
-        return wanted == Values::many && mark == npos && !word.starts_with('-') && !is_project_name(word);
+        return wanted == Values::many && mark == npos && !names_option(word) && !is_project_name(word);
     };
     for (; !words.empty() && is_value(words.front()); words = words.subspan(1)) {
         option.values.push_back(words.front());
         option.words.push_back(words.front());
     }
     // The two modes give this name to different options.
-    if (option.name == "--output" && !is_one_of(option.value(), {"Detailed", "Normal"})) option.name = "-o";
+    if (option.name == "--output" && !is_one_of(upper_cased(option.value()), {"DETAILED", "NORMAL"}))
+        option.name = "-o";
     return option;
 }
-
-}  // namespace
 
 bool is_project_name(std::string_view word) {
     const std::string_view ending = word.substr(std::min(word.rfind('.'), word.size()));
@@ -129,10 +172,10 @@ Option Option::of(std::string name, std::vector<std::string> values) {
 
 const KnownOption& Option::known() const {
     static constexpr KnownOption stranger;
-    const auto* found = std::ranges::find_if(known_options, [&](const KnownOption& each) {
+    const auto* found = std::ranges::find_if(option_table, [&](const KnownOption& each) {
         return each.name.ends_with('-') ? name.starts_with(each.name) : name == each.name;
     });
-    return found != known_options.end() ? *found : stranger;
+    return found != option_table.end() ? *found : stranger;
 }
 
 bool Option::is_filter() const { return name.starts_with("--filter") || name == "--treenode-filter"; }

@@ -38,7 +38,16 @@ struct KnownOption {
     Home home = Home::unknown;
     unsigned takers = 0;       ///< The dialects that have it,
     std::string_view package;  ///< if the project has this extension.
+    /// What `dotnet test` makes of it: switches for MSBuild, with `{}` for the value; or else the property
+    /// that gets the value, and after a blank one that it turns on.
+    std::string_view meaning;
+    std::string_view help;  ///< For those that the help of `run` shows.
 };
+
+/// The meaning of a switch of MSBuild's own.
+inline constexpr std::string_view as_typed = "-";
+
+std::span<const KnownOption> known_options();
 
 /// An option with its values, or else a word by itself, which has no name.
 struct Option {
@@ -55,6 +64,9 @@ struct Option {
     /// As in `-- NUnit.DefaultTimeout=500`.
     [[nodiscard]] bool is_setting() const;
 };
+
+/// Moves past an option and its values, or else past one word.
+Option take_option(std::span<const std::string>& words);
 
 /// A command that runs .NET tests.
 struct Request {

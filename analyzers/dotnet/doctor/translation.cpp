@@ -77,6 +77,7 @@ private:
     }
 
     void drop(const Option& option) {
+        done_.dropped.push_back(option);
         done_.lost_filter |= option.is_filter();
         done_.remarks.push_back(fmt::format("{} has no counterpart here", fmt::join(option.words, " ")));
     }

@@ -22,7 +22,8 @@ struct Translation {
     Request request;
     std::set<std::string_view> packages;  ///< The extensions that its options need.
     std::vector<std::string> remarks;     ///< What it leaves out or assumes.
-    bool lost_filter = false;             ///< It would run other tests.
+    std::vector<Option> dropped;
+    bool lost_filter = false;  ///< It would run other tests.
 };
 
 /// Whether an application of the dialect has the option, given its extension. True if that is not known.

@@ -10,11 +10,13 @@
 #include <thread>
 #include <utility>
 
-#include "analyzers/nunit/changes.hpp"
 #include "engine/run/journal.hpp"
 #include "live/dotnet/doctor/suspicion.hpp"
 #include "live/dotnet/drivers/opening.hpp"
+#include "live/dotnet/run/fitting.hpp"
 #include "live/dotnet/run/output_folder.hpp"
+#include "live/dotnet/run/reports.hpp"
+#include "live/dotnet/run/test_options.hpp"
 #include "live/dotnet/staging.hpp"
 #include "live/os/interrupt.hpp"
 #include "recorder/dotnet/assembly.hpp"
@@ -32,20 +34,18 @@ std::string name_of_assembly(const fs::path& path) {
 class DotnetProvider final : public RunProvider {
 public:
     void declare(Flags& arguments) override {
-        arguments.flag("--no-build", build_.no_build, "Use the assemblies of your last build");
-        arguments.option("-c,--configuration", build_.configuration, "The configuration, such as Release");
-        arguments.option("--target-framework", build_.framework, "Only this one, such as net8.0");
-        arguments.flag("--testing-platform", build_.testing_platform,
-                       "Use Microsoft.Testing.Platform even if VSTest would do");
-        arguments.option("--settings", settings_file_, "A runsettings file, in place of the project's own");
-        arguments.repeated("--set", values_, "A setting, as in NUnit.DefaultTimeout=500; may be repeated");
+        options_.declare(arguments, dotnet::TestOptions::Use::running);
     }
-
-    void take_foreign(const std::vector<std::string>& words) override { has_foreign_ = !words.empty(); }
-
+    void take_foreign(const std::vector<std::string>& words) override { options_.take_foreign(words); }
     void complete(const RunDefaults& defaults) override {
-        if (settings_file_.empty()) settings_file_ = defaults.settings.value_or("");
-        if (build_.configuration.empty()) build_.configuration = defaults.configuration.value_or("");
+        options_.complete(defaults.settings, defaults.configuration);
+    }
+    [[nodiscard]] std::string first_flag() const override { return options_.first(); }
+    [[nodiscard]] bool wants_output() const override { return options_.has_reports(); }
+
+    void adjust(run::Options& options) const override {
+        if (const auto most = parse_integer(options_.given().value("--max-parallel-test-modules")); most > 0)
+            options.jobs = static_cast<std::size_t>(*most);
     }
 
     [[nodiscard]] bool takes(const std::string& target) const override {
@@ -61,7 +61,7 @@ public:
         for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
             const fs::path file = entry.path().lexically_normal();
             const std::string extension = file.extension().string();
-            if (dotnet::is_target(file) && extension != ".dll")
+            if (dotnet::is_target(file) && extension != ".dll" && extension != ".slnf")
                 found[extension.ends_with("proj")].insert(file.string());
         }
         return found.empty() ? std::vector<std::string>()
@@ -69,15 +69,13 @@ public:
     }
 
     std::vector<run::OpenSuite> open(std::span<const std::string> targets, const run::Order& order) override {
-        if (has_foreign_)
-            throw Error("the arguments after -- are for a Python framework. Give a .NET setting with --set");
+        build_ = options_.build();
         build_.in_usual_place = true;
-        build_.settings_file = settings_file_;
-        build_.settings.clear();
-        std::ranges::transform(values_, std::back_inserter(build_.settings), nunit::setting_named);
+        build_.keeps_server = keeps_server_;
+        request_ = options_.request();
         // A fault in these should not have to wait for the build.
-        check_filter(
-            dotnet::filter_of({.settings_file = settings_file_, .settings = build_.settings}, order.filter));
+        check_filter(dotnet::filter_of({.settings_file = build_.settings_file, .settings = build_.settings},
+                                       order.filter));
         sdk_.emplace(scratch_.emplace());
         calls_.clear();
         for (const std::string& target : targets) {
@@ -87,14 +85,19 @@ public:
             if (!build_.configuration.empty())
                 call.words.push_back("--configuration=" + build_.configuration);
             if (!build_.framework.empty()) call.words.push_back("--framework=" + build_.framework);
+            for (const doctor::Option& option : options_.given().options) {
+                if (option.known().meaning.starts_with('-') || option.name == "--property")
+                    call.words.insert(call.words.end(), option.words.begin(), option.words.end());
+            }
         }
+        if (order.will_run && !reports_) reports_.emplace(request_);
         try {
             return open_suites(targets, order);
         } catch (const Interrupted&) {
             throw;
         } catch (const Error& error) {
-            for (const dotnet::TestCall& call :
-                 contains(error.what(), "the build failed") ? std::vector<dotnet::TestCall>() : calls_) {
+            if (contains(error.what(), "the build failed") || contains(error.what(), "be honoured")) throw;
+            for (const dotnet::TestCall& call : calls_) {
                 if (const std::string cause = dotnet::why_nothing_starts(call); !cause.empty())
                     throw Error(fmt::format("{}. In short, {}", error.what(), cause));
             }
@@ -103,12 +106,24 @@ public:
     }
 
     void conclude(run::Journal& journal) override {
+        for (const auto& staged : staged_) {
+            if (reports_) reports_->add(staged->launch, staged->harness->delivered());
+        }
         if (!journal.has_empty_suite()) return;
         for (const dotnet::TestCall& call : calls_) dotnet::examine_if_possible(call, "own", journal.sink());
     }
 
-    void stay_warm() override { build_.keeps_server = true; }
+    void stay_warm() override { keeps_server_ = true; }
     [[nodiscard]] std::set<std::string> inputs() const override { return inputs_; }
+
+    bool review(const Report& report, bool aside) override {
+        return !reports_ || reports_->review(report, aside);
+    }
+
+    std::string take_appendix() override {
+        const std::optional<dotnet::Reports> reports = std::exchange(reports_, std::nullopt);
+        return reports ? reports->appendix() : "";
+    }
 
     void tidy_up(const run::Order& order) override {
         for (const auto& staged : std::exchange(staged_, {})) {
@@ -130,8 +145,9 @@ private:
             collect(std::max(1U, std::thread::hardware_concurrency()) - 1);
             if (!order.whole) order.progress("discovering " + launch.assembly.filename().string());
             const auto staged = staged_.emplace_back(stage(std::move(launch), order));
-            pending.push_back(std::async(std::launch::async, [this, staged, &order] {
-                return open_assembly(staged, order, build_.discovery_limit);
+            pending.push_back(std::async(std::launch::async, [this, staged, own = order]() mutable {
+                own.whole |= !staged->launch.whole_only.empty();
+                return open_assembly(staged, own, build_.discovery_limit);
             }));
         }
         collect(0);
@@ -163,15 +179,16 @@ private:
                 if (has_project || !by_path.contains(assembly.path)) by_path[assembly.path] = assembly;
             }
         }
-        std::vector<dotnet::Launch> launches;
+        std::vector<dotnet::TestAssembly> assemblies;
         for (const auto& [path, assembly] : by_path) {
             if (!fs::is_regular_file(path)) {
                 throw Error(fmt::format("{}: it has not been built. Build it, or leave out --no-build",
                                         name_of_assembly(path)));
             }
-            dotnet::DiscoverOptions options = build_;
-            options.testing_platform |= order.in_legs && dotnet::leaves_its_host(path);
-            dotnet::Launch& launch = launches.emplace_back(dotnet::launch_of(assembly, options));
+            assemblies.push_back(assembly);
+        }
+        std::vector<dotnet::Launch> launches = dotnet::fit(assemblies, request_, build_, order);
+        for (dotnet::Launch& launch : launches) {
             // `dotnet test` takes one project or solution at a time, and runs named assemblies in turn.
             if (targets.size() > 1) launch.queue = "targets";
         }
@@ -187,18 +204,8 @@ private:
         if (!launch.testing_platform && !stated.get("RunConfiguration.TestAdaptersPaths") &&
             std::ranges::none_of(launch.extension_folders, dotnet::has_adapters))
             dotnet::require_adapter(original, name_of_assembly(original));
-        if (!launch.msbuild_feature.empty() && (!order.whole || order.timed)) {
-            if (order.will_run) {
-                order.warning(
-                    fmt::format("{}: its property {} acts only on a run of all its tests, without -j, "
-                                "groups or a timeout",
-                                launch.project.filename().string(), launch.msbuild_feature));
-            }
-            launch.msbuild_feature.clear();
-        }
-
         // MSBuild knows only the build's own folder.
-        const bool in_place = order.in_place || !launch.msbuild_feature.empty();
+        const bool in_place = order.in_place || (!launch.whole_only.empty() && !launch.testing_platform);
         auto generation = std::make_unique<generations::Generation>(dotnet::plan_for(original), in_place);
         const fs::path path = generation->folder() / original.filename();
         const std::string framework = dotnet::framework_of(path);
@@ -215,12 +222,13 @@ private:
                                                 framework, std::move(harness));
     }
 
+    dotnet::TestOptions options_;
     dotnet::DiscoverOptions build_;
-    std::string settings_file_;
+    doctor::Request request_;
+    std::optional<dotnet::Reports> reports_;
     std::vector<dotnet::TestCall> calls_;  ///< As `dotnet test` would be given the targets.
-    bool has_foreign_ = false;
-    std::vector<std::string> values_;
     std::set<std::string> inputs_;
+    bool keeps_server_ = false;
     std::optional<TemporaryFolder> scratch_;
     std::optional<dotnet::Sdk> sdk_;
     std::vector<std::shared_ptr<const StagedAssembly>> staged_;

@@ -140,6 +140,7 @@ private:
     [[nodiscard]] CommandLine application(Duty duty, const std::vector<Field>& settings,
                                           ApplicationOptions options) const {
         add_settings(duty, settings, options);
+        if (options.value_of("report-trx") || options.value_of("report-xunit-trx")) deliver(true, "");
         if (const auto filter = filter_of(launch(), {});
             filter && duty.whole && (launch().filter || options.value_of("settings")))
             options.set("filter", *filter);

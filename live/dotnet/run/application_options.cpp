@@ -74,6 +74,11 @@ void ApplicationOptions::set(std::string_view name, std::string value) {
     options_.push_back({std::string(name), {"--" + std::string(name), std::move(value)}});
 }
 
+void ApplicationOptions::lay_over(const ApplicationOptions& given) {
+    for (const Option& option : given.options_) take(option.name);
+    options_.insert(options_.end(), given.options_.begin(), given.options_.end());
+}
+
 std::vector<std::string> ApplicationOptions::words() const {
     std::vector<std::string> all;
     for (const Option& option : options_) all.insert(all.end(), option.words.begin(), option.words.end());

@@ -27,6 +27,8 @@ public:
     /// Takes the place of an option of that name.
     void set(std::string_view name, std::string value);
 
+    /// These take the place of those of their names.
+    void lay_over(const ApplicationOptions& given);
     [[nodiscard]] std::vector<std::string> words() const;
 
 private:

@@ -57,6 +57,12 @@ public:
         KeptHost* host = nullptr;  ///< Optional. It has no loggers or collectors, and takes no `methods`.
     };
 
+    /// What its hosts have made of the loggers and the reports that were asked for.
+    struct Delivered {
+        bool has_trx = false;
+        std::string printed;
+    };
+
     Harness() = default;
     Harness(const Harness&) = delete;
     Harness& operator=(const Harness&) = delete;
@@ -86,6 +92,8 @@ public:
 
     /// Such a tool rewrites the assemblies, so that two hosts cannot have them at once.
     [[nodiscard]] virtual bool measures_coverage() const = 0;
+    /// When no host is left.
+    [[nodiscard]] virtual Delivered delivered() const = 0;
 };
 
 /// `sdk` must outlive it. Throws Error.

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "live/dotnet/run/extensions.hpp"
 #include "live/os/file_writing.hpp"
 #include "recorder/secrets/arguments.hpp"
 #include "recorder/vstest/parameters.hpp"
@@ -36,6 +37,7 @@ Hosting::Duty Hosting::duty_of(const Request& request) const {
 
 std::unique_ptr<vstest::RunSettings> Hosting::settings_for(Duty duty, const std::vector<Field>& more) const {
     auto settings = std::make_unique<vstest::RunSettings>(launch().settings_file);
+    add_collectors(launch(), *settings);
     settings->apply(launch().settings);
     if (!duty.reports) settings->remove("LoggerRunSettings");
     if (!duty.collects) {
@@ -82,6 +84,12 @@ CommandLine Hosting::command(std::vector<std::string> arguments, const fs::path&
     CommandLine line = sdk_->command_for_tests(std::move(arguments), folder);
     for (const auto& [name, value] : variables_) line.variables[name] = value;
     return line;
+}
+
+void Hosting::deliver(bool has_trx, const std::string& printed) const {
+    const std::lock_guard lock(mutex_);
+    delivered_.has_trx |= has_trx;
+    delivered_.printed += printed;
 }
 
 run::Ended Hosting::conclude(const vstest::Answer& answer, const Listener& listener) const {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "live/dotnet/run/harness.hpp"
 #include "recorder/vstest/run_settings.hpp"
@@ -12,6 +13,8 @@ namespace testtape::dotnet {
 class Hosting : public Harness {
 public:
     Hosting(Setup setup, const Sdk& sdk);
+
+    [[nodiscard]] Delivered delivered() const override { return delivered_; }
 
 protected:
     /// The scheduler has the real limits.
@@ -47,6 +50,9 @@ protected:
     /// Passes on what the host said.
     [[nodiscard]] run::Ended conclude(const vstest::Answer& answer, const Listener& listener) const;
 
+    /// After a host that reports.
+    void deliver(bool has_trx, const std::string& printed) const;
+
     [[nodiscard]] const Setup& setup() const { return setup_; }
     [[nodiscard]] const Launch& launch() const { return setup_.launch; }
     [[nodiscard]] const std::string& framework() const { return framework_; }
@@ -56,6 +62,8 @@ private:
     const Sdk* sdk_;
     std::string framework_;
     Variables variables_;
+    mutable std::mutex mutex_;
+    mutable Delivered delivered_;
     mutable std::atomic<int> files_ = 0;
     mutable std::atomic<bool> has_crashed_ = false;
 };

@@ -3,15 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "live/dotnet/run/launch_profile.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/vstest/run_settings.hpp"
+#include "replay/platform/marks.hpp"
 
 namespace testtape::dotnet {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view results_setting = "RunConfiguration.ResultsDirectory";
 
 bool sdk_starts_applications(const TestAssembly& assembly) {
     const fs::path folder = assembly.project.path("MSBuildProjectDirectory");
@@ -29,21 +33,42 @@ std::string queue_of(const Description& project) {
     return in_turn ? project.text("MSBuildProjectFullPath") : "";
 }
 
-std::string msbuild_feature_of(const Description& project) {
-    for (const char* name : {"CollectCoverage", "VSTestBlame", "VSTestBlameCrash", "VSTestBlameHang"}) {
-        if (project.is_true(name)) return name;
-    }
-    for (const char* name : {"VSTestCollect", "VSTestCLIRunSettings"}) {
-        if (!project.text(name).empty()) return name;
-    }
-    return "";
+bool is_natively_started(const TestAssembly& assembly) {
+    return sdk_starts_applications(assembly) || assembly.project.is_true("TestingPlatformDotnetTestSupport");
 }
 
-void read_for_vstest(const Description& project, Launch& launch) {
+std::optional<std::vector<Field>> blame_of(const Description& project) {
+    const auto text_or = [&](std::string_view name, const char* usual) {
+        return project.text(name).empty() ? usual : project.text(name);
+    };
+    std::vector<Field> values;
+    if (project.is_true("VSTestBlameCrash")) {
+        values = {{"CollectDump@DumpType", text_or("VSTestBlameCrashDumpType", "Full")},
+                  {"CollectDump@CollectAlways", text_or("VSTestBlameCrashCollectAlways", "false")}};
+    }
+    if (project.is_true("VSTestBlameHang")) {
+        values.insert(
+            values.end(),
+            {{"CollectDumpOnTestSessionHang@TestTimeout", text_or("VSTestBlameHangTimeout", "1h")},
+             {"CollectDumpOnTestSessionHang@HangDumpType", text_or("VSTestBlameHangDumpType", "Full")}});
+    }
+    return project.is_true("VSTestBlame") || !values.empty() ? std::optional(values) : std::nullopt;
+}
+
+std::optional<std::string> stated_results_folder(const Launch& launch) {
+    vstest::RunSettings settings(launch.settings_file);
+    settings.apply(launch.settings);
+    return settings.get(results_setting);
+}
+
+void read_for_vstest(const Description& project, const DiscoverOptions& options, Launch& launch) {
     if (std::string filter = project.text("VSTestTestCaseFilter"); !filter.empty())
         launch.filter = std::move(filter);
     launch.runner = project.path("VSTestConsolePath");
     launch.loggers = project.list("VSTestLogger");
+    launch.collectors = project.list("VSTestCollect");
+    launch.blame = blame_of(project);
+    launch.diag = project.path("VSTestDiag");
     for (const std::string& folder : project.list("VSTestTestAdapterPath"))
         launch.extension_folders.push_back(project.resolve(folder));
     if (fs::path folder = project.path("TraceDataCollectorDirectoryPath"); !folder.empty())
@@ -52,7 +77,8 @@ void read_for_vstest(const Description& project, Launch& launch) {
     for (const char* name : {"MSBuildExtensionsPath", "MSBuildSDKsPath"}) {
         if (!project.text(name).empty()) launch.variables[name] = project.text(name);
     }
-    launch.msbuild_feature = msbuild_feature_of(project);
+    if (!project.text("VSTestCLIRunSettings").empty()) launch.whole_only = "VSTestCLIRunSettings";
+    if (project.is_true("CollectCoverage")) launch.whole_only = "CollectCoverage";
     launch.test_command = {"test",
                            launch.project.string(),
                            "--no-build",
@@ -61,15 +87,22 @@ void read_for_vstest(const Description& project, Launch& launch) {
                            "--framework",
                            project.text("TargetFramework")};
 
-    constexpr std::string_view results = "RunConfiguration.ResultsDirectory";
-    fs::path folder = project.path("VSTestResultsDirectory");
-    if (folder.empty() && !vstest::RunSettings(launch.settings_file).get(results))
-        folder = launch.user_folder / "TestResults";
-    if (!folder.empty())
-        launch.settings.insert(launch.settings.begin(), {std::string(results), folder.string()});
+    std::ranges::copy_if(options.switches, std::back_inserter(launch.test_command),
+                         [](const std::string& word) { return word.starts_with("-property:"); });
+
+    const auto stated = stated_results_folder(launch);
+    launch.results_folder = project.path("VSTestResultsDirectory");
+    if (stated && launch.results_folder.empty()) {
+        launch.results_folder = launch.user_folder / *stated;
+        return;
+    }
+    if (launch.results_folder.empty()) launch.results_folder = launch.user_folder / "TestResults";
+    launch.settings.insert(launch.settings.begin(),
+                           {std::string(results_setting), launch.results_folder.string()});
 }
 
-void read_for_application(const Description& project, bool by_sdk, Launch& launch) {
+void read_for_application(const Description& project, bool by_sdk, const std::vector<std::string>& given,
+                          Launch& launch) {
     std::vector<std::string> words = split_arguments(project.text("RunArguments"));
     // Before the assembly stand the arguments of whatever starts it.
     if (const auto own = std::ranges::find(words, project.text("TargetPath")); own != words.end())
@@ -86,38 +119,48 @@ void read_for_application(const Description& project, bool by_sdk, Launch& launc
     if (by_sdk && !launch.project.empty()) {
         const std::string designer = project.text("AppDesignerFolder");
         LaunchProfile profile = launch_profile_of(launch.project, designer.empty() ? "Properties" : designer);
-        add(profile.arguments);
+        if (project.is_true("NoLaunchProfile")) profile = {};
+        if (!project.is_true("NoLaunchProfileArguments")) add(profile.arguments);
         launch.variables = std::move(profile.variables);
         launch.variables.emplace("DOTNET_CLI_TEST_COMMAND_WORKING_DIRECTORY", fs::current_path().string());
     }
     launch.working_folder = project.path("RunWorkingDirectory");
     if (launch.working_folder.empty()) launch.working_folder = launch.assembly.parent_path();
     launch.options = ApplicationOptions(words);
+    launch.options.lay_over(ApplicationOptions(given));
     launch.filter = launch.options.take("filter");
     if (const auto file = launch.options.take("settings"); file && launch.settings_file.empty())
         launch.settings_file = launch.working_folder / *file;
+    const auto folder = launch.options.value_of("results-directory");
+    launch.results_folder =
+        (launch.working_folder / folder.value_or(stated_results_folder(launch).value_or("TestResults")))
+            .lexically_normal();
 }
 
 }  // namespace
 
-Launch launch_of(const TestAssembly& assembly, const DiscoverOptions& options) {
+bool runs_as_application(const TestAssembly& assembly, const DiscoverOptions& options) {
+    return (is_natively_started(assembly) || options.testing_platform || !suits_vstest(assembly.path)) &&
+           is_application(assembly.path);
+}
+
+Launch launch_of(const TestAssembly& assembly, const DiscoverOptions& options,
+                 const std::vector<std::string>& words) {
     const Description& project = assembly.project;
     Launch launch{
         .assembly = assembly.path,
         .project = project.path("MSBuildProjectFullPath"),
         .settings_file = options.settings_file.empty() ? fs::path() : fs::absolute(options.settings_file),
         .settings = options.settings,
-        .queue = queue_of(project)};
+        .queue = queue_of(project),
+        .target_framework = platform::target_framework_in(assembly.path.string())};
     launch.user_folder = launch.project.empty() ? fs::current_path() : launch.project.parent_path();
-    const bool by_sdk = sdk_starts_applications(assembly);
-    const bool natively = by_sdk || project.is_true("TestingPlatformDotnetTestSupport");
-    launch.testing_platform = (natively || options.testing_platform || !suits_vstest(assembly.path)) &&
-                              is_application(assembly.path);
+    launch.testing_platform = runs_as_application(assembly, options);
     // `dotnet test` gives an application none of VSTest's properties.
-    if (launch.settings_file.empty() && !(launch.testing_platform && natively))
+    if (launch.settings_file.empty() && !(launch.testing_platform && is_natively_started(assembly)))
         launch.settings_file = assembly.settings;
-    launch.testing_platform ? read_for_application(project, by_sdk, launch)
-                            : read_for_vstest(project, launch);
+    launch.testing_platform ? read_for_application(project, sdk_starts_applications(assembly), words, launch)
+                            : read_for_vstest(project, options, launch);
     return launch;
 }
 

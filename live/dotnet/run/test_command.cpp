@@ -48,21 +48,31 @@ std::string last_words_in(const std::string& output) {
 
 }  // namespace
 
+std::string coverage_lines_in(std::string_view output) {
+    std::string text;
+    for (const std::string& line : lines_of(output)) {
+        if (line.starts_with("Generating report") || line.starts_with("+-") || line.starts_with("| "))
+            text += line + '\n';
+    }
+    return text;
+}
+
 vstest::Answer run_test_command(const CommandLine& command, const std::filesystem::path& trx,
-                                const Harness::Listener& listener, const std::stop_token& stop) {
+                                const Harness::Listener& listener, const std::stop_token& stop,
+                                std::string& output) {
     Child child(command);
     std::optional<int> exit_code;
     while (!exit_code) {
         if (stop.stop_requested()) return {.end = vstest::Answer::End::timed_out};
         exit_code = child.wait(wait_slice);
     }
+    output = child.output();
     TrxResults results(listener);
     if (std::filesystem::exists(trx)) Intake({results::trx_format()}, results).read(trx.string());
-    results.answer.notices.push_back({Severity::note, child.output()});
+    results.answer.notices.push_back({Severity::note, output});
     if (exit_code != 0 && !results.has_failure) {
-        results.answer.notices.push_back(
-            {Severity::error,
-             fmt::format("dotnet test exited with code {}: {}", *exit_code, last_words_in(child.output()))});
+        results.answer.notices.push_back({Severity::error, fmt::format("dotnet test exited with code {}: {}",
+                                                                       *exit_code, last_words_in(output))});
     }
     return std::move(results.answer);
 }

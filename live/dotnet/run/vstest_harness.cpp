@@ -5,8 +5,10 @@
 
 #include "engine/support/slices.hpp"
 #include "live/dotnet/run/crash_watch.hpp"
+#include "live/dotnet/run/extensions.hpp"
 #include "live/dotnet/run/hosting.hpp"
 #include "live/dotnet/run/test_command.hpp"
+#include "live/os/file_writing.hpp"
 #include "recorder/dotnet/assembly.hpp"
 
 namespace testtape::dotnet {
@@ -23,17 +25,6 @@ std::string framework_in(std::string_view executor) {
         if (contains(upper, upper_cased(framework))) return framework;
     }
     return std::string(executor);
-}
-
-/// `trx;LogFileName=results.trx`
-void add_logger(std::string_view logger, vstest::RunSettings& settings) {
-    const std::vector<std::string> parts = lines_of(replaced(logger, ";", "\n"));
-    if (parts.empty()) return;
-    std::vector<Field> values = {{contains(parts.front(), "://") ? "@uri" : "@friendlyName", parts.front()}};
-    for (const std::string& part : std::span(parts).subspan(1))
-        values.push_back(
-            {fmt::format("Configuration.{}", trim(before(part, "="))), std::string(after(part, "="))});
-    settings.add("LoggerRunSettings.Loggers.Logger", values);
 }
 
 class VstestHarness final : public Hosting {
@@ -72,7 +63,7 @@ public:
 
     [[nodiscard]] run::Ended run_whole(const Listener& listener, const std::stop_token& stop) const override {
         const auto settings = settings_for(whole_duty);
-        if (!launch().msbuild_feature.empty()) return conclude(ask_msbuild(listener, stop), listener);
+        if (!launch().whole_only.empty()) return conclude(ask_msbuild(listener, stop), listener);
         for (const char* path :
              {"RunConfiguration.DesignMode", "RunConfiguration.CollectSourceInformation"}) {
             if (!settings->get(path)) settings->set(path, "false");
@@ -122,7 +113,8 @@ private:
         const auto writes_files = [](const std::string& logger) {
             return !equal_ignoring_case(logger, "console");
         };
-        return !is_self_sufficient_ || !settings.enabled_in(collector_list, "friendlyName").empty() ||
+        return !is_self_sufficient_ || !launch().diag.empty() ||
+               !settings.enabled_in(collector_list, "friendlyName").empty() ||
                !settings.enabled_in("InProcDataCollectionRunSettings.InProcDataCollectors", "friendlyName")
                     .empty() ||
                std::ranges::any_of(settings.enabled_in("LoggerRunSettings.Loggers", "friendlyName"),
@@ -147,8 +139,10 @@ private:
                 paths += (paths.empty() ? "" : ";") + staged(extensions).string();
         }
         settings.apply({{std::string(extension_paths), paths}});
-        return std::make_unique<vstest::Client>(
-            command({launch().runner.empty() ? "vstest" : launch().runner.string()}, launch().user_folder));
+        CommandLine runner =
+            command({launch().runner.empty() ? "vstest" : launch().runner.string()}, launch().user_folder);
+        if (!launch().diag.empty()) runner.arguments.push_back("--diag:" + launch().diag.string());
+        return std::make_unique<vstest::Client>(std::move(runner));
     }
 
     /// A file of the generation goes to the user's folder after the run.
@@ -167,9 +161,8 @@ private:
     [[nodiscard]] vstest::Answer ask(Duty duty, vstest::RunSettings& settings,
                                      std::span<const vstest::TestCase> tests, const Listener& listener,
                                      const std::stop_token& stop) const {
-        if (duty.reports)
-            std::ranges::for_each(launch().loggers,
-                                  [&](const auto& logger) { add_logger(logger, settings); });
+        if (duty.reports) add_loggers(launch(), settings);
+        add_blame(launch(), settings);
         const bool prompt = !duty.whole || setup().timed;
         if (prompt) settings.set("RunConfiguration.BatchSize", "1");
         constexpr std::string_view session_limit = "RunConfiguration.TestSessionTimeout";
@@ -197,6 +190,7 @@ private:
                                      limit > TimeLimit::zero() ? std::min(limit, no_limit) : no_limit)
                 : client.run_tests(tests, settings.xml(), no_limit);
         if (starts_own_process_) watch.amend(answer);
+        if (duty.reports) deliver(true, has_foreign_logger(launch()) ? client.finish() : "");
         if (answer.end == vstest::Answer::End::timed_out && !stop.stop_requested()) {
             answer.end = vstest::Answer::End::completed;
             answer.notices.push_back(
@@ -209,13 +203,32 @@ private:
     [[nodiscard]] vstest::Answer ask_msbuild(const Listener& listener, const std::stop_token& stop) const {
         CommandLine line = command(launch().test_command, launch().user_folder);
         vstest::RunSettings settings(launch().settings_file);
+        add_collectors(launch(), settings);
+        add_blame(launch(), settings);
         settings.apply(launch().settings);
+        const auto add = [&](const char* option, const std::string& value) {
+            if (!value.empty()) line.arguments.insert(line.arguments.end(), {option, value});
+        };
+        // VSTest starts only one logger of a kind, so the user's TRX file is a copy of ours.
         const fs::path results = new_file(".trx");
         for (const std::string& logger : launch().loggers)
-            line.arguments.insert(line.arguments.end(), {"--logger", logger});
-        line.arguments.insert(line.arguments.end(), {"--logger", "trx;LogFileName=" + results.string(),
-                                                     "--settings", file_with(settings).string()});
-        return run_test_command(line, results, listener, stop);
+            add("--logger", is_named(logger, "trx") ? "" : logger);
+        add("--logger", "trx;LogFileName=" + results.string());
+        for (const fs::path& folder : launch().extension_folders)
+            add("--test-adapter-path", fs::is_directory(folder) ? folder.string() : "");
+        add("--results-directory", launch().results_folder.string());
+        add("--filter", launch().filter.value_or(""));
+        add("--diag", launch().diag.string());
+        add("--settings", file_with(settings).string());
+        std::string output;
+        vstest::Answer answer = run_test_command(line, results, listener, stop, output);
+        const bool has_trx = !launch().trx.empty() && fs::exists(results);
+        if (has_trx) {
+            fs::create_directories(launch().trx.parent_path());
+            write_atomically(launch().trx, contents_of(results));
+        }
+        deliver(has_trx, has_foreign_logger(launch()) ? output : coverage_lines_in(output));
+        return answer;
     }
 
     bool starts_own_process_ = false;

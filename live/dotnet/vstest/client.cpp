@@ -79,10 +79,12 @@ public:
                    : "the test platform " + peer_.last_words(reply.complaint());
     }
 
-    void leave() {
+    /// Gives its output.
+    std::string leave() {
         allow(Peer::grace);
         send(terminate_request());
         peer_.child().wait(Peer::grace);
+        return peer_.child().output();
     }
 
 private:
@@ -116,12 +118,13 @@ Client::Client(CommandLine runner) : command_(std::move(runner)) {}
 Client::Client(CommandLine host, std::vector<std::filesystem::path> adapters)
     : command_(std::move(host)), addressee_(Addressee::host), adapters_(std::move(adapters)) {}
 
-Client::~Client() {
-    try {
-        if (runner_) runner_->leave();
-    } catch (const std::exception&) {
-        runner_.reset();
-    }
+Client::~Client() { finish(); }
+
+std::string Client::finish() try {
+    const std::unique_ptr<Runner> runner = std::move(runner_);
+    return runner ? runner->leave() : "";
+} catch (const std::exception&) {
+    return "";
 }
 
 template <class Request>

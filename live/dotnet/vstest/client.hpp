@@ -65,6 +65,9 @@ public:
     /// `tests` come from one discovery.
     Reply run_tests(std::span<const TestCase> tests, std::string_view settings, TimeLimit limit);
 
+    /// Lets the runner go, and gives what it has printed; nothing unless its last request was completed.
+    std::string finish();
+
     std::stop_token stop;  ///< Optional. A stop ends a request as a time-out does.
     /// Optional. Called as each message arrives. What it takes out of one is not in the reply.
     std::function<void(Message&)> on_message;
