@@ -22,6 +22,7 @@
 #include "live/os/system.hpp"
 #include "live/os/temporary_folder.hpp"
 #include "live/tape/live_writer.hpp"
+#include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/declared.hpp"
 
 namespace testtape::dotnet {
@@ -42,6 +43,20 @@ bool attempt(const Listener& warning, std::string_view consequence, const auto& 
         warning(fmt::format("warning: {}: {}", consequence, error.what()));
         return false;
     }
+}
+
+/// Whether a discovery would add nothing: NUnit alone has run the assembly, with no filter and to its end, so
+/// that the dump has every test. An application's log does not show all that may choose among them.
+bool is_listed(const fs::path& assembly, const std::vector<SeenAssembly>& all) {
+    bool has_tree = false;
+    bool has_ended = false;
+    for (const SeenAssembly& seen : all) {
+        if (seen.path != assembly) continue;
+        if (seen.is_narrowed || seen.by_application || (seen.began && seen.running > 0)) return false;
+        has_tree |= seen.has_tree;
+        has_ended |= seen.ended;
+    }
+    return has_tree && has_ended && adapters_beside(assembly).size() == 1;
 }
 
 /// All that needs the temporary folder.
@@ -119,7 +134,7 @@ public:
         std::map<fs::path, DiscoverOptions> discoveries;
         for (const SeenAssembly& seen : all) {
             if (!seen.began || seen.only_listed || discoveries.contains(seen.path)) continue;
-            if (was_stopped && seen.ended && seen.running <= 0) continue;
+            if ((was_stopped && seen.ended && seen.running <= 0) || is_listed(seen.path, all)) continue;
             DiscoverOptions& options = discoveries[seen.path];
             options = {.testing_platform = seen.by_application, .progress = options_->progress};
             std::string environment;

@@ -22,6 +22,8 @@ fs::path assembly_named(const std::string& name) {
 
 void take(const Fact& fact, SeenAssembly& seen) {
     if (fact.group == nunit::group::package && fact.name == "RandomSeed") seen.seed = fact.value;
+    seen.is_narrowed |=
+        is_one_of(fact.name, {"NUnit.Where", "NUnit.PreFilter", "RunConfiguration.TestCaseFilter"});
     if (fact.group != platform::group::run) return;
     if (fact.name == platform::fact::platform) seen.by_application = fact.value == "mtp";
     if (fact.name == platform::fact::command_line) seen.arguments = fact.value;
@@ -59,6 +61,11 @@ void SeenAssemblies::append(const Event& event) {
     seen.has_tests |=
         (finished != nullptr && !finished->test.suite && !finished->test.full_name.ends_with(".dll")) ||
         (seen.only_listed && std::holds_alternative<TestFound>(event.body));
+    const auto* selection = std::get_if<Selection>(&event.body);
+    seen.is_narrowed |= std::holds_alternative<TestRequested>(event.body) ||
+                        (selection != nullptr && selection->language == platform::filter_string);
+    seen.has_tree |= std::holds_alternative<TestFound>(event.body) &&
+                     session(event.place.session).provider == nunit::provider_id;
     if (const auto* fact = std::get_if<Fact>(&event.body)) {
         take(*fact, seen);
     } else if (const auto* subject = std::get_if<Subject>(&event.body)) {

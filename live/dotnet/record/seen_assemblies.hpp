@@ -20,10 +20,13 @@ struct SeenAssembly {
     bool only_listed = false;     ///< which was for a discovery.
     bool ended = false;           ///< Its end is shown.
     bool has_tests = false;       ///< One started, has a result, or was listed.
-    std::ptrdiff_t running = 0;   ///< Starts of tests, less results.
-    std::string arguments;        ///< Of the application.
-    std::string settings;         ///< The XML that VSTest gave to its host, less the environment variables.
-    std::string seed;             ///< NUnit's.
+    bool has_tree = false;        ///< The source is a dump with the tests that NUnit found.
+    bool is_narrowed =
+        false;  ///< The request has a filter or names its tests, or a setting chooses among them.
+    std::ptrdiff_t running = 0;  ///< Starts of tests, less results.
+    std::string arguments;       ///< Of the application.
+    std::string settings;        ///< The XML that VSTest gave to its host, less the environment variables.
+    std::string seed;            ///< NUnit's.
 
     /// The value of an option of the application.
     [[nodiscard]] std::optional<std::string> option(std::string_view name) const;

@@ -6,6 +6,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "live/dotnet/parts/parts.hpp"
 #include "live/dotnet/record/taps.hpp"
 #include "live/dotnet/sdk.hpp"
 #include "live/os/foreground.hpp"
@@ -43,6 +44,12 @@ constexpr std::string_view targets = R"xml(<Project>
           StandardOutputImportance="low" StandardErrorImportance="low">
       <Output TaskParameter="ExitCode" PropertyName="_TesttapeAnswer" />
     </Exec>
+    <PropertyGroup Condition="'$(VSTestDiag)$(VSTEST_DIAG)$(VSTestSetting)$(RunSettingsFilePath)' == '' And Exists('{brief}')
+        And $([MSBuild]::Escape($(VSTestCLIRunSettings)).Contains('InProcData')) == false">
+      <VSTestSetting>{brief}</VSTestSetting>
+      <!-- With any settings, the runner would be given this folder to search. -->
+      <TraceDataCollectorDirectoryPath Condition="'$(VSTestCollect)' == ''"></TraceDataCollectorDirectoryPath>
+    </PropertyGroup>
     <PropertyGroup>
       <VSTestDiag Condition="'$(VSTestDiag)$(VSTEST_DIAG)' == ''">{logs}</VSTestDiag>
       <VSTestDiag Condition="'$(VSTestDiag)' == '' And '$(_TesttapeAnswer)' == '{adds_dump}'"
@@ -69,10 +76,24 @@ fs::path install_msbuild_step(const Workspace& workspace) {
                         fmt::arg("logs", msbuild_literal(workspace.vstest_logs().string())),
                         fmt::arg("inherited_log", inherited_log().empty() ? "$(VSTEST_DIAG)"
                                                                           : msbuild_literal(inherited_log())),
+                        fmt::arg("brief", msbuild_literal(workspace.brief_settings().string())),
                         fmt::arg("adds_dump", adds_dump), fmt::arg("dump_setting", dump_setting)));
     // MSBuild compiles a project again that imports a newer file than its output.
     fs::last_write_time(file, fs::last_write_time(file) - std::chrono::years(20));
     return file;
+}
+
+/// Only a file can name such a collector. A copy of the user's would move what its paths start from, so a run
+/// that has settings of its own goes without.
+void install_collector(const Workspace& workspace) {
+    constexpr std::string_view part = "Collector";
+    if (!has_part(part)) return;
+    vstest::RunSettings settings;
+    settings.put("InProcDataCollectionRunSettings.InProcDataCollectors.InProcDataCollector",
+                 {{"@friendlyName", "testtape"},
+                  {"@assemblyQualifiedName", "Testtape.BriefLog, Testtape.Collector"},
+                  {"@codebase", unpack_part(part, workspace.root()).string()}});
+    append_to(workspace.brief_settings(), settings.xml());
 }
 
 int act_as_msbuild_step(const Workspace& workspace) {
@@ -152,6 +173,7 @@ CommandLine prepare_for_recording(CommandLine command, const Workspace& workspac
         settings.set(dump_setting, "true");
         append_to(workspace.dump_settings(), settings.xml());
     }
+    install_collector(workspace);
     command.variables = tap_applications(workspace);
     command.variables["VSTestTargets"] = install_msbuild_step(workspace).string();
     if (tap_command(command, workspace)) return command;

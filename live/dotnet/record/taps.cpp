@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 #include <initializer_list>
+#include <set>
 #include <span>
 
 #include "engine/contracts/error.hpp"
@@ -15,11 +16,12 @@
 #include "live/dotnet/record/ancestry.hpp"
 #include "live/dotnet/record/dump_claim.hpp"
 #include "live/dotnet/record/sdk_version.hpp"
+#include "live/dotnet/run/application_options.hpp"
 #include "live/os/system.hpp"
 #include "recorder/dotnet/assembly.hpp"
-#include "recorder/input/lines.hpp"
 #include "recorder/vstest/parameters.hpp"
 #include "recorder/vstest/run_settings.hpp"
+#include "replay/nunit/releases.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::dotnet {
@@ -31,6 +33,8 @@ using Kind = Note::Kind;
 
 constexpr const char* log_switch_variable = "TESTINGPLATFORM_DIAGNOSTIC";
 constexpr const char* log_folder_variable = "TESTINGPLATFORM_DIAGNOSTIC_OUTPUT_DIRECTORY";
+constexpr const char* writing_variable = "TESTINGPLATFORM_DIAGNOSTIC_SYNCHRONOUS_WRITE";
+constexpr const char* old_writing_variable = "TESTINGPLATFORM_DIAGNOSTIC_FILELOGGER_SYNCHRONOUSWRITE";
 constexpr const char* settings_text_variable = "TESTINGPLATFORM_EXPERIMENTAL_VSTEST_RUNSETTINGS";
 constexpr const char* settings_file_variable = "TESTINGPLATFORM_VSTESTBRIDGE_RUNSETTINGS_FILE";
 
@@ -53,32 +57,6 @@ Value value_of(std::span<std::string> words, std::initializer_list<std::string_v
         if (i + 1 < words.size()) return {&words[i + 1]};
     }
     return {};
-}
-
-/// With the words of each response file in place of its name.
-Words flattened(std::span<const std::string> words) {
-    Words all;
-    for (const std::string& word : words) {
-        if (!word.starts_with('@') || !fs::is_regular_file(word.substr(1))) {
-            all.push_back(word);
-            continue;
-        }
-        for (const std::string& line : read_lines(word.substr(1))) {
-            if (line.starts_with('#')) continue;
-            all.emplace_back();
-            bool quoted = false;
-            for (const char next : line) {
-                if (next == '"') {
-                    quoted = !quoted;
-                } else if (quoted || (next != ' ' && next != '\t')) {
-                    all.back() += next;
-                } else if (!all.back().empty()) {
-                    all.emplace_back();
-                }
-            }
-        }
-    }
-    return all;
 }
 
 bool is_assembly(const std::string& word) {
@@ -171,6 +149,36 @@ void tap_options(std::span<std::string> words, CommandLine& command, const Works
     command.variables[log_folder_variable] = "";
 }
 
+/// Release 2.3 of the platform has renamed a variable, and later ones warn of its old name.
+bool knows_only_old_name(std::string_view version) {
+    return nunit::Version::parse(version).value_or(nunit::Version{}) < nunit::Version{2, 3};
+}
+
+/// By what NuGet has restored for the projects in and below this folder. True if that does not tell.
+bool may_need_old_name() {
+    constexpr std::size_t most_entries = 20'000;
+    constexpr std::string_view package = "microsoft.testing.platform.";
+    std::set<bool> answers;
+    std::size_t entries = 0;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(".", fs::directory_options::skip_permission_denied, error),
+         end;
+         !error && entry != end; entry.increment(error)) {
+        if (++entries > most_entries) return true;
+        const std::string name = entry->path().filename().string();
+        if (name.starts_with('.') || is_one_of(name, {"bin", "node_modules"}))
+            entry.disable_recursion_pending();
+        if (name != "project.nuget.cache") continue;
+        std::ifstream files(entry->path());
+        for (std::string line; std::getline(files, line);) {
+            const std::string_view version = after(file_name(line), package);
+            if (parse_integer(before(version, ".")))
+                answers.insert(knows_only_old_name(before(before(version, ".nupkg"), "-")));
+        }
+    }
+    return answers != std::set{false};
+}
+
 void note_call(const CommandLine& command, const Workspace& workspace) {
     TestCall call{fs::current_path(), command.arguments};
     call.words.insert(call.words.begin(),
@@ -183,8 +191,11 @@ void tap_application(const fs::path& assembly, CommandLine& command, const Works
     if (!note_assembly(in_full(assembly), false, workspace) && workspace.wants_dumps()) {
         fs::remove(workspace.dump_settings());
     }
+    const Packages packages = packages_of(assembly);
+    if (const auto platform = packages.find("Microsoft.Testing.Platform"); platform != packages.end())
+        command.variables[old_writing_variable] = knows_only_old_name(platform->second) ? "1" : "";
     // MSTest would warn of the settings for NUnit.
-    const bool of_nunit = packages_of(assembly).contains(vstest::adapter_package);
+    const bool of_nunit = packages.contains(vstest::adapter_package);
     if (!of_nunit && value_in(command, settings_file_variable) == workspace.dump_settings())
         command.variables[settings_file_variable] = "";
     tap_options(command.arguments, command, workspace, of_nunit);
@@ -192,7 +203,7 @@ void tap_application(const fs::path& assembly, CommandLine& command, const Works
 
 /// The console's text is not ours to read, so MSBuild is to write its errors to a file as well.
 void tap_build(Words& arguments, std::size_t first, const Workspace& workspace) {
-    const Words words = flattened(std::span(arguments).subspan(first));
+    const Words words = with_response_files(std::span(arguments).subspan(first));
     const auto forbids = [](const std::string& word) {
         const std::string upper = upper_cased(word);
         return word == "--no-build" || upper.ends_with(".DLL") || upper.ends_with(".EXE") ||
@@ -207,7 +218,7 @@ void tap_build(Words& arguments, std::size_t first, const Workspace& workspace) 
 
 /// The runner's own arguments start at `first`.
 void tap_runner(Words& arguments, std::size_t first, const Workspace& workspace) {
-    Words words = flattened(std::span(arguments).subspan(first));
+    Words words = with_response_files(std::span(arguments).subspan(first));
     const auto dashes = std::ranges::find(words, "--");
     const std::span options(words.begin(), dashes);
     VstestCall call{.diag = value_of(options, {"--diag", "/diag", "-diag", "-d"}).text(),
@@ -225,6 +236,11 @@ void tap_runner(Words& arguments, std::size_t first, const Workspace& workspace)
     const std::string log = added.log                         ? workspace.vstest_logs().string()
                             : added.dump && call.diag.empty() ? inherited_log()
                                                               : "";
+    if (added.log && call.settings_file.empty() && !contains(call.inline_settings, "InProcData") &&
+        fs::exists(workspace.brief_settings())) {
+        arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(first),
+                         "--settings:" + workspace.brief_settings().string());
+    }
     if (!log.empty())
         arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(first), "--diag:" + log);
 }
@@ -296,11 +312,10 @@ VstestAdditions tap_vstest(const VstestCall& call, const Workspace& workspace) {
 Variables tap_applications(const Workspace& workspace) {
     Variables variables;
     if (environment(log_switch_variable) != "0") variables[log_switch_variable] = "1";
-    // Or a crash would take the last records with it. The platform has renamed the variable.
-    for (const char* name : {"TESTINGPLATFORM_DIAGNOSTIC_FILELOGGER_SYNCHRONOUSWRITE",
-                             "TESTINGPLATFORM_DIAGNOSTIC_SYNCHRONOUS_WRITE"}) {
-        if (environment(name).empty()) variables[name] = "1";
-    }
+    // Or a crash would take the last records with it.
+    if (environment(writing_variable).empty()) variables[writing_variable] = "1";
+    if (environment(old_writing_variable).empty() && may_need_old_name())
+        variables[old_writing_variable] = "1";
     if (const std::string folder = environment(log_folder_variable); folder.empty()) {
         variables[log_folder_variable] = workspace.mtp_logs().string();
     } else {

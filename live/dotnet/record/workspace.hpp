@@ -49,6 +49,8 @@ public:
 
     /// Settings that ask for the dump and nothing else. A light recording has none.
     [[nodiscard]] std::filesystem::path dump_settings() const { return root_ / "dump.runsettings"; }
+    /// Settings that only add the collector which keeps a host's log brief. They may be missing.
+    [[nodiscard]] std::filesystem::path brief_settings() const { return root_ / "brief.runsettings"; }
     [[nodiscard]] bool wants_dumps() const;
 
     /// Throws Error. Processes may do so at once.

@@ -1,9 +1,12 @@
 #include "live/dotnet/run/application_options.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <iterator>
 #include <utility>
 
 #include "engine/support/slices.hpp"
+#include "recorder/input/lines.hpp"
 
 namespace testtape::dotnet {
 namespace {
@@ -33,6 +36,21 @@ std::vector<std::string> split_arguments(std::string_view text) {
     std::vector<std::string> words;
     for (take_all(text, blanks); !text.empty(); take_all(text, blanks)) words.push_back(take_argument(text));
     return words;
+}
+
+std::vector<std::string> with_response_files(std::span<const std::string> words) {
+    std::vector<std::string> all;
+    for (const std::string& word : words) {
+        if (std::error_code ignored;
+            !word.starts_with('@') || !std::filesystem::is_regular_file(word.substr(1), ignored)) {
+            all.push_back(word);
+            continue;
+        }
+        for (const std::string& line : read_lines(word.substr(1))) {
+            if (!line.starts_with('#')) std::ranges::move(split_arguments(line), std::back_inserter(all));
+        }
+    }
+    return all;
 }
 
 ApplicationOptions::ApplicationOptions(const std::vector<std::string>& words) {

@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@ namespace testtape::dotnet {
 
 /// As .NET splits the arguments of a process that it starts, on every system.
 std::vector<std::string> split_arguments(std::string_view text);
+
+/// Each `@FILE` gives way to the words in that file.
+std::vector<std::string> with_response_files(std::span<const std::string> words);
 
 /// The command line of a test application. Options are named without their dashes.
 class ApplicationOptions {

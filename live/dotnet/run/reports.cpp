@@ -89,7 +89,10 @@ Reports::Reports(doctor::Request request) : request_(std::move(request)) {}
 
 void Reports::add(const Launch& launch, const Harness::Delivered& delivered) {
     if (!launch.trx.empty() && !delivered.has_trx) missing_[launch.trx].insert(launch.assembly.string());
-    printed_ += delivered.printed;
+    for (const std::string& line : lines_of(delivered.printed)) {
+        if (!line.starts_with("VSTest version") && !line.starts_with("Results File:"))
+            printed_ += line + '\n';
+    }
     if (std::ranges::none_of(request_.options, is_for_platform)) return;
     places_.insert({launch.results_folder, launch.trx.lexically_normal()});
     if (const auto file = launch.options.value_of("coverage-output"))

@@ -12,7 +12,6 @@
 
 #include "analyzers/nunit/changes.hpp"
 #include "engine/contracts/error.hpp"
-#include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/wording.hpp"
@@ -57,22 +56,6 @@ bool bears_on_listing(const KnownOption& known) {
 bool names_path(const Option& option) {
     return is_one_of(option.name, {"-o", "--artifacts-path", "--results-directory", "--test-adapter-path",
                                    "--diag", "--config-file", "--diagnostic-output-directory"});
-}
-
-/// Each `@FILE` gives way to the words in that file.
-Words with_response_files(std::span<const std::string> words) {
-    Words all;
-    for (const std::string& word : words) {
-        if (std::error_code ignored;
-            !word.starts_with('@') || !fs::is_regular_file(word.substr(1), ignored)) {
-            all.push_back(word);
-            continue;
-        }
-        for (const std::string& line : lines_of(without_byte_order_mark(contents_of(word.substr(1))))) {
-            if (!line.starts_with('#')) std::ranges::move(split_arguments(line), std::back_inserter(all));
-        }
-    }
-    return all;
 }
 
 /// Of the names that both commands have, ours are a tape for `-o` and plain seconds for `--timeout`.
