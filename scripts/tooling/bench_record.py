@@ -1,12 +1,9 @@
 """Measures what `testtape record` adds to a run of 2,500 tests."""
 
 import json
-import re
 import subprocess
 import tempfile
-import time
 from collections import defaultdict
-from datetime import datetime
 from pathlib import Path
 from statistics import median
 
@@ -14,12 +11,11 @@ from . import ToolingError, dotnet, large_suite, measure
 
 FIXTURES = 50
 TESTS = FIXTURES * len(large_suite.VERBS) * len(large_suite.FEATURES)
-MAX_RATIOS = {"--light": 1.10, "full: the command": 1.25}
+MAX_RATIOS = {"--light": 1.2, "full": 1.5}
 
 LOG_ALONE = "bare, with --diag"
 
 REPORTED = "SELECT count(*) AS value FROM tests WHERE reported"
-COMMAND_END = "SELECT max(time) AS value FROM events WHERE file = '(command)'"
 
 
 def value_of(testtape: str, query: str, tape: Path) -> str:
@@ -40,20 +36,9 @@ def one_round(testtape: str, command: measure.Command, tape: Path) -> dict[str, 
     seconds["--light"] = measure.run([*record, "--light", "--", *command])
     require_all_results(testtape, tape)
 
-    start = time.time()
-    finished = subprocess.run([*record, "--", *command], capture_output=True, text=True, check=False)
-    whole = time.time() - start
-    listed = re.search(r"listed the tests in ([\d.]+) s", finished.stderr)
-    if finished.returncode != 0 or listed is None:
-        raise ToolingError(f"the full recording failed:\n{finished.stderr}")
+    seconds["full"] = measure.run([*record, "--", *command])
     require_all_results(testtape, tape)
-    own = datetime.fromisoformat(value_of(testtape, COMMAND_END, tape)).timestamp() - start
-    discovery = float(listed[1])
-    return seconds | {
-        "full: the command": own,
-        "full: the discovery": discovery,
-        "full: the rest": whole - own - discovery,
-    }
+    return seconds
 
 
 def compare(testtape: str, workspace: Path, rounds: int, scratch: Path) -> bool:

@@ -139,6 +139,9 @@ def projects() -> Seeds:
            b'"build": {"build/net8.0/a.props": {}}}, "Microsoft.Testing.Platform/2.0": {}}}}')
     yield b"\7dotnet\ntest\nA.sln\n--filter\n(A=1|A=2)&Name~b\n-l\ntrx;LogFileName=a\n--\nA.B=1"
     yield b"\7dotnet\ntest\n--filter-not-class\nA*\n--treenode-filter\n/*/A/B/*[C=1]\n--report-trx"
+    yield (b'\x08<coverage><sources><source>/a</source></sources><packages><package name="A"><classes>'
+           b'<class filename="b.cs"><lines><line number="1" hits="2"/></lines></class></classes></package>'
+           b'</packages></coverage>')
     yield b"\5" + subprocess.run([REPOSITORY / "build/fuzz/bin/minimal_assembly"], capture_output=True).stdout
 
 

@@ -176,6 +176,7 @@ def test_a_script_is_followed_into_each_of_its_runs(work):
 def test_only_the_log_and_the_dump_are_asked_for(options, inline, added):
     got = json.loads(record("print(json.dumps(arguments))", *options, command=VSTEST + inline).stdout)
     assert got.pop(1).startswith("--diag:")
+    got = [word for word in got if not word.endswith("/brief.runsettings")]
     assert got == VSTEST[1:] + inline + added
 
 

@@ -5,6 +5,7 @@
 #include "live/os/temporary_folder.hpp"
 #include "live/run/config.hpp"
 #include "recorder/dotnet/assembly.hpp"
+#include "recorder/dotnet/cobertura.hpp"
 #include "recorder/dotnet/declared.hpp"
 #include "recorder/dotnet/restore/assets.hpp"
 #include "recorder/python/settings.hpp"
@@ -39,6 +40,12 @@ void change_settings(std::string_view text, TemporaryFolder& folder) {
     static_cast<void>(settings.xml());
 }
 
+void read_coverage(std::string_view text) {
+    dotnet::LineCoverage coverage;
+    coverage.add(text);
+    static_cast<void>(coverage.table());
+}
+
 void read_assembly(const std::filesystem::path& file) {
     use_recording([&](Catalog& sink) { dotnet::state_declared(file, file, sink); }, 0);
     static_cast<void>(dotnet::AssemblyMarks(file).remarks());
@@ -47,7 +54,7 @@ void read_assembly(const std::filesystem::path& file) {
 }  // namespace
 
 void take_project_file(std::string_view input) {
-    const std::size_t kind = take_choice(input, 8);
+    const std::size_t kind = take_choice(input, 9);
     TemporaryFolder folder;
     allowing_refusal([&] {
         switch (kind) {
@@ -60,6 +67,7 @@ void take_project_file(std::string_view input) {
                 return;
             case 6: dotnet::read_assets(folder.write("project.assets.json", input), "net10.0"); return;
             case 7: return translate_command(input);
+            case 8: return read_coverage(input);
             default: return read_assembly(folder.write("Tests.dll", input));
         }
     });
