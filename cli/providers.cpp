@@ -2,6 +2,7 @@
 
 #include "analyzers/declared/analyzer.hpp"
 #include "analyzers/dotnet/doctor/analyzer.hpp"
+#include "analyzers/impact/analyzer.hpp"
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/questions.hpp"
 #include "analyzers/nunit/suite.hpp"
@@ -54,7 +55,7 @@ std::vector<Analyzer> analyzers() {
     // Those after the first two add to the runs of the others.
     return {nunit::make_analyzer(),    run::make_analyzer(),    selection_analyzer(),
             reqnroll::make_analyzer(), python::make_analyzer(), platform::make_complaints_analyzer(),
-            declared::make_analyzer(), doctor::make_analyzer()};
+            declared::make_analyzer(), doctor::make_analyzer(), impact::make_analyzer()};
 }
 
 std::unique_ptr<Model> model() { return selection::make_model(finders(), analyzers(), nunit::make_model()); }

@@ -41,6 +41,7 @@ Json json_of_item(const Item& item) {
             {"traits", array_of(item.test.properties, trait_of)},
             {"expected_seconds", or_null(item.expected, to_seconds)},
             {"left_out_because", or_null(item.left_out)},
+            {"chosen_because", or_null(item.chosen_for)},
             {"skipped_because", or_null(item.withheld.empty() ? item.test.skip_reason : item.withheld)},
             {"tie", or_null(item.bonds.tie)},
             {"alone", item.bonds.alone},

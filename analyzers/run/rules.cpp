@@ -8,6 +8,7 @@
 #include "analyzers/catalogue.hpp"
 #include "analyzers/run/suites.hpp"
 #include "analyzers/verdict.hpp"
+#include "schemas/impact.hpp"
 #include "schemas/run.hpp"
 
 namespace testtape::run {
@@ -138,8 +139,8 @@ void check_tests_ran(const Record& suite, bool others_ran, Diagnosis& diagnosis)
         std::ranges::any_of(tests, [](const TestCase& test) { return !test.found || test.asked == true; }))
         return;
     const auto in_shard = [](const TestCase& test) { return !test.found->fields[field::shard].empty(); };
-    const bool excused =
-        others_ran || std::ranges::any_of(tests, in_shard) || fact_of(suite, fact::request) == "failed";
+    const bool excused = others_ran || std::ranges::any_of(tests, in_shard) ||
+                         is_one_of(fact_of(suite, fact::request), {"failed", impact::request});
     Finding finding{.code = rule::tests_ran,
                     .severity = excused ? Severity::note : Severity::error,
                     .message = excused ? "no test of this suite ran here" : "no test ran",

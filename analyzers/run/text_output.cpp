@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "analyzers/reports/wording.hpp"
@@ -73,6 +74,26 @@ std::string fixtures_of(const Batch& batch, const Suite& suite) {
         names.size() < distinct.size() ? fmt::format(" and {} more", distinct.size() - names.size()) : "");
 }
 
+/// The tests that changes have chosen, under their reasons.
+std::string choices_of(const Suite& suite) {
+    constexpr std::size_t most_named = 30;
+    std::map<std::string_view, std::vector<std::string_view>> by_reason;
+    for (const Item& item : suite.items) {
+        if (item.is_to_run() && !item.chosen_for.empty())
+            by_reason[item.chosen_for].push_back(item.test.full_name);
+    }
+    std::string text;
+    for (const auto& [reason, names] : by_reason) {
+        text += fmt::format("  - {}: {}\n", counted(names.size(), "test"), printable(reason));
+        for (const std::string_view name : std::span(names).first(std::min(names.size(), most_named)))
+            text += fmt::format("      {}\n", shortened(printable(name), 200));
+        if (names.size() > most_named)
+            text +=
+                fmt::format("      and {} more (--json lists them)\n", grouped(names.size() - most_named));
+    }
+    return text;
+}
+
 std::string heading_of(const Suite& suite) {
     const auto count = [&](const auto& holds) {
         return static_cast<std::size_t>(std::ranges::count_if(suite.items, holds));
@@ -123,7 +144,7 @@ std::string as_text(const Plan& plan, std::span<const Suite> suites, const Optio
                                    counted(options.jobs, "host"));
     for (std::size_t index = 0; index < suites.size(); ++index) {
         const Suite& suite = suites[index];
-        text += fmt::format("\n{}\n", printable(heading_of(suite)));
+        text += fmt::format("\n{}\n", printable(heading_of(suite))) + choices_of(suite);
         for (const auto* lines : {&suite.errors, &suite.remarks, &plan.reasons[index]}) {
             for (const std::string& line : *lines)
                 text += fmt::format("  - {}\n", shortened(printable(line), 300));

@@ -73,6 +73,8 @@ public:
         arguments.repeated("--test", request_.choice.names,
                            "Run a test or a fixture, by a name that only it has; may be repeated");
         arguments.flag("--failed", request_.choice.failed, "Run the tests that failed in their last run");
+        arguments.flag("--affected", request_.choice.affected,
+                       "Run the tests that your changes can reach; the first time all, twice, to map them");
         arguments.option("--shard", shard_, "Run the Kth of N parts, as K/N");
         arguments.repeated("--history", request_.history,
                            "Tapes or result files to plan by, and to balance shards by");

@@ -41,6 +41,8 @@ struct Said {
     Severity severity = Severity::note;
     std::string text;
     bool fails_run = false;  ///< Though no test has failed, as when a fixture's teardown does.
+    bool ends_tests =
+        false;  ///< It has no text. The host has given all its results, and keeps its own limits.
 };
 
 struct Ended {

@@ -156,7 +156,7 @@ private:
             halt(budget_text(), progress_.completed > 0);
         for (std::size_t worker = 0; worker < shifts_.size(); ++worker) {
             auto& shift = shifts_[worker];
-            if (!shift || shift->stopping) continue;
+            if (!shift || shift->stopping || shift->is_past_tests) continue;
             const std::size_t suite = shift->job.batch.suite;
             if (options_->timeout != Ticks::zero() &&
                 shift->is_overdue(limit_for(*shift), options_->silence_limit(), now)) {
@@ -221,6 +221,8 @@ private:
 
     void take(std::size_t worker, Said& said) {
         Shift& shift = *shifts_[worker];
+        shift.is_past_tests |= said.ends_tests;
+        if (said.ends_tests) return shift.close_rows();
         if (said.severity == Severity::error) shift.last_error = said.text;
         if (said.fails_run) return shift.faults.push_back(std::move(said.text));
         if (said.severity == Severity::note && !options_->capture_output) return;

@@ -33,6 +33,7 @@ struct Shift {
     std::vector<std::size_t> overdue;
     Instant quiet_until;  ///< Nothing more is said of its slowness before then.
     bool stopping = false;
+    bool is_past_tests = false;  ///< As in Said::ends_tests.
     bool fell_silent = false;
     bool given_up = false;  ///< Another host is to run its tests.
     std::string last_error;

@@ -1,12 +1,14 @@
 #include "live/python/provider.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
 #include <iterator>
 
 #include "engine/support/text.hpp"
+#include "live/python/code.hpp"
 #include "live/python/host.hpp"
 #include "live/python/scripts.hpp"
 #include "recorder/python/suite.hpp"
@@ -131,7 +133,7 @@ run::OpenSuite Provider::open_project(const Project& project, const run::Order& 
                                shown_path(command.program.string())));
     const auto began = std::chrono::steady_clock::now();
     // The sessions of several projects must not be open at once: each may hold a port or a service.
-    const bool runs_too = order.native && order.will_run && is_only && !choices_.debug;
+    const bool runs_too = order.native && order.will_run && is_only && !choices_.debug && !order.traces;
     CommandLine first = command;
     if (runs_too) first.variables["TESTTAPE_NATIVE"] = "1";
     if (runs_too && choices_.coverage) first.variables["COVERAGE_ENABLED"] = "True";
@@ -160,7 +162,13 @@ run::OpenSuite Provider::open_project(const Project& project, const run::Order& 
     if (choices_.debug) {  // So that one host has them all, and the debugger attaches once.
         for (run::Item& item : suite.items) item.resources.emplace_back("debugger");
     }
-    return adopt(std::move(suite), std::move(command), std::move(host), order);
+    const auto code = suite.framework != "pytest"
+                          ? nullptr
+                          : code_of(command, scripts_, folder_->make(fmt::format("logs-{}", runners_.size())),
+                                    fmt::to_string(fmt::join(choices_.arguments, " ")), order);
+    run::OpenSuite opened = adopt(std::move(suite), std::move(command), std::move(host), order);
+    opened.code = code;
+    return opened;
 }
 
 run::OpenSuite Provider::adopt(run::Suite suite, CommandLine command, std::unique_ptr<Host> waiting,

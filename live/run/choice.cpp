@@ -83,6 +83,7 @@ std::string Choice::text() const {
     if (!traits.empty()) parts.push_back("trait " + traits_text(traits));
     if (!names.empty()) parts.push_back(names.size() == 1 ? names.front() : counted(names.size(), "name"));
     if (failed) parts.emplace_back("the tests that failed last");
+    if (affected) parts.emplace_back("the tests that changes affect");
     return fmt::to_string(fmt::join(parts, ", and "));
 }
 

@@ -16,6 +16,7 @@ struct Choice {
     std::vector<Field> traits;
     std::vector<std::string> names;  ///< Full names of tests or of fixtures.
     bool failed = false;             ///< Those whose latest verdict is a failure.
+    bool affected = false;           ///< Those that changes can reach. impact::Affected applies it.
 
     /// For the tape; empty for all tests.
     [[nodiscard]] std::string text() const;

@@ -23,8 +23,10 @@ public:
         const toml::node* run = keys.find("run");
         const toml::node* groups = keys.find("group");
         const toml::node* steps = keys.find("step");
+        const toml::node* unseen = keys.find("affected");
         keys.refuse_others();
         if (run != nullptr) take_run(*run);
+        if (unseen != nullptr) take_unseen(*unseen);
         if (groups != nullptr) {
             for (const auto& [name, node] : entries(*groups)) take_group(name, *node);
         }
@@ -167,6 +169,13 @@ private:
         keys.take("settings", run.settings, &ConfigReader::path);
         keys.take("configuration", run.configuration, &ConfigReader::word);
         keys.take("filter", run.filter, &ConfigReader::word);
+        keys.refuse_others();
+    }
+
+    void take_unseen(const toml::node& node) {
+        Keys keys(*this, node, "[affected]");
+        keys.take("always", config_.unseen.always, &ConfigReader::list, &ConfigReader::word);
+        keys.take("files", config_.unseen.files, &ConfigReader::list, &ConfigReader::path);
         keys.refuse_others();
     }
 

@@ -58,9 +58,16 @@ struct WorkflowStep {
     std::vector<std::string> categories;
 };
 
+/// `[affected]`: what no probe can see.
+struct Unseen {
+    std::vector<std::string> always;  ///< Parts of the names of tests that run whatever has changed.
+    std::vector<std::string> files;   ///< A change in or below one of these affects all tests.
+};
+
 struct Config {
     std::filesystem::path file;
     RunDefaults run;
+    Unseen unseen;
     std::vector<Group> groups;        ///< In the file's order,
     std::vector<WorkflowStep> steps;  ///< as are these. They have no cycle and no unknown need.
 

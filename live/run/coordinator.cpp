@@ -7,9 +7,11 @@
 #include <thread>
 #include <utility>
 
+#include "analyzers/history/index.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/time.hpp"
 #include "live/history/store.hpp"
+#include "live/impact/affected.hpp"
 #include "live/os/file_writing.hpp"
 #include "live/run/arrangement.hpp"
 #include "live/run/threaded_hosts.hpp"
@@ -34,6 +36,15 @@ bool is_chosen_by_filter(const RunRequest& request) {
            request.options.strategy == run::Strategy::native &&
            request.choice.text() == request.choice.filter.value_or("") && !request.shard &&
            request.groups.empty() && !request.options.has_order() && !request.options.failures_first;
+}
+
+/// The first build of a pipeline has no tapes to be given, and a damaged one only costs its map.
+History history_for(const RunRequest& request) try {
+    return request.history.empty() ? open_history(request.readers, request.state)
+                                   : history_of(request.readers, request.history);
+} catch (const Error&) {
+    if (!request.choice.affected || request.history.empty()) throw;
+    return HistoryIndex().snapshot({});
 }
 
 void log_plan(const std::vector<run::Suite>& suites, const run::Plan& plan, const RunRequest& request) {
@@ -74,7 +85,8 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
              .by_filter = is_chosen_by_filter(request_),
              .timed = request_.options.timeout != Ticks::zero(),
              .will_run = request_.will_run,
-             .in_legs = request_.in_legs || request_.options.has_order(),
+             .in_legs = request_.in_legs || request_.options.has_order() || request_.choice.affected,
+             .traces = request_.choice.affected && request_.will_run,
              .in_place = request_.in_place,
              .state = request_.state,
              .progress = show_status,
@@ -96,6 +108,8 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
 Coordinator::~Coordinator() { tidy_up(); }
 
 void Coordinator::tidy_up() {
+    affected_.reset();
+    codes_.clear();
     drivers_.clear();
     for (RunProvider* provider : used_) {
         try {
@@ -130,6 +144,7 @@ void Coordinator::open(const RunProviders& providers) {
         for (auto& [suite, driver, code] : providers[i]->open(targets[i], order_)) {
             suites_.push_back(std::move(suite));
             drivers_.push_back(std::move(driver));
+            codes_.push_back(std::move(code));
         }
     }
     if (used_.empty())
@@ -139,8 +154,7 @@ void Coordinator::open(const RunProviders& providers) {
 void Coordinator::select() {
     resolve_names(suites_, request_.choice);
     const bool given = !request_.history.empty();
-    const History history = given ? history_of(request_.readers, request_.history)
-                                  : open_history(request_.readers, request_.state);
+    const History history = history_for(request_);
     if (request_.choice.failed && history.runs() == 0)
         throw Error("--failed needs an earlier run, and the history has none");
     for (run::Suite& suite : suites_) {
@@ -152,6 +166,8 @@ void Coordinator::select() {
     if (request_.shard && !given) run::keep_shard(suites_, *request_.shard);
     for (run::Suite& suite : suites_) history.annotate(suite);
     if (request_.shard && given) run::keep_shard(suites_, *request_.shard);
+    affected_ = std::make_unique<impact::Affected>(request_, order_);
+    for (std::size_t i = 0; i < suites_.size(); ++i) affected_->add(suites_[i], codes_[i], history);
 }
 
 std::vector<const run::Driver*> Coordinator::drivers() const {
@@ -190,8 +206,10 @@ bool Coordinator::execute(run::Journal& journal, const std::stop_token& cancel,
         journal.state(0, run::fact::seed, std::to_string(*request_.options.shuffle));
     if (request_.choice.failed) journal.state(0, run::fact::request, "failed");
     journal.ask_for(request_.choice.text());
-    run::ThreadedHosts hosts(drivers(), request_.least_memory, cancel);
+    affected_->begin(journal);
+    run::ThreadedHosts hosts(affected_->watching(drivers()), request_.least_memory, cancel);
     const bool whole = run::execute(suites_, plan_, request_.options, hosts, journal, tick);
+    affected_->conclude(journal);
     for (RunProvider* provider : used_) provider->conclude(journal);
     return whole;
 }

@@ -12,6 +12,10 @@
 
 namespace testtape {
 
+namespace impact {
+class Affected;
+}
+
 /// With a job for each core.
 run::Options default_options();
 
@@ -21,6 +25,7 @@ struct RunRequest {
     Choice choice;
     run::Options options = default_options();
     std::vector<Group> groups;
+    Unseen unseen;
     std::optional<run::Shard> shard;
     std::vector<std::string> history;  ///< Inputs that take the place of the state folder's tapes.
     std::filesystem::path state;
@@ -65,6 +70,8 @@ private:
     std::vector<RunProvider*> used_;
     std::vector<run::Suite> suites_;
     std::vector<std::unique_ptr<run::Driver>> drivers_;
+    std::vector<std::shared_ptr<const impact::Code>> codes_;
+    std::unique_ptr<impact::Affected> affected_;
     run::Plan plan_;
 };
 

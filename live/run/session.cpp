@@ -165,6 +165,7 @@ void take_defaults(const Config& config, const RunProviders& providers, RunReque
     request.in_place |= defaults.in_place.value_or(false);
     if (defaults.min_memory_mb) request.least_memory = std::uint64_t{*defaults.min_memory_mb} << 20U;
     request.groups = config.groups;
+    request.unseen = config.unseen;
     for (const auto& provider : providers) provider->complete(defaults);
 }
 

@@ -9,7 +9,7 @@ from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
 from . import bench_console, bench_history, bench_python, bench_record, bench_replay, bench_run, bench_scale
-from . import bench_doctor, bench_growth, bench_scenarios
+from . import bench_affected, bench_doctor, bench_growth, bench_scenarios
 
 MIN_SPEED_RATIO = 3.0
 MAX_PEAK_MB = 150
@@ -17,7 +17,7 @@ MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
 BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python", "scenarios", "scale",
-              "growth", "console", "doctor")
+              "growth", "console", "affected", "doctor")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -114,6 +114,8 @@ def main() -> int:
                 met &= bench_console.compare(testtape, options.rounds, scratch)
             if "doctor" in chosen:
                 met &= bench_doctor.compare(testtape, cache / "doctor", options.rounds)
+            if "affected" in chosen:
+                met &= bench_affected.compare(testtape, cache / "affected", options.rounds, scratch)
             if "report" in chosen:
                 from . import bench_report  # It alone needs Selenium.
                 met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)

@@ -5,6 +5,7 @@ import json
 import re
 import runpy
 import sqlite3
+import struct
 import subprocess
 import tempfile
 import tomllib
@@ -145,6 +146,13 @@ def projects() -> Seeds:
     yield b"\5" + subprocess.run([REPOSITORY / "build/fuzz/bin/minimal_assembly"], capture_output=True).stdout
 
 
+def maps() -> Seeds:
+    units = b"#a\n1\t0\t2\tA.Add()\tA\n2\t2\t0\tA\n\f"
+    yield b"\0" + units + b"3\t0\t0\tA.Add()\n4\t1\t0\tB\n\n=1 \n=0 1 \n\nff\t0\t5\towed\tB\n\n"
+    records = [(0, b"2\ta"), (5, b""), (3, b"T.a\tT"), (1, struct.pack("<2I", 1, 3)), (7, b"1"), (4, b"T.a")]
+    yield b"\1" + units + b"".join(struct.pack("<2I", kind, len(data)) + data for kind, data in records * 2)
+
+
 def tapes() -> Seeds:
     yield from (content(path) for path in sorted(REPOSITORY.glob("tests/tapes/*.tape")))
     inputs = [*found("E_*.dump", 16000)[::2], *found("console.txt", 3000)[::8], *found("*.trx", 12000)]
@@ -173,5 +181,6 @@ TARGETS = {
     "selectors": Target(selectors, ["replay/mtp/*", "replay/python/*", "replay/vstest/*"], 400),
     "features": Target(features, ["replay/reqnroll/*", "recorder/reqnroll/*"], 32000),
     "dumps": Target(dumps, ["recorder/nunit/*", "schemas/nunit.hpp"], 24000),
+    "maps": Target(maps, ["live/impact/*"], 2000),
     "tapes": Target(tapes, ["schemas/*.hpp"], 32000),
 }

@@ -1,6 +1,6 @@
 # A library, so that the unit tests can give it the inputs of past faults.
-testtape_module(fuzz_targets entry.cpp evidence.cpp filters.cpp messages.cpp projects.cpp recordings.cpp
-    selectors.cpp targets.cpp)
+testtape_module(fuzz_targets entry.cpp evidence.cpp filters.cpp maps.cpp messages.cpp projects.cpp
+    recordings.cpp selectors.cpp targets.cpp)
 target_link_libraries(testtape_fuzz_targets PRIVATE testtape::live)
 
 add_executable(minimal_assembly minimal_assembly.cpp)

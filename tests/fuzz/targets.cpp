@@ -6,11 +6,12 @@
 namespace testtape::fuzz {
 
 const Target* target_named(std::string_view name) {
-    static constexpr std::array<Target, 10> all{{{"console", take_console_text},
+    static constexpr std::array<Target, 11> all{{{"console", take_console_text},
                                                  {"dumps", take_dumps},
                                                  {"features", take_features},
                                                  {"filters", take_filter},
                                                  {"logs", take_logs},
+                                                 {"maps", take_map},
                                                  {"messages", take_messages},
                                                  {"projects", take_project_file},
                                                  {"results", take_results},

@@ -29,6 +29,7 @@ void take_tape(std::string_view input);
 // For these, the first byte picks the parser. Two more pick the versions that read a filter.
 void take_filter(std::string_view input);
 void take_selector(std::string_view input);
+void take_map(std::string_view input);
 void take_messages(std::string_view input);
 void take_project_file(std::string_view input);
 

@@ -11,8 +11,10 @@
 #include <utility>
 
 #include "engine/run/journal.hpp"
+#include "engine/support/log.hpp"
 #include "live/dotnet/doctor/suspicion.hpp"
 #include "live/dotnet/drivers/opening.hpp"
+#include "live/dotnet/impact/code.hpp"
 #include "live/dotnet/run/fitting.hpp"
 #include "live/dotnet/run/output_folder.hpp"
 #include "live/dotnet/run/reports.hpp"
@@ -147,7 +149,12 @@ private:
             const auto staged = staged_.emplace_back(stage(std::move(launch), order));
             pending.push_back(std::async(std::launch::async, [this, staged, own = order]() mutable {
                 own.whole |= !staged->launch.whole_only.empty();
-                return open_assembly(staged, own, build_.discovery_limit);
+                const auto code = dotnet::code_of(staged, *sdk_, own);
+                verbose("opening {}", staged->path.string());
+                std::vector<run::OpenSuite> suites = open_assembly(staged, own, build_.discovery_limit);
+                verbose("opened {}", staged->path.string());
+                for (run::OpenSuite& suite : suites) suite.code = code;
+                return suites;
             }));
         }
         collect(0);
@@ -216,6 +223,7 @@ private:
                  std::to_string(std::stoi(generation->hash().substr(0, 7), nullptr, 16))});
         }
         const fs::path scratch = scratch_->make(std::to_string(staged_.size() + 1));
+        if (order.traces) launch.variables[dotnet::logs_variable] = (scratch / "logs").string();
         auto harness = dotnet::make_harness(
             {launch, path, generation->hash(), scratch, order.state, order.timed}, *sdk_);
         return std::make_shared<StagedAssembly>(std::move(generation), std::move(launch), path, scratch,

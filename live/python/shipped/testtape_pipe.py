@@ -26,8 +26,9 @@ REPORTS = os.environ.get("TESTTAPE_REPORTS", "")
 LISTED_FILE = os.environ.get("TESTTAPE_LISTED", "")
 HOST = int(os.environ.get("TESTTAPE_HOST") or 1)
 DEBUG_PORT = os.environ.get("TESTTAPE_DEBUG_PORT")
+TRACES = os.environ.get("TESTTAPE_TRACES", "") if REQUEST == "run" else ""
 VARIABLES = ("TESTTAPE_REQUEST", "TEST_RUN_PIPE", "TESTTAPE_FILTER", "TESTTAPE_DEBUG_PORT", "TESTTAPE_NATIVE",
-             "TESTTAPE_REPEAT", "TESTTAPE_REPORTS", "TESTTAPE_HOST", "TESTTAPE_LISTED",
+             "TESTTAPE_REPEAT", "TESTTAPE_REPORTS", "TESTTAPE_HOST", "TESTTAPE_LISTED", "TESTTAPE_TRACES",
              "TESTTAPE_IN_ORDER", "TESTTAPE_FORMER_PIPE", *(["RUN_TEST_IDS_PIPE"] if IDS_FILE else []))
 LONGEST_TEXT = 1 << 20
 HEADER = b"content-length: %d\r\ncontent-type: application/json\r\n\r\n"
@@ -84,11 +85,11 @@ class Pipe:
 
     def start(self, test: str) -> float:
         now = self.clock()
-        self.send({"started": _listed_as.get(test, test), "time": now})
+        self.send({"started": listed_name(test), "time": now})
         return now
 
     def result(self, test: str, result: Payload) -> None:
-        result["test"] = test = _listed_as.get(test, test)
+        result["test"] = test = listed_name(test)
         self.send({"status": "success", "result": {test: result}})
 
     def error(self, text: str) -> None:
@@ -153,6 +154,10 @@ def tell_refusal(framework: str, error: str) -> None:
             Tree(START.rstrip(os.sep)).send(pipe, framework)
         pipe.error(error)
         pipe.end()
+
+
+def listed_name(test: str) -> str:
+    return _listed_as.get(test, test)
 
 
 def cut(text: str) -> str:

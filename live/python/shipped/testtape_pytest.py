@@ -33,6 +33,8 @@ LISTS = LISTS_FIRST or not IDS_FILE
 if REQUEST != "record":  # Before any conftest.py. A recorded command may yet start other runs.
     testtape_pipe.withdraw()
     testtape_pipe.show_native_argv()
+# Before the project's own plugins are imported.
+MAPPING = __import__("testtape_mapping").Mapping() if testtape_pipe.TRACES else None
 
 
 def may_distribute(options: Any) -> bool:
@@ -155,6 +157,8 @@ def follow(config: pytest.Config) -> None:
         register(Omissions(config, pipe))
     if IDS_FILE:
         register(Batch(config, pipe))
+    if MAPPING:
+        register(MAPPING)
     if LISTS and number == 1:
         register(collection := Collection(config, pipe))
         if getattr(config.option, "lf", False) or any("::" in str(word) for word in config.args):

@@ -1,0 +1,206 @@
+#include "live/impact/affected.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "engine/contracts/error.hpp"
+#include "engine/run/units.hpp"
+#include "live/impact/files.hpp"
+#include "live/os/deadline.hpp"
+#include "live/os/interrupt.hpp"
+#include "schemas/impact.hpp"
+#include "schemas/run.hpp"
+
+namespace testtape::impact {
+namespace {
+
+const Entry* entry_of(const run::Item& item, const Map& map) {
+    const auto found = map.entries.find(hash_of(item.test.full_name));
+    return found != map.entries.end() ? &found->second : nullptr;
+}
+
+/// Those of the other shards too, so that all shards say the same of each test.
+bool is_wanted(const run::Item& item) { return item.left_out.empty() || item.shard != 0; }
+
+/// Tests with a declared order may need each other.
+void choose_ties(run::Suite& suite, std::span<const std::size_t> wanted) {
+    const auto bindings = [](const run::Item& item) {
+        return item.bonds.sequence.empty() ? std::vector<std::string>() : std::vector{item.bonds.sequence};
+    };
+    for (const run::Unit& tie : run::units_of(suite, wanted, bindings)) {
+        const auto is_chosen = [&](std::size_t item) { return !suite.items[item].chosen_for.empty(); };
+        if (std::ranges::none_of(tie.items, is_chosen)) continue;
+        for (const std::size_t item : tie.items) {
+            if (!is_chosen(item))
+                suite.items[item].chosen_for = "it has a declared order with a test that is affected";
+        }
+    }
+}
+
+void add_named_files(const std::vector<std::string>& paths, const std::filesystem::path& root, Units& units) {
+    for (const std::filesystem::path path : paths) {
+        std::vector<std::filesystem::path> files = {path};
+        for (const std::string& below : files_below(path)) files.push_back(path / below);
+        for (const std::filesystem::path& file : files)
+            units.add({file.lexically_relative(root).generic_string(), hash_of_file(file, root), wide});
+    }
+}
+
+/// `clause_of` gives an empty text for a test of which nothing is to be said.
+void log_by_clause(run::Journal& journal, std::string_view topic, const run::Suite& suite,
+                   const auto& clause_of) {
+    std::map<std::string, std::string> ids;
+    for (std::size_t i = 0; i < suite.items.size(); ++i) {
+        if (const std::string clause = clause_of(i); !clause.empty())
+            ids[clause] += '\n' + suite.items[i].test.id;
+    }
+    for (const auto& [clause, lines] : ids)
+        journal.log(0, topic, fmt::format("{}\n{}{}", printable(clause), printable(suite.path), lines),
+                    now());
+}
+
+}  // namespace
+
+void Affected::add(run::Suite& suite, std::shared_ptr<const Code> code, const History& history) {
+    Subject& subject = subjects_.emplace_back(&suite, std::move(code));
+    if (!request_->choice.affected || suite.items.empty()) return;
+    const std::string lack = bring_up_to_date(subject);
+    subject.obstacle = !subject.is_described ? lack : subject.code->obstacle;
+    if (subject.obstacle.empty() && !subject.code->repeats_itself) subject.obstacle = suite.one_leg_only;
+    const auto asked = static_cast<std::size_t>(std::ranges::count_if(suite.items, &run::Item::is_to_run));
+    choose(subject, lack, history.failed_last(suite));
+    if (asked > 0) tell_choice(subject, lack, asked);
+}
+
+std::string Affected::bring_up_to_date(Subject& subject) try {
+    if (!subject.code) return fmt::format("tests of {} cannot be mapped", subject.suite->framework);
+    const Code& code = *subject.code;
+    Map& map = subject.map = {.suite = fmt::format("{} on {}", code.name, subject.suite->framework),
+                              .made = now(),
+                              .shards = request_->shard.value_or(run::Shard()).of,
+                              .units = code.describe()};
+    add_named_files(request_->unseen.files, code.root, map.units);
+    subject.is_described = true;
+    if (!shelf_) shelf_.emplace(request_->readers, request_->state, request_->history);
+    for (const Map& earlier : shelf_->maps_of(map.suite)) {
+        for (UnitId id = 0; id < earlier.units.size(); ++id) {
+            if ((earlier.units[id].traits & read_file) != 0)
+                add_again(earlier.units[id], code.root, map.units);
+        }
+        map.carry_over(earlier);
+        map.made = std::max(map.made, earlier.made + Ticks(1));  // Another machine has another clock.
+    }
+    return "";
+} catch (const Interrupted&) {
+    throw;
+} catch (const Error& error) {
+    return error.what();
+}
+
+void Affected::choose(Subject& subject, const std::string& lack, const std::vector<bool>& failed) {
+    run::Suite& suite = *subject.suite;
+    std::vector<std::size_t> wanted;
+    for (std::size_t i = 0; i < suite.items.size(); ++i) {
+        run::Item& item = suite.items[i];
+        if (!is_wanted(item)) continue;
+        wanted.push_back(i);
+        const Entry* entry = entry_of(item, subject.map);
+        const auto is_in_name = [&](const std::string& part) { return contains(item.test.full_name, part); };
+        item.chosen_for = !lack.empty()                     ? lack
+                          : !item.withheld.empty()          ? ""
+                          : failed[i] && item.failed_lately ? "it failed in its last run"
+                          : entry == nullptr                ? "it is new, or not in the map"
+                          : !entry->owed.empty()            ? entry->owed
+                          : std::ranges::any_of(request_->unseen.always, is_in_name)
+                              ? "testtape.toml has it always run"
+                              : "";
+        if (entry != nullptr && !entry->changes.empty()) item.risk = std::max(item.risk, 0.2);
+        // A host's log is known by its tests.
+        if (!order_->native && subject.obstacle.empty() && !subject.code->repeats_itself)
+            item.twin = subject.code->keys_of(item).front();
+    }
+    choose_ties(suite, wanted);
+    for (const std::size_t i : wanted) {
+        run::Item& item = suite.items[i];
+        if (!item.chosen_for.empty()) continue;
+        item.left_out = "no change since it last ran affects it";
+        item.shard = 0;
+        has_left_out_ = true;
+    }
+}
+
+void Affected::tell_choice(const Subject& subject, const std::string& lack, std::size_t asked) const {
+    const auto& items = subject.suite->items;
+    const std::string name = subject.code ? subject.code->name : subject.suite->path;
+    const auto tell = [&](std::string_view text) { order_->warning(fmt::format("{}: {}", name, text)); };
+    std::map<std::string_view, std::size_t> reasons;
+    for (const run::Item& item : items) reasons[item.chosen_for] += item.is_to_run() ? 1U : 0U;
+    const auto chosen = static_cast<std::size_t>(std::ranges::count_if(items, &run::Item::is_to_run));
+    const bool maps = order_->traces && subject.obstacle.empty();
+    if (!lack.empty()) {
+        tell(fmt::format("{}, so all {} run{}", lack, counted(asked, "test"),
+                         maps ? ". Mapping runs each test twice, with all its side effects" : ""));
+    } else if (chosen == 0) {
+        tell(fmt::format("no change affects any of its {}", counted(asked, "test")));
+    } else if (order_->will_run) {
+        const auto [reason, count] =
+            *std::ranges::max_element(reasons, {}, [](const auto& each) { return each.second; });
+        tell(fmt::format("{} of {} to run. For {}, {}", grouped(chosen), counted(asked, "test"),
+                         count == chosen ? "each" : grouped(count) + " of them", reason));
+    }
+    if (order_->traces && !maps && chosen > 0 && subject.obstacle != lack)
+        tell(fmt::format("they are not mapped, and so will run again, since {}", subject.obstacle));
+}
+
+std::vector<const run::Driver*> Affected::watching(std::vector<const run::Driver*> drivers) {
+    const bool chooses = request_->choice.affected;
+    std::error_code ignored;
+    const bool may_have_map = std::filesystem::exists(cache_folder(request_->state), ignored);
+    for (std::size_t i = 0; i < drivers.size(); ++i) {
+        Subject& subject = subjects_[i];
+        if (!subject.code || (chooses ? !subject.is_described : !may_have_map)) continue;
+        try {
+            drivers[i] = &subject.mapper.emplace(*drivers[i], *subject.suite, *subject.code, subject.map,
+                                                 chooses && subject.obstacle.empty(), order_->warning);
+        } catch (const Error& error) {
+            order_->warning(
+                fmt::format("{}: its tests are not mapped: {}", subject.code->name, error.what()));
+        }
+    }
+    return drivers;
+}
+
+void Affected::begin(run::Journal& journal) const {
+    if (request_->choice.affected) journal.state(0, maps_fact, "true");
+    if (has_left_out_) journal.state(0, run::fact::request, std::string(request));
+    for (const Subject& subject : subjects_) {
+        const auto& items = subject.suite->items;
+        log_by_clause(journal, topic::chosen, *subject.suite,
+                      [&](std::size_t i) { return items[i].left_out.empty() ? items[i].chosen_for : ""; });
+    }
+}
+
+void Affected::conclude(run::Journal& journal) {
+    for (Subject& subject : subjects_) {
+        if (!subject.mapper) continue;
+        const std::set<std::size_t>& troubled = subject.mapper->troubled();
+        if (request_->choice.affected) {
+            subject.mapper->finish();
+            journal.keep(0, subject.map.payload());
+        } else if (troubled.empty() || is_interrupted() || !bring_up_to_date(subject).empty()) {
+            continue;
+        }
+        log_by_clause(journal, topic::changed, *subject.suite, [&](std::size_t i) {
+            const Entry* entry =
+                troubled.contains(i) ? entry_of(subject.suite->items[i], subject.map) : nullptr;
+            return entry != nullptr ? fmt::to_string(fmt::join(entry->changes, "; ")) : "";
+        });
+    }
+}
+
+}  // namespace testtape::impact

@@ -1,0 +1,182 @@
+"""Logs the functions and files that this process reaches, as live/impact/log.hpp describes."""
+
+from __future__ import annotations
+
+import ast
+import os
+import sys
+import sysconfig
+import threading
+from collections import defaultdict
+from struct import pack
+from types import CodeType, FrameType
+from typing import Any
+
+from testtape_units import PROCESSES, contents, functions_in, is_foreign, part_of
+
+PART, HITS, SHARED_HITS, BEGIN, END, SET_UP, FILE, HOLDS, USES = range(9)
+PROCESS_PROBE = 0
+STARTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
+READS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+# They read modules and folders on their own behalf.
+MACHINERY = "<frozen importlib", "<testtape", "linecache.py", f"{os.sep}_pytest{os.sep}"
+LIBRARIES = tuple({os.path.join(sysconfig.get_path(name), "")
+                   for name in ("stdlib", "platstdlib", "purelib", "platlib")})
+
+
+class Module:
+    def __init__(self, first_probe: int, source: bytes) -> None:
+        self.first_probe = first_probe
+        try:
+            self.functions = [function for function, _ in functions_in(ast.parse(source))]
+        except (SyntaxError, ValueError, RecursionError):
+            self.functions = []
+
+    def probe_of(self, code: CodeType) -> int:
+        holders = (index for index, each in enumerate(self.functions)
+                   if each.first_line <= code.co_firstlineno <= each.last_line and code.co_name != "<module>")
+        return self.first_probe + next(holders, -2) + 2
+
+    def probes_for(self, name: str) -> list[int]:
+        """Those of its definitions, and of its functions of that name."""
+        named = (index for index, each in enumerate(self.functions) if each.name.rpartition(".")[2] == name)
+        return [self.first_probe + index + 2 for index in (-1, *named)]
+
+
+class Probes:
+    def __init__(self, folder: str, root: str) -> None:
+        self.log = os.path.join(folder, f"{os.getpid()}-{os.urandom(4).hex()}.log")
+        self.is_shared = True  # Until the first test.
+        self.hits: dict[int, int] = defaultdict(int)
+        self._root = os.path.join(root, "")
+        self._descriptor = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        self._write, self._lock = os.write, threading.RLock()  # Tests replace such functions.
+        self._is_busy = False
+        self._probes: dict[int, int] = {}  # By the id of a code object; -1 for one that is not the project's.
+        self._codes: list[CodeType] = []  # So that no id is used again.
+        self._modules: dict[str, Module | None] = {}
+        self._next_probe = PROCESS_PROBE + 1
+        self.record(PART, f"1\t{PROCESSES}")
+        sys.addaudithook(self._audit)
+        os.register_at_fork(after_in_child=lambda: setattr(self, "_write", lambda _, data: len(data)))
+        self._hook: Any = None
+        self.install(may_trace=False)
+
+    def install(self, may_trace: bool) -> None:
+        """Before Python 3.12 a tracer costs less than a profiler, but coverage may need the only one."""
+        hits, probes, learn = self.hits, self._probes, self._learn
+
+        def on_call(frame: FrameType, event: str, argument: object) -> None:
+            if event == "call":
+                probe = probes.get(id(frame.f_code))
+                if (learn(frame) if probe is None else probe) >= 0:
+                    hits[probes[id(frame.f_code)]] += 1
+
+        def on_start(code: CodeType, offset: int) -> object:
+            probe = probes.get(id(code))
+            if (learn(sys._getframe(1)) if probe is None else probe) < 0:
+                return monitoring.DISABLE
+            hits[probes[id(code)]] += 1
+            return None
+
+        monitoring: Any = getattr(sys, "monitoring", None)
+        if monitoring is None:
+            if sys.getprofile() is self._hook:
+                sys.setprofile(None)
+                threading.setprofile(None)  # type: ignore
+            self._hook, setter = on_call, "settrace" if may_trace and not sys.gettrace() else "setprofile"
+            for owner in sys, threading:
+                getattr(owner, setter)(on_call)
+        elif monitoring.get_tool(4) is None:
+            monitoring.use_tool_id(4, "testtape")
+            for event in monitoring.events.PY_START, monitoring.events.PY_RESUME:
+                monitoring.register_callback(4, event, on_start)
+            monitoring.set_events(4, monitoring.events.PY_START | monitoring.events.PY_RESUME)
+
+    def is_installed(self) -> bool:
+        return self._hook is None or self._hook in (sys.gettrace(), sys.getprofile())
+
+    def mark(self, kind: int, text: str) -> None:
+        """Writes the hits so far, and then a record."""
+        with self._lock:
+            numbers = [number for probe in sorted(self.hits)
+                       for number in (probe, min(self.hits.pop(probe), 1 << 30))]
+            self._put(SHARED_HITS if self.is_shared else HITS, pack(f"<{len(numbers)}I", *numbers))
+            self.record(kind, text)
+
+    def record(self, kind: int, text: str) -> None:
+        self._put(kind, text.encode(errors="replace"))
+
+    def module_at(self, path: str) -> Module | None:
+        if path not in self._modules:
+            with self._lock:
+                self._is_busy = True
+                try:
+                    self._modules[path] = self._modules.get(path) or self._open(os.path.abspath(path))
+                finally:
+                    self._is_busy = False
+        return self._modules[path]
+
+    def _put(self, kind: int, data: bytes) -> None:
+        self._write(self._descriptor, pack("<II", kind, len(data)) + data)
+
+    def _learn(self, frame: FrameType) -> int:
+        code, module = frame.f_code, None
+        # Bytecode that pytest has cached keeps the path of the folder in which it was made.
+        file = frame.f_globals.get("__file__")
+        if not isinstance(file, str) or os.path.basename(file) != os.path.basename(code.co_filename):
+            file = code.co_filename
+        if file.endswith(".py"):
+            module = self.module_at(file)
+        starts = code.co_name == "start" and file.endswith(os.path.join("multiprocessing", "process.py"))
+        self._codes.append(code)
+        self._probes[id(code)] = module.probe_of(code) if module else PROCESS_PROBE if starts else -1
+        return self._probes[id(code)]
+
+    def _open(self, path: str) -> Module | None:
+        if is_library(path):
+            return None
+        if not path.startswith(self._root):
+            path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        inside = os.path.relpath(path, self._root)
+        folders = inside.split(os.sep)[:-1]
+        if not os.path.isfile(path):
+            return None
+        if any(is_foreign(os.path.join(self._root, *folders[:end + 1])) for end in range(len(folders))):
+            self.record(FILE, f"1\t{path}")  # As a package that is installed from the folder of its sources.
+            return None
+        source = contents(path)
+        module = Module(self._next_probe, source)
+        self._next_probe += len(module.functions) + 2
+        self.record(PART, f"{len(module.functions) + 2}\t{part_of(inside.replace(os.sep, '/'), source)}")
+        return module
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if self._is_busy or (event not in READS and event not in STARTS):
+            return
+        if event in STARTS:
+            if self._is_for_project():
+                self.hits[PROCESS_PROBE] += 1
+            return
+        if isinstance(arguments[0], int) or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT)):
+            return
+        try:
+            path = os.path.abspath(os.fsdecode(arguments[0] or "."))
+        except (OSError, TypeError):
+            return
+        is_data = event == "open" and not path.endswith((".py", ".pyc")) and ".pytest_cache" not in path
+        if not is_library(path) and ((is_data and not os.path.isdir(path)) or self._is_for_project()):
+            self.record(FILE, f"{int(self.is_shared)}\t{path}")
+
+    def _is_for_project(self) -> bool:
+        """Whether the project's code has asked for what is being done, and no library as it is imported."""
+        frame: FrameType | None = sys._getframe(2)
+        while frame and self._probes.get(id(frame.f_code), -1) <= PROCESS_PROBE:
+            if any(name in frame.f_code.co_filename for name in MACHINERY):
+                return False
+            frame = frame.f_back
+        return frame is not None
+
+
+def is_library(path: str) -> bool:
+    return path.startswith(LIBRARIES) or any(f"{kind}-packages{os.sep}" in path for kind in ("site", "dist"))
