@@ -132,8 +132,10 @@ private:
         } else if ((traits & reflective) != 0 && shape_ != nullptr) {
             effect = {fmt::format("{} may use reflection, and {}", subject, shape_->clause()),
                       {std::string(shape_->name)}};
-        } else if ((traits & opaque) != 0 && !all_.empty()) {
-            effect.reason = fmt::format("{} starts a process, and {}", subject, all_.front().clause());
+        } else if ((traits & (opaque | inspects)) != 0 && !all_.empty()) {
+            effect.reason = fmt::format("{} {}, and {}", subject,
+                                        (traits & opaque) != 0 ? "starts a process" : "reads compiled code",
+                                        all_.front().clause());
         }
         return effect;
     }

@@ -25,6 +25,10 @@ public:
     std::filesystem::path logs;  ///< Where its hosts write them, under Order::traces,
     std::string obstacle;        ///< or else why they write none, as a clause.
 
+    /// Takes the probes out of the code, or puts them back, while no host runs. Only for units that
+    /// `inspect`.
+    std::function<void(bool)> set_probes;
+
     /// A host needs no second leg. After its last result it waits for the file `.again` beside its log, and
     /// repeats its tests in silence unless that is empty.
     bool repeats_itself = false;

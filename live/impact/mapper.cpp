@@ -59,9 +59,16 @@ public:
             work.legs = legs;
             work.goes_on = [&] { return ++served != legs.size() / 2 || end_first_pass(); };
         }
+        std::shared_lock probed(mapper_->with_probes_);
         run::Ended ended =
             mapper_->inner_->run(work, [&](auto news) { hear(std::move(news)); }, stop_.get_token());
+        probed.unlock();
         limit_ = {};
+        if (!stop.stop_requested() && traces_) check_without_probes(stop);
+        for (const run::Resulted& failure : held_) {
+            count(failure);
+            (*report_)(failure);
+        }
         const std::lock_guard lock(mapper_->mutex_);
         const bool is_whole = ended.how == run::Ended::How::completed;
         if (is_whole && traces_) learn();
@@ -81,21 +88,62 @@ private:
     void hear(std::variant<run::Found, run::Began, run::Resulted, run::Said> news) {
         if (second_pass_ != npos) return;
         if (const auto* said = std::get_if<run::Said>(&news)) has_fault_ |= said->fails_run;
-        const auto* resulted = std::get_if<run::Resulted>(&news);
+        auto* resulted = std::get_if<run::Resulted>(&news);
         const bool is_result = resulted != nullptr && resulted->item;
-        if (is_result) {
-            // A test has the worst outcome of its rows, and counts as skipped only if they all were.
-            const Outcome row = resulted->result.outcome;
-            Outcome& outcome = outcomes_.try_emplace(*resulted->item, row).first->second;
-            const auto rank = [](Outcome each) {
-                return std::tuple(each == Outcome::failed, each == Outcome::not_run, each == Outcome::passed);
-            };
-            outcome = std::ranges::max(outcome, row, {}, rank);
+        if (is_result && mapper_->is_inspected_ && resulted->result.outcome == Outcome::failed) {
+            outcomes_.try_emplace(*resulted->item, Outcome::passed);
+            held_.push_back(std::move(*resulted));
+        } else {
+            if (is_result) count(*resulted);
+            // To the scheduler they are still running, and must not seem overdue.
+            for (const run::Resulted& failure : held_) (*report_)(run::Began{*failure.item});
+            (*report_)(std::move(news));
         }
-        (*report_)(std::move(news));
         if (is_result && mapper_->traces_ && mapper_->code_->repeats_itself && log_.empty() &&
             outcomes_.size() == work_.items.size())
             end_first_pass();
+    }
+
+    /// A test has the worst outcome of its rows, and counts as skipped only if they all were.
+    void count(const run::Resulted& row) {
+        const auto rank = [](Outcome each) {
+            return std::tuple(each == Outcome::failed, each == Outcome::not_run, each == Outcome::passed);
+        };
+        Outcome& outcome = outcomes_.try_emplace(*row.item, row.result.outcome).first->second;
+        outcome = std::ranges::max(outcome, row.result.outcome, {}, rank);
+    }
+
+    /// Passes on the failures of the tests that have not looked at compiled code.
+    void release_failures() {
+        std::erase_if(held_, [&](const run::Resulted& failure) {
+            const auto looks = [&](UnitId unit) { return (map_->units[unit].traits & inspects) != 0; };
+            if (std::ranges::any_of(traced(*failure.item).value_or(Reach()), looks)) return false;
+            count(failure);
+            (*report_)(failure);
+            return true;
+        });
+    }
+
+    /// The others get the results that they have in the code as it was built.
+    void check_without_probes(const std::stop_token& stop) {
+        if (held_.empty()) return;
+        std::set<std::size_t> distinct;
+        for (const run::Resulted& failure : held_) distinct.insert(*failure.item);
+        const std::vector<std::size_t> items(distinct.begin(), distinct.end());
+        const auto take = [&](auto news) {
+            const auto* row = std::get_if<run::Resulted>(&news);
+            const auto held = std::ranges::find_if(held_, [&](const run::Resulted& each) {
+                return row != nullptr && each.item == row->item && each.row == row->row;
+            });
+            if (held == held_.end()) return;
+            count(*row);
+            (*report_)(*row);
+            held_.erase(held);
+        };
+        const std::lock_guard alone(mapper_->with_probes_);
+        mapper_->code_->set_probes(false);
+        static_cast<void>(mapper_->inner_->run({.items = items, .repeat = true}, take, stop));
+        mapper_->code_->set_probes(true);
     }
 
     /// Returns whether there is to be a second.
@@ -105,6 +153,7 @@ private:
         try {
             find_log();
             traces_ = log_.empty() ? Traces() : mapper_->traces_of(log_, npos);
+            release_failures();
             again = std::ranges::any_of(outcomes_,
                                         [&](const auto& each) { return has_news(each.first, each.second); });
             if (again) second_pass_ = std::filesystem::file_size(log_);
@@ -114,9 +163,9 @@ private:
         }
         if (mapper_->code_->repeats_itself && !log_.empty())
             write_atomically(beside(log_, ".again"), again ? "1" : "");
+        if (again || !held_.empty()) (*report_)(run::Said{.ends_tests = true});
         if (!again) return false;
         verbose("{} run a second time, for the map", counted(outcomes_.size(), "test"));
-        (*report_)(run::Said{.ends_tests = true});
         const auto limit = std::chrono::minutes(1) + 3 * (std::chrono::steady_clock::now() - began_);
         limit_ = std::jthread([this, limit](const std::stop_token& over) {
             std::mutex mutex;
@@ -230,6 +279,7 @@ private:
     const run::Report* report_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     std::map<std::size_t, Outcome> outcomes_;
+    std::vector<run::Resulted> held_;  ///< Failures that may be due to the probes.
     bool has_fault_ = false;
     std::filesystem::path log_;
     std::size_t second_pass_ = npos;
@@ -247,6 +297,8 @@ Mapper::Mapper(const run::Driver& inner, const run::Suite& suite, const Code& co
       map_(&map),
       traces_(traces),
       warning_(std::move(warning)) {
+    for (UnitId id = 0; traces && id < map.units.size(); ++id)
+        is_inspected_ |= (map.units[id].traits & inspects) != 0;
     for (const std::filesystem::path& log : unclaimed_logs()) {
         claimed_.insert(log);
         const Traces listed = traces_of(log, npos);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 #include <set>
+#include <shared_mutex>
 #include <string_view>
 
 #include "engine/run/driver.hpp"
@@ -46,6 +47,8 @@ private:
     Warning warning_;
     std::filesystem::file_time_type began_ = std::filesystem::file_time_type::clock::now();
     Hits listing_;
+    bool is_inspected_ = false;              ///< Some unit `inspects`.
+    mutable std::shared_mutex with_probes_;  ///< Each host shares it, unless it must have none.
 
     mutable std::mutex mutex_;  ///< For the map, and for all below.
     mutable std::set<std::filesystem::path> claimed_;

@@ -26,6 +26,7 @@ enum Trait : std::uint16_t {
     test_method = 64,
     computed = 128,  ///< Its cases may come from code that runs when the tests are listed.
     read_file = 256,
+    inspects = 512,  ///< It reads compiled code, and so may depend on anything, even on the probes.
 };
 
 /// A method with its lambdas, the declaration of a type, or a file.

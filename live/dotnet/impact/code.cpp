@@ -89,9 +89,24 @@ std::string settings_of(const Launch& launch, const fs::path& root) {
     return replaced(text, root.string(), "");
 }
 
-/// A new file, since the old one may be another name for the user's.
-void replace_file(const fs::path& by, const fs::path& file) {
-    if (fs::exists(by) && fs::remove(file)) fs::copy_file(by, file);
+/// A generation has the files of one of two folders in the assembly's scratch folder.
+fs::path spare_folder(const StagedAssembly& staged, bool has_probes) {
+    return staged.scratch / (has_probes ? "probed" : "built");
+}
+
+void set_probes(const StagedAssembly& staged, bool has_probes) {
+    for (const fs::path& spare : fs::directory_iterator(spare_folder(staged, has_probes))) {
+        const fs::path file = staged.path.parent_path() / spare.filename();
+        fs::remove(file);  // It may be another name for the user's.
+        fs::copy_file(spare, file);
+    }
+}
+
+void keep_spares(const fs::path& probed, const StagedAssembly& staged) {
+    const fs::path built = staged.path.parent_path() / probed.filename();
+    if (!fs::exists(probed) || !fs::exists(built)) return;
+    fs::copy(built, spare_folder(staged, false));
+    fs::copy(probed, spare_folder(staged, true));
 }
 
 impact::Units units_of(const StagedAssembly& staged, const Sdk& sdk, const fs::path& root,
@@ -124,8 +139,9 @@ impact::Units units_of(const StagedAssembly& staged, const Sdk& sdk, const fs::p
         units.read(fmt::format("#{}\n{}", made.filename().string(), contents_of(made / "units")));
         if (!with_probes || file.has_parent_path()) continue;
         for (const fs::path& part : {file, fs::path(file).replace_extension(".pdb")})
-            replace_file(made / part, folder / part);
+            keep_spares(made / part, staged);
     }
+    if (with_probes) set_probes(staged, true);
     if (!staged.launch.project.empty()) add_snapshots(staged.launch.project, root, units);
     units.add({"the .NET runtime", impact::hash_of(runtimes_for(staged.path, sdk)), impact::wide});
     units.add({"a run setting", impact::hash_of(settings_of(staged.launch, root)), impact::wide});
@@ -170,6 +186,8 @@ std::shared_ptr<impact::Code> code_of(const std::shared_ptr<const StagedAssembly
     code->obstacle = obstacle_to_probes(*assembly);
     if (!code->obstacle.empty()) return code;
     try {
+        for (const bool has_probes : {false, true}) fs::create_directory(spare_folder(*assembly, has_probes));
+        code->set_probes = [assembly](bool has_probes) { set_probes(*assembly, has_probes); };
         code->describe = [units = units_of(*assembly, sdk, code->root, order, true)] { return units; };
         fs::create_directories(code->logs = launch.variables.at(logs_variable));
     } catch (const Interrupted&) {

@@ -49,6 +49,8 @@ CLASS public class Cart {
     TEST public void Scans() =>
         Is.Same(1, typeof(Sums).Assembly.GetTypes().Count(typeof(IPlugin).IsAssignableFrom));
     TEST public void Idles() { }
+    TEST public void Measures() =>
+        Is.Same(3, typeof(Sums).GetMethod("Unused").GetMethodBody().GetILAsByteArray().Length);
     SKIPPED public void Rests() { }
     public static IEnumerable<object[]> Rows => [[Sums.Row() > 0]];
     ROWS public void Counts(bool isRight) => Is.Same(1, isRight ? 1 : 0);
@@ -83,7 +85,7 @@ FRAMEWORKS = {
         FIXTURE="{ static Store store; [ClassInitialize] "
                 "public static void Open(TestContext c) => store = new();")),
 }
-ALL = 15
+ALL = 16
 DLL = "Tests/bin/Debug/net10.0/Tests.dll"
 
 
@@ -146,7 +148,7 @@ def test_a_map_chooses_what_each_change_can_reach(shop):
                         "Cart.Counts": "Shop.Sums.Row()", "Derived.Inherits": "Shop.Sums.Prepare()",
                         "Shared.First": "Shop.Store.Count()", "Shared.Second": "Shop.Store.Count()",
                         "Cart.Costs": "the declaration of Shop.Fancy", "Cart.Scans": "may use reflection",
-                        "Cart.Rates": "the file Tests/rate.txt"}.items():
+                        "Cart.Measures": "may use reflection", "Cart.Rates": "the file Tests/rate.txt"}.items():
         assert cause in reasons.pop(test)
     # A class may have run straight after one whose set-up has changed.
     assert all("Prepare" in reason for reason in reasons.values()), reasons

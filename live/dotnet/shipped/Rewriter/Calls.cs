@@ -29,6 +29,12 @@ internal static class Calls
         "Microsoft.Extensions.DependencyInjection.ServiceProvider", "System.IServiceProvider.",
     ];
 
+    private static readonly string[] Inspecting =
+    [
+        "System.Reflection.MethodBase.GetMethodBody", "System.Reflection.Assembly.GetReferencedAssemblies",
+        "System.Reflection.PortableExecutable", "Mono.Cecil", "Mono.Reflection", "NetArchTest", "ArchUnitNET", "dnlib",
+    ];
+
     /// <summary>Their first argument is a path that they read.</summary>
     private static readonly string[] Reading =
     [
@@ -53,7 +59,8 @@ internal static class Calls
         bool reflects = !Names.StartsWithAny(callee.DeclaringType.Scope?.Name ?? "System", Incurious)
             || (!isPlain && Names.StartsWithAny(name, Reflecting));
         return (reflects ? Traits.Reflective : 0) | (Names.StartsWithAny(name, Remembering) ? Traits.Remembers : 0)
-            | (name == "System.Diagnostics.Process.Start" ? Traits.Opaque : 0);
+            | (name == "System.Diagnostics.Process.Start" ? Traits.Opaque : 0)
+            | (Names.StartsWithAny(name, Inspecting) ? Traits.Inspects : 0);
     }
 
     /// <summary>How many arguments come after the file that it reads; null if it reads none.</summary>

@@ -15,6 +15,7 @@ internal enum Traits
     SetsUpAll = 32,
     Test = 64,
     Computed = 128,
+    Inspects = 512,
 }
 
 /// <summary>A piece of code that changes as a whole: a method with its lambdas, or the shape of a type.</summary>
