@@ -18,6 +18,7 @@ constexpr const char* input_help =
 }  // namespace
 
 void Inputs::declare(Arguments& arguments) {
+    may_be_latest_ = true;
     arguments.several("INPUT", paths_, std::string(input_help) + ". Without any, the latest tape");
     arguments.option("--state", state_, "Take the latest tape from this folder, as given to run");
 }
@@ -25,7 +26,7 @@ void Inputs::declare(Arguments& arguments) {
 void Inputs::declare_required(Arguments& arguments) { arguments.required("INPUT", paths_, input_help); }
 
 const std::vector<std::string>& Inputs::paths() const {
-    if (paths_.empty()) {
+    if (paths_.empty() && may_be_latest_) {
         paths_ = latest_tapes(1, state_);
         tell("reading the latest tape, " + paths_.front());
     }

@@ -52,6 +52,7 @@ private:
 
     mutable std::vector<std::string> paths_;
     std::string state_;
+    bool may_be_latest_ = false;
     std::optional<dotnet::DiscoverOptions> discovery_;
     std::shared_ptr<PythonProvider> python_;  ///< With `discovery_`.
 };

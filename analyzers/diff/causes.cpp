@@ -34,6 +34,10 @@ void add_suspects(const run::Origin& a, const run::Origin& b, RunComparison& run
     if (runs.code.matters())
         runs.causes.push_back(
             {code_factor, "the code", a.in_words(), b.in_words(), true, runs.code.in_words(most_named)});
+    // The options say the least, since most of them show as a setting or in an assembly if they have an
+    // effect.
+    std::ranges::stable_partition(runs.causes,
+                                  [](const Cause& cause) { return cause.name != run::options_name; });
 }
 
 std::string why_no_cause(bool of_outcomes, bool taped, const RunComparison& runs) {

@@ -139,7 +139,7 @@ private:
             const bool adds =
                 cause.kind == factor::filter && std::ranges::any_of(runs.tests, &TestChange::left_out);
             const std::string name = cause.kind == factor::version ? fmt::format("the {} version", cause.name)
-                                     : contains(cause.name, "options") ? "the " + cause.name
+                                     : cause.name == run::options_name ? "the " + cause.name
                                      : cause.kind == factor::setting   ? "the setting " + cause.name
                                      : cause.kind == factor::filter    ? "the " + cause.name
                                      : cause.kind == factor::several   ? cause.name + " together"
@@ -168,7 +168,7 @@ private:
                 a != nullptr && b != nullptr ? " -> " : "", b != nullptr ? state_in_words(*b) : "");
             constexpr std::size_t most_lines = 5;
             if (const TestCase* failed = b != nullptr && b->failed() ? b : a;
-                failed != nullptr && failed->failed())
+                !left_out && failed != nullptr && failed->failed())
                 text_ += failure::laid_out(failed->message(), 6, all_ ? npos : most_lines);
         }
         if (listed.size() < changes.size())

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
 #include <span>
 
 #include "analyzers/reports/wording.hpp"
@@ -86,9 +85,7 @@ public:
         for (const Diagnosis& diagnosis : report.runs)
             runs.emplace_back(is_brief() ? urgency_of(diagnosis) : 0, &diagnosis);
         std::ranges::stable_sort(runs, std::greater(), [](const auto& run) { return run.first; });
-        std::set<std::string> titles;
-        for (const Diagnosis& diagnosis : report.runs) titles.insert(title_of(diagnosis));
-        has_namesakes_ = titles.size() < report.runs.size();
+        has_namesakes_ = run::repeats_a_suite(report);
         bool folds = false;
         for (const auto& [urgency, diagnosis] : runs) {
             if (!text_.empty()) line("");

@@ -72,7 +72,7 @@ Origin::Origin(const Diagnosis& diagnosis)
     }
     std::erase_if(settings, [](const auto& setting) { return !steers_tests(setting.first); });
     if (const std::string_view options = origin_fact(diagnosis.run, origin::options); !options.empty())
-        settings.emplace("options of the command", options);
+        settings.emplace(options_name, options);
 }
 
 std::string Origin::in_words() const {

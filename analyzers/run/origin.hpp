@@ -15,6 +15,9 @@ namespace testtape::run {
 /// One of schemas/origin.hpp; empty if the evidence lacks it.
 std::string_view origin_fact(const TestRun& run, std::string_view name);
 
+/// Among Origin::settings.
+inline constexpr std::string_view options_name = "options of the command";
+
 using Table = std::map<std::string, std::string>;
 
 /// What a tape of `run` or `record` says of the code that a run tested. Other evidence leaves it empty.

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "analyzers/reports/wording.hpp"
@@ -124,24 +125,40 @@ std::string total_of(const Summary& summary) {
 }
 
 std::string growth_of(std::span<const Diagnosis> runs) {
+    struct Rows {
+        Text first;
+        std::size_t count = 0;
+        bool differ = false;
+    };
     std::size_t tests = 0;
     std::size_t rows = 0;
     for (const Diagnosis& diagnosis : runs) {
-        // The rows of a test have its id.
-        std::unordered_map<NameKey, std::size_t> results;
+        // The rows of a test have its id, and names of their own.
+        std::unordered_map<NameKey, Rows> by_id;
         for (const TestCase& test : diagnosis.run.tests) {
-            if (test.report && !test.report->id.empty() && test.name.ends_with(')'))
-                ++results[key_of(test.report->id)];
+            const Text id = test.report ? test.report.text(Observations::id) : Text();
+            if (id.empty() || !test.name.ends_with(')')) continue;
+            Rows& own = by_id.try_emplace(key_of(id), Rows{test.name}).first->second;
+            own.differ |= test.name != own.first;
+            ++own.count;
         }
-        for (const auto& [id, count] : results) {
-            tests += count > 1 ? 1 : 0;
-            rows += count > 1 ? count : 0;
+        for (const auto& [id, own] : by_id) {
+            tests += own.differ ? 1 : 0;
+            rows += own.differ ? own.count : 0;
         }
     }
     if (tests == 0) return {};
-    return fmt::format("{} {} rows only at run time, which is {} more than a list of the tests shows",
-                       counted(tests, "test gets its", "tests get their"), grouped(rows),
-                       grouped(rows - tests));
+    return fmt::format("the count is {} more than a list of the tests has, since {} {} rows only at run time",
+                       grouped(rows - tests), counted(tests, "test gets its", "tests get their"),
+                       grouped(rows));
+}
+
+bool repeats_a_suite(const testtape::Report& report) {
+    std::map<std::string_view, std::set<std::string>> variants;
+    return std::ranges::any_of(report.runs, [&](const Diagnosis& each) {
+        std::set<std::string>& met = variants[each.run.assembly];
+        return !met.insert(variant_of(each.run)).second || (met.size() > 1 && met.contains(""));
+    });
 }
 
 std::string variant_of(const TestRun& run) {

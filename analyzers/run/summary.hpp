@@ -57,6 +57,10 @@ std::string total_of(const Summary& summary);
 /// Why there are more results than listed tests, as a clause; empty unless rows appeared at run time.
 std::string growth_of(std::span<const Diagnosis> runs);
 
+/// Whether some runs are of one assembly, and not the builds for its target frameworks. They then have no
+/// total.
+bool repeats_a_suite(const testtape::Report& report);
+
 /// Its target framework; empty if it has none.
 std::string variant_of(const TestRun& run);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -14,23 +15,56 @@
 namespace testtape::origin {
 namespace {
 
-// These choose tests, share them out, or say what becomes of the results. One test runs the same without
-// them.
-constexpr std::string_view with_value =
-    " --category --trait --test --shard --history --budget -j --jobs --strategy --retries -o --output "
-    "--junit "
-    "--watch-pattern -l --logger --results-directory --collect --minimum-expected-tests ";
-constexpr std::string_view without_value =
-    " --failed --affected --shuffle --fail-fast --force --json --all --verbose --watch --coverage --no-build "
-    "--no-restore --nologo ";
+enum class Role : std::uint8_t { none, target, choice, option };
 
-bool is_among(std::string_view flag, std::string_view flags) {
-    return !contains(flag, " ") && contains(flags, ' ' + std::string(flag) + ' ');
+struct Flag {
+    std::string_view names;  ///< With blanks between. One that ends in `*` stands for all that start so.
+    Role role;
+    bool also_foreign = false;  ///< It means the same after `--`.
+};
+
+/// Any other is an option.
+constexpr auto known_flags = std::to_array<Flag>({
+    // One test runs the same without what picks others, shares them out, or says what becomes of results.
+    {"--category --trait --test --failed --affected --shard --history --budget --shuffle -j* --jobs "
+     "--strategy "
+     "--retries --fail-fast --watch* --force --json --all --junit --verbose -v --verbosity -d --diag "
+     "--nologo "
+     "-l --logger --collect --no-build --no-restore",
+     Role::none},
+    {"--results-directory --report-* --coverage* --coverlet* --hangdump* --crashdump* --retry-failed-* "
+     "--maximum-failed-tests --minimum-expected-tests",
+     Role::none, true},
+    {"--project --solution --test-modules --root-directory", Role::target},
+    // A filter stays, since it takes the place of the project's own, which may leave the test out.
+    {"--filter -f --framework --target-framework --step --state", Role::choice},
+});
+
+bool is_among(std::string_view word, std::string_view names) {
+    for (; !names.empty(); names = after(names, " ")) {
+        const std::string_view name = before(names, " ");
+        if (name.ends_with('*') ? word.starts_with(before(name, "*")) : word == name) return true;
+    }
+    return false;
 }
 
-/// `--logger` of `--logger:trx`, and `-j` of `-j4`.
-std::string_view flag_in(std::string_view word) {
-    return word.starts_with("-j") ? "-j" : word.substr(0, word.find_first_of("=:"));
+bool is_flag(std::string_view word) {
+    return word.starts_with('-') || word.starts_with('@') || (word.starts_with('/') && contains(word, ":"));
+}
+
+/// Of a flag with its values.
+Role role_of(std::span<const std::string> words, bool foreign) {
+    const std::string_view flag =
+        std::string_view(words.front()).substr(0, words.front().find_first_of("=:"));
+    const std::string& value = words.back();
+    for (const auto& [names, role, also_foreign] : known_flags) {
+        if ((also_foreign || !foreign) && is_among(flag, names)) return role;
+    }
+    const bool is_idle =
+        (is_among(flag, "-o --output") && value.ends_with(".tape")) ||
+        (flag == "--timeout" && contains("smh", value.substr(value.empty() ? 0 : value.size() - 1))) ||
+        (contains(value, "CollectCoverage=") && !contains(value, ";"));
+    return is_idle ? Role::none : Role::option;
 }
 
 std::string words_text(std::span<const std::string> words) {
@@ -51,23 +85,26 @@ std::string project_of(const run::Suite& suite) {
 
 Rerun::Rerun(std::vector<std::string> words, const std::vector<std::string>& targets) : known_(true) {
     words = secrets::note_arguments(std::move(words));
-    const auto foreign = std::ranges::find(words, "--");
-    for (auto word = words.begin(); word != foreign; ++word) {
-        const std::string_view flag = flag_in(*word);
-        const bool value_follows = flag == *word && word + 1 != foreign;
-        if (flag == "--filter") {
-            // It takes the place of the project's own, which may leave the test out.
-            filter_.assign(word, word + (value_follows ? 2 : 1));
-        } else if (std::ranges::count(targets, *word) > 0) {
-            targets_.push_back(*word);
-        } else if (!is_among(flag, with_value) && !is_among(flag, without_value)) {
-            options_.push_back(*word);
-        }
-        if (value_follows && (flag == "--filter" || is_among(flag, with_value) ||
-                              (flag == "--shuffle" && parse_integer(word[1]))))
-            ++word;
+    bool foreign = false;
+    const auto is_target = [&](const std::string& word) {
+        return !foreign && std::ranges::count(targets, word) > 0;
+    };
+    for (auto word = words.begin(); word != words.end();) {
+        const auto ends_values = [&](const std::string& next) {
+            return is_flag(next) || (foreign ? contains(next, "=")
+                                             : is_target(next) && !is_among(*word, "--project --solution"));
+        };
+        const std::span group(word,
+                              is_target(*word) ? word + 1 : std::find_if(word + 1, words.end(), ends_values));
+        foreign |= *word == "--";
+        const Role role = is_target(*word) ? Role::target : role_of(group, foreign);
+        std::vector<std::string>& kept = role == Role::target   ? targets_
+                                         : role == Role::choice ? choice_
+                                                                : options_;
+        if (role != Role::none) kept.insert(kept.end(), group.begin(), group.end());
+        word += std::ssize(group);
     }
-    options_.insert(options_.end(), foreign, words.end());
+    if (!options_.empty() && options_.back() == "--") options_.pop_back();
 }
 
 std::vector<Field> Rerun::facts(const std::vector<std::string>& place, const std::string& variant) const {
@@ -75,7 +112,7 @@ std::vector<Field> Rerun::facts(const std::vector<std::string>& place, const std
     std::error_code ignored;
     return {{std::string(rerun), "testtape run" + words_text(place.empty() ? targets_ : place) +
                                      (variant.empty() ? "" : " --target-framework " + shell_quoted(variant)) +
-                                     std::string(any_test) + words_text(filter_) + words_text(options_)},
+                                     std::string(any_test) + words_text(choice_) + words_text(options_)},
             {std::string(rerun_folder), std::filesystem::current_path(ignored).string()},
             {std::string(options), std::string(trim(words_text(options_)))}};
 }

@@ -27,7 +27,7 @@ public:
 private:
     bool known_ = false;
     std::vector<std::string> targets_;
-    std::vector<std::string> filter_;
+    std::vector<std::string> choice_;  ///< It says which tests may run, and not how.
     std::vector<std::string> options_;
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analyzers/run/summary.hpp"
+#include "engine/support/slices.hpp"
 #include "schemas/origin.hpp"
 
 namespace testtape {
@@ -40,7 +41,7 @@ void FailureFeed::take(const Event& event) {
 }
 
 void FailureFeed::take(const Place& place, const TestFinished& finished) {
-    constexpr std::size_t most_in_full = 20;
+    constexpr std::size_t most_in_full = 50;
     const auto& [test, result] = finished;
     const bool failed = result.outcome == Outcome::failed;
     if (!failed && (failing_.empty() || result.outcome != Outcome::passed)) return;
@@ -64,9 +65,10 @@ void FailureFeed::take(const Place& place, const TestFinished& finished) {
         account.declared = {known->second.file, known->second.line};
     const NameKey message = key_of(result.message);
     const bool is_news = failed && std::exchange(failing_[row], message) != message;
-    const bool in_full = is_news && (++shown_ <= most_in_full || options_.look.whole);
-    options_.write(in_full ? as_text(account, checkout_, options_.look) + '\n'
-                           : heading_of(account, options_.look));
+    if (is_news && (++shown_ <= most_in_full || options_.look.whole))
+        return options_.write(as_text(account, checkout_, options_.look) + '\n');
+    options_.write(heading_of(account, options_.look) +
+                   failure::laid_out(is_news ? before(trim(result.message), "\n") : "", 2, 1));
 }
 
 }  // namespace testtape

@@ -69,10 +69,10 @@ def test_a_setting_that_no_file_states_is_marked_as_assumed():
     assert (cause["name"], cause["b"], cause["assumed"]) == ("NUnit.AssemblySelectLimit", "4 or less", True)
 
 
-def test_the_text_has_the_step_then_the_cause_then_the_tests():
+def test_the_text_has_the_cause_then_the_step_then_the_tests():
     runs = RUNS / "4.6.0/B-explicit-none", RUNS / "6.3.1/B-explicit-none"
     text = testtape("diff", *runs).stdout
-    assert re.search(r"first differ in .*likely cause: the adapter version\n  A  4.6.0\n  B  6.3.1\n"
+    assert re.search(r"likely cause: the adapter version\n  A  4.6.0\n  B  6.3.1\n.*first differ in "
                      r".*1 test changed.*13 tests appeared.*and 3 more", text, re.DOTALL)
     everything = testtape("diff", "--all", *runs).stdout
     assert all(test["name"] in everything for test in parted(*runs)["tests"])
@@ -200,7 +200,7 @@ def test_a_name_cannot_steer_the_terminal(write):
 
 
 @pytest.mark.parametrize("arguments, words", [
-    ([dump_of("6.3.1/A")], "B"),
+    ([dump_of("6.3.1/A"), "--state", "docs"], "there is no tape"),
     ([dump_of("6.3.1/A"), "no-such-file"], "no-such-file"),
     (["README.md", dump_of("6.3.1/A")], "README.md"),
     (["-", "-"], "only one"),

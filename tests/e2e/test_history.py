@@ -57,7 +57,7 @@ def test_the_three_lists(state):
         ("Tax.Slow", 6), ("Tax.Broken", 2), ("Tax.Breaks", 1)]
     assert names(answer["newly_failing"]) == ["Tax.Breaks"]
     assert answer["flaky"] == []  # These runs have no generation.
-    assert "on one generation): none" in output_of("history", "--state", state)
+    assert "on one build): none" in output_of("history", "--state", state)
 
 
 def test_one_list_and_one_test(state):

@@ -1,3 +1,5 @@
+#include "analyzers/failure/text.hpp"
+#include "engine/support/slices.hpp"
 #include "engine/tape/block_decoder.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "recorder/console/reader.hpp"
@@ -34,6 +36,9 @@ void take_dumps(std::string_view input) {
 
 void take_console_text(std::string_view input) {
     use_files(input, {console::text_format(), vstest::runsettings_format(), console::excerpt_format()});
+    const failure::Checkout none;
+    static_cast<void>(
+        failure::as_text({.name = before(input, "\n"), .message = input, .stack = input}, none, {}));
 }
 
 void take_logs(std::string_view input) { use_files(input, {vstest::log_format(), mtp::log_format()}); }

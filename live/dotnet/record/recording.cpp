@@ -59,6 +59,21 @@ bool is_listed(const fs::path& assembly, const std::vector<SeenAssembly>& all) {
     return has_tree && has_ended && adapters_beside(assembly).size() == 1;
 }
 
+/// `run` takes the words of `dotnet test`.
+origin::Rerun rerun_of(const CommandLine& command) {
+    if (command.program.stem() != "dotnet" || command.arguments.empty() ||
+        command.arguments.front() != "test")
+        return {};
+    std::vector<std::string> words(command.arguments.begin() + 1, command.arguments.end());
+    std::vector<std::string> targets;
+    std::error_code ignored;
+    for (const std::string& word : words) {
+        if (is_target(word) || (&word == words.data() && fs::is_directory(word, ignored)))
+            targets.push_back(word);
+    }
+    return {std::move(words), targets};
+}
+
 /// All that needs the temporary folder.
 class Follower {
 public:
@@ -229,9 +244,7 @@ public:
         CommandEvents events(*command_, sink_);
         attempt(options_->warning, "the tape lacks the commit",
                 [&] { events.state_origin(origin::Survey().facts()); });
-        if (const auto& words = command_->arguments;
-            command_->program.stem() == "dotnet" && !words.empty() && words.front() == "test")
-            events.state_origin(origin::Rerun({words.begin() + 1, words.end()}, {}).facts());
+        events.state_origin(rerun_of(*command_).facts());
         write([&] { tape_.commit(); });
 
         std::optional<Follower> follower;
