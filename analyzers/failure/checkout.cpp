@@ -1,7 +1,9 @@
 #include "analyzers/failure/checkout.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
+#include <vector>
 
 #include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
@@ -9,6 +11,15 @@
 namespace testtape::failure {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool lies_in(const fs::path& folder, const fs::path& file) {
+    const fs::path inside = file.lexically_normal().lexically_relative(folder);
+    return !inside.empty() && *inside.begin() != "..";
+}
+
+}  // namespace
 
 fs::path repository_of(fs::path folder) {
     for (std::error_code ignored; !fs::exists(folder / ".git", ignored); folder = folder.parent_path()) {
@@ -44,27 +55,28 @@ const std::string& Checkout::find(const std::string& file, std::string_view near
 
 std::string Checkout::search(const fs::path& file, std::string_view near) const {
     std::error_code ignored;
-    const auto name_if_there = [&](const fs::path& path) {
-        return fs::is_regular_file(path, ignored) ? name_of(path) : "";
-    };
-    std::string name = believed_ && file.is_absolute() ? name_of(file) : "";
-    for (fs::path folder = near; name.empty() && folder.has_relative_path();) {
-        folder = folder.parent_path();
-        name = name_if_there(fs::absolute(folder / file, ignored));
-    }
-    if (name.empty()) name = name_if_there(fs::absolute(file, ignored));
+    if (believed_ && file.is_absolute() && lies_in(root_, file)) return name_of(file);
+    std::vector<fs::path> places;
+    for (fs::path folder = near; folder.has_relative_path(); folder = folder.parent_path())
+        places.push_back(fs::absolute(folder.parent_path() / file, ignored));
+    places.push_back(fs::absolute(file, ignored));
+    // A copy of a project may have build products that name the original, which is still there.
+    const bool is_there = fs::exists(places.back(), ignored);
     const std::string whole = file.relative_path().generic_string();
-    for (std::string_view end = whole; name.empty() && !end.empty(); end = after(end, "/")) {
-        if (!end.starts_with("../")) name = name_if_there(root_ / end);
-    }
-    return name;
+    for (std::string_view end = whole; !end.empty() && (!is_there || contains(end, "/"));
+         end = after(end, "/"))
+        places.push_back(root_ / end);
+    const auto outside =
+        std::ranges::stable_partition(places, [&](const fs::path& place) { return lies_in(root_, place); });
+    if (bounded_) places.erase(outside.begin(), outside.end());
+    const auto found = std::ranges::find_if(
+        places, [&](const fs::path& place) { return fs::is_regular_file(place, ignored); });
+    return found != places.end() ? name_of(*found) : "";
 }
 
 std::string Checkout::name_of(const fs::path& file) const {
     const fs::path whole = file.lexically_normal();
-    const fs::path inside = whole.lexically_relative(root_);
-    if (!inside.empty() && *inside.begin() != "..") return whole.lexically_relative(start_).generic_string();
-    return bounded_ ? "" : whole.generic_string();
+    return (lies_in(root_, whole) ? whole.lexically_relative(start_) : whole).generic_string();
 }
 
 std::string Checkout::source_of(const Frame& frame, std::optional<Instant> run) const {

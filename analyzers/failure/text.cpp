@@ -44,8 +44,11 @@ std::string section(std::string_view title, std::string_view text, std::size_t m
 std::string Account::command() const {
     const std::size_t at = rerun.find(origin::any_test);
     if (at == npos) return {};
+    // No tape has the values of variables and properties, since any may be a secret.
+    const bool lacks_values = contains(rerun, "=...") || contains(rerun, "‹");
     return std::string(rerun).replace(at, origin::any_test.size(),
-                                      " --test " + shell_quoted(printable(name)));
+                                      " --test " + shell_quoted(printable(name))) +
+           (lacks_values ? "  # put your values back in: testtape keeps none" : "");
 }
 
 std::string heading_of(const Account& account, Look look) {

@@ -22,15 +22,15 @@ std::vector<Summary::Line> lines_meant(std::string_view query, const Summary& su
     if (const auto escaped = std::ranges::find_if(names, is_shown_so); escaped != names.end())
         query = *escaped;
     const std::vector<std::string_view> meant = names_meant(query, names);
+    const auto differ = [](std::string_view a, std::string_view b) {
+        return trim(without_case(a)) != trim(without_case(b));
+    };
+    if (std::ranges::adjacent_find(meant, differ) != meant.end()) tests_meant(query, meant, 1);
     const std::set<std::string_view> fitting(meant.begin(), meant.end());
     std::vector<Summary::Line> lines;
     std::ranges::copy_if(summary.lines, std::back_inserter(lines),
                          [&](const Summary::Line& line) { return fitting.contains(line.test->name); });
     std::ranges::stable_partition(lines, [](const Summary::Line& line) { return line.test->failed(); });
-    std::vector<std::string_view> methods;
-    for (const Summary::Line& line : lines) methods.push_back(trim(without_case(line.test->name)));
-    if (std::ranges::adjacent_find(methods, std::not_equal_to()) != methods.end())
-        tests_meant(query, meant, 1);
     return lines;
 }
 

@@ -170,7 +170,8 @@ def tapes() -> Seeds:
 
 TARGETS = {
     "logs": Target(logs, ["recorder/vstest/*", "recorder/mtp/*"], 12000),
-    "console": Target(console, ["recorder/console/*", "recorder/python/console/*"], 6000),
+    "console": Target(console, ["recorder/console/*", "recorder/python/console/*",
+                                "analyzers/failure/frames.cpp"], 6000),
     "results": Target(results, ["recorder/results/*"], 12000),
     "messages": Target(messages, ["recorder/*/protocol.cpp", "recorder/mtp/node.*", "live/serve/channel.cpp",
                                   "recorder/python/payloads.cpp", "recorder/python/messages.cpp"], 4000),
