@@ -183,7 +183,7 @@ Summary summarize(const testtape::Report& report) {
         }
         count_unnamed_results(suite, summary);
     }
-    if (report.runs.empty()) return summary;
+    if (report.runs.empty() || !report.runs.front().run.store) return summary;
     for (const Record* session : report.runs.front().run.store->sessions(provider_id)) {
         const StatedStep* end = session->step(step::session, Edge::end);
         const auto begin = begin_of(*session);

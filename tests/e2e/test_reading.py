@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shlex
 import shutil
 import subprocess
@@ -76,7 +77,7 @@ def test_a_failure_has_its_layout_the_users_lines_and_a_command_for_it_alone(bak
     assert ("  AssertionError: not ready:\n    crust\n\n      crumb\n\n"
             "  at tests/checks.py:2\n      assert actual == 2, ") in text
     assert '  at oven.py:5\n      return json.loads(text)\n  from tests/test_bread.py:13\n' in text
-    (command,) = [line.partition("rerun: ")[2] for line in text.splitlines() if "--test" in line and "$5" in line]
+    (command,) = re.findall(r"rerun: (.*\$5.*)", text)
     assert command.endswith(" -- -p no:cacheprovider")
     assert "\n1 test: 0 passed, 1 failed" in testtape(*shlex.split(command)[1:], cwd=bakery).stdout
 
@@ -87,7 +88,7 @@ def test_annotations_and_json_point_at_the_test(bakery, monkeypatch):
     tests = [test for test in json_of("run", cwd=bakery)["tests"] if test["outcome"] == "failed"]
     assert [(test["location"]["file"], test["test_location"]["line"]) for test in tests] == [
         ("tests/checks.py", 9), ("oven.py", 13), ("tests/test_bread.py", 17), ("tests/test_bread.py", 23)]
-    marks = [line.partition(",title")[0] for line in output_of("export", "--format", "github", cwd=bakery).splitlines()]
+    marks = re.findall("(.*),title", output_of("export", "--format", "github", cwd=bakery))
     assert marks == [f"::error file=tests/test_bread.py,line={line}" for line in (9, 13, 17, 23)]
 
 
@@ -157,7 +158,7 @@ def test_the_latest_tape_is_the_default_but_for_check(bakery):
     assert testtape("check", cwd=bakery).returncode == 2
 
 
-def test_a_copy_shows_its_own_files_though_its_bytecode_names_the_original(bakery, tmp_path_factory, monkeypatch):
+def test_a_copy_shows_its_own_files_whatever_its_bytecode_names(bakery, tmp_path_factory, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     testtape("run", cwd=bakery)
     copy = shutil.copytree(bakery, tmp_path_factory.mktemp("copy") / "bakery")

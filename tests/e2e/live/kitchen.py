@@ -59,8 +59,8 @@ def write_kitchen(folder, names=tuple(PROJECTS)):
         packages, properties = PROJECTS[name]
         write_project(folder / name, packages, "", COMMON + properties)
         project = folder / name / f"{name}.csproj"
-        text = project.read_text().replace("</ItemGroup>", '<ProjectReference Include="../Oven/Oven.csproj" />'
-                                           "</ItemGroup>")
+        reference = '<ProjectReference Include="../Oven/Oven.csproj" />'
+        text = project.read_text().replace("</ItemGroup>", reference + "</ItemGroup>")
         if name == "Tu":
             text = text.replace('<PackageReference Include="Microsoft.NET.Test.Sdk" Version="18.7.0" />', "")
         project.write_text(text)

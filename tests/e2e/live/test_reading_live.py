@@ -29,7 +29,8 @@ def test_a_day_in_the_kitchen(names, tmp_path):
         assert test["test_location"] == {"file": f"{name}/Bread.cs", "line": line}
         assert f"  rerun: {test['rerun']}\n" in text
         if method == "Slices":
-            again = testtape(*shlex.split(test["rerun"])[1:], "--no-build", "--json", cwd=tmp_path, timeout=600)
+            words = shlex.split(test["rerun"])[1:]
+            again = testtape(*words, "--no-build", "--json", cwd=tmp_path, timeout=600)
             assert [each["name"] for each in json.loads(again.stdout)["tests"]] == [test["name"]]
 
     burns = "run", names[0], "--test", "Burns"
