@@ -41,7 +41,9 @@ public:
             if (chosen.contains(id) && selection != story.stages.end()) selection->text = chosen.at(id);
             if (changed.contains(id) && test.failed())
                 story.stages.push_back(
-                    {"changes", {}, "since it last passed: " + std::string(changed.at(id))});
+                    {"changes",
+                     {},
+                     "it reaches what has changed since it last passed: " + std::string(changed.at(id))});
         };
     }
 

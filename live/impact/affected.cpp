@@ -51,6 +51,13 @@ void add_named_files(const std::vector<std::string>& paths, const std::filesyste
     }
 }
 
+Mapper::Tell teller_of(const run::Suite& suite, const run::Order& order) {
+    const std::string variant = suite.variant.empty() ? "" : " (" + suite.variant + ")";
+    return [&order, name = std::string(file_name(suite.path)) + variant](std::string_view text) {
+        order.warning(fmt::format("{}: {}", name, text));
+    };
+}
+
 /// `clause_of` gives an empty text for a test of which nothing is to be said.
 void log_by_clause(run::Journal& journal, std::string_view topic, const run::Suite& suite,
                    const auto& clause_of) {
@@ -136,8 +143,7 @@ void Affected::choose(Subject& subject, const std::string& lack, const std::vect
 
 void Affected::tell_choice(const Subject& subject, const std::string& lack, std::size_t asked) const {
     const auto& items = subject.suite->items;
-    const std::string name = subject.code ? subject.code->name : subject.suite->path;
-    const auto tell = [&](std::string_view text) { order_->warning(fmt::format("{}: {}", name, text)); };
+    const Mapper::Tell tell = teller_of(*subject.suite, *order_);
     std::map<std::string_view, std::size_t> reasons;
     for (const run::Item& item : items) reasons[item.chosen_for] += item.is_to_run() ? 1U : 0U;
     const auto chosen = static_cast<std::size_t>(std::ranges::count_if(items, &run::Item::is_to_run));
@@ -164,12 +170,12 @@ std::vector<const run::Driver*> Affected::watching(std::vector<const run::Driver
     for (std::size_t i = 0; i < drivers.size(); ++i) {
         Subject& subject = subjects_[i];
         if (!subject.code || (chooses ? !subject.is_described : !may_have_map)) continue;
+        const Mapper::Tell tell = teller_of(*subject.suite, *order_);
         try {
             drivers[i] = &subject.mapper.emplace(*drivers[i], *subject.suite, *subject.code, subject.map,
-                                                 chooses && subject.obstacle.empty(), order_->warning);
+                                                 chooses && subject.obstacle.empty(), tell);
         } catch (const Error& error) {
-            order_->warning(
-                fmt::format("{}: its tests are not mapped: {}", subject.code->name, error.what()));
+            tell(fmt::format("its tests are not mapped: {}", error.what()));
         }
     }
     return drivers;

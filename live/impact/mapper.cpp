@@ -165,7 +165,8 @@ private:
             write_atomically(beside(log_, ".again"), again ? "1" : "");
         if (again || !held_.empty()) (*report_)(run::Said{.ends_tests = true});
         if (!again) return false;
-        verbose("{} run a second time, for the map", counted(outcomes_.size(), "test"));
+        mapper_->tell_(
+            fmt::format("running {} a second time, for the map", counted(outcomes_.size(), "test")));
         const auto limit = std::chrono::minutes(1) + 3 * (std::chrono::steady_clock::now() - began_);
         limit_ = std::jthread([this, limit](const std::stop_token& over) {
             std::mutex mutex;
@@ -269,8 +270,8 @@ private:
     }
 
     void warn(std::string_view why) const {
-        mapper_->warning_(fmt::format("{}: {} not mapped, and will run again: {}", mapper_->code_->name,
-                                      counted(work_.items.size(), "test is", "tests are"), why));
+        mapper_->tell_(fmt::format("{} not mapped, and will run again: {}",
+                                   counted(work_.items.size(), "test is", "tests are"), why));
     }
 
     const Mapper* mapper_;
@@ -290,13 +291,8 @@ private:
 };
 
 Mapper::Mapper(const run::Driver& inner, const run::Suite& suite, const Code& code, Map& map, bool traces,
-               Warning warning)
-    : inner_(&inner),
-      suite_(&suite),
-      code_(&code),
-      map_(&map),
-      traces_(traces),
-      warning_(std::move(warning)) {
+               Tell tell)
+    : inner_(&inner), suite_(&suite), code_(&code), map_(&map), traces_(traces), tell_(std::move(tell)) {
     for (UnitId id = 0; traces && id < map.units.size(); ++id)
         is_inspected_ |= (map.units[id].traits & inspects) != 0;
     for (const std::filesystem::path& log : unclaimed_logs()) {

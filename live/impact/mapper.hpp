@@ -18,11 +18,11 @@ namespace testtape::impact {
 /// tests reach code that they did not before repeats them, to show which work is done only once.
 class Mapper final : public run::Driver {
 public:
-    using Warning = std::function<void(std::string_view)>;
+    using Tell = std::function<void(std::string_view)>;
 
     /// All four must outlive it. Unless it `traces`, it only notes failures.
     Mapper(const run::Driver& inner, const run::Suite& suite, const Code& code, Map& map, bool traces,
-           Warning warning);
+           Tell tell);
 
     [[nodiscard]] run::Ended run(const run::Assignment& work, const run::Report& report,
                                  const std::stop_token& stop) const override;
@@ -44,7 +44,7 @@ private:
     const Code* code_;
     Map* map_;
     bool traces_;
-    Warning warning_;
+    Tell tell_;
     std::filesystem::file_time_type began_ = std::filesystem::file_time_type::clock::now();
     Hits listing_;
     bool is_inspected_ = false;              ///< Some unit `inspects`.

@@ -17,25 +17,23 @@ from testtape_units import PROCESSES, contents, functions_in, is_foreign, part_o
 PART, HITS, SHARED_HITS, BEGIN, END, SET_UP, FILE, HOLDS, USES = range(9)
 PROCESS_PROBE = 0
 STARTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
-READS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+EVENTS = {*STARTS, "open", "os.listdir", "os.scandir", "sqlite3.connect"}
 # They read modules and folders on their own behalf.
-MACHINERY = "<frozen importlib", "<testtape", "linecache.py", f"{os.sep}_pytest{os.sep}"
+MACHINERY = "importlib", "_frozen_importlib", "linecache", "_pytest", "testtape_"
 LIBRARIES = tuple({os.path.join(sysconfig.get_path(name), "")
                    for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 
 
 class Module:
     def __init__(self, first_probe: int, source: bytes) -> None:
-        self.first_probe = first_probe
+        self.first_probe = first_probe  # Of its top level. Those of its definitions and functions follow.
         try:
             self.functions = [function for function, _ in functions_in(ast.parse(source))]
         except (SyntaxError, ValueError, RecursionError):
             self.functions = []
-
-    def probe_of(self, code: CodeType) -> int:
-        holders = (index for index, each in enumerate(self.functions)
-                   if each.first_line <= code.co_firstlineno <= each.last_line and code.co_name != "<module>")
-        return self.first_probe + next(holders, -2) + 2
+        self.by_line: dict[int, int] = defaultdict(lambda: first_probe)
+        for probe, each in enumerate(self.functions, first_probe + 2):
+            self.by_line.update(dict.fromkeys(range(each.first_line, each.last_line + 1), probe))
 
     def probes_for(self, name: str) -> list[int]:
         """Those of its definitions, and of its functions of that name."""
@@ -52,8 +50,7 @@ class Probes:
         self._descriptor = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         self._write, self._lock = os.write, threading.RLock()  # Tests replace such functions.
         self._is_busy = False
-        self._probes: dict[int, int] = {}  # By the id of a code object; -1 for one that is not the project's.
-        self._codes: list[CodeType] = []  # So that no id is used again.
+        self._tables: dict[object, dict[int, int] | None] = {}  # The probes of a file, by line.
         self._modules: dict[str, Module | None] = {}
         self._next_probe = PROCESS_PROBE + 1
         self.record(PART, f"1\t{PROCESSES}")
@@ -64,19 +61,29 @@ class Probes:
 
     def install(self, may_trace: bool) -> None:
         """Before Python 3.12 a tracer costs less than a profiler, but coverage may need the only one."""
-        hits, probes, learn = self.hits, self._probes, self._learn
+        hits, tables, learn = self.hits, self._tables, self._learn
 
-        def on_call(frame: FrameType, event: str, argument: object) -> None:
+        def on_call(frame: Any, event: str, argument: object) -> None:
+            # Each use of id() or of the frame's code would call the audit hook, and so take thrice as long.
             if event == "call":
-                probe = probes.get(id(frame.f_code))
-                if (learn(frame) if probe is None else probe) >= 0:
-                    hits[probes[id(frame.f_code)]] += 1
+                try:
+                    table = tables[frame.f_globals.get("__file__")]
+                except KeyError:
+                    table = learn(frame.f_globals.get("__file__"), frame.f_globals.get("__file__"))
+                if table is not None:
+                    hits[table[frame.f_lineno]] += 1
 
         def on_start(code: CodeType, offset: int) -> object:
-            probe = probes.get(id(code))
-            if (learn(sys._getframe(1)) if probe is None else probe) < 0:
+            try:
+                table = tables[code.co_filename]
+            except KeyError:
+                # Bytecode that pytest has cached keeps the path of the folder in which it was made.
+                file = str(sys._getframe(1).f_globals.get("__file__"))
+                is_same = os.path.basename(file) == os.path.basename(code.co_filename)
+                table = learn(code.co_filename, file if is_same else code.co_filename)
+            if table is None:
                 return monitoring.DISABLE
-            hits[probes[id(code)]] += 1
+            hits[table[code.co_firstlineno]] += 1
             return None
 
         monitoring: Any = getattr(sys, "monitoring", None)
@@ -120,18 +127,12 @@ class Probes:
     def _put(self, kind: int, data: bytes) -> None:
         self._write(self._descriptor, pack("<II", kind, len(data)) + data)
 
-    def _learn(self, frame: FrameType) -> int:
-        code, module = frame.f_code, None
-        # Bytecode that pytest has cached keeps the path of the folder in which it was made.
-        file = frame.f_globals.get("__file__")
-        if not isinstance(file, str) or os.path.basename(file) != os.path.basename(code.co_filename):
-            file = code.co_filename
-        if file.endswith(".py"):
-            module = self.module_at(file)
-        starts = code.co_name == "start" and file.endswith(os.path.join("multiprocessing", "process.py"))
-        self._codes.append(code)
-        self._probes[id(code)] = module.probe_of(code) if module else PROCESS_PROBE if starts else -1
-        return self._probes[id(code)]
+    def _learn(self, key: object, file: object) -> dict[int, int] | None:
+        module = self.module_at(file) if isinstance(file, str) and file.endswith(".py") else None
+        self._tables[key] = module.by_line if module else None
+        if os.path.join("multiprocessing", "popen_") in str(file):
+            self._tables[key] = defaultdict(lambda: PROCESS_PROBE)
+        return self._tables[key]
 
     def _open(self, path: str) -> Module | None:
         if is_library(path):
@@ -149,10 +150,11 @@ class Probes:
         module = Module(self._next_probe, source)
         self._next_probe += len(module.functions) + 2
         self.record(PART, f"{len(module.functions) + 2}\t{part_of(inside.replace(os.sep, '/'), source)}")
+        self._put(SHARED_HITS, pack("<II", module.first_probe, 1))
         return module
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if self._is_busy or (event not in READS and event not in STARTS):
+        if event not in EVENTS or self._is_busy:
             return
         if event in STARTS:
             if self._is_for_project():
@@ -171,8 +173,8 @@ class Probes:
     def _is_for_project(self) -> bool:
         """Whether the project's code has asked for what is being done, and no library as it is imported."""
         frame: FrameType | None = sys._getframe(2)
-        while frame and self._probes.get(id(frame.f_code), -1) <= PROCESS_PROBE:
-            if any(name in frame.f_code.co_filename for name in MACHINERY):
+        while frame and not self._modules.get(str(frame.f_globals.get("__file__"))):
+            if str(frame.f_globals.get("__name__")).startswith(MACHINERY):
                 return False
             frame = frame.f_back
         return frame is not None

@@ -148,7 +148,8 @@ def test_a_map_chooses_what_each_change_can_reach(shop):
                         "Cart.Counts": "Shop.Sums.Row()", "Derived.Inherits": "Shop.Sums.Prepare()",
                         "Shared.First": "Shop.Store.Count()", "Shared.Second": "Shop.Store.Count()",
                         "Cart.Costs": "the declaration of Shop.Fancy", "Cart.Scans": "may use reflection",
-                        "Cart.Measures": "may use reflection", "Cart.Rates": "the file Tests/rate.txt"}.items():
+                        "Cart.Measures": "may use reflection",
+                        "Cart.Rates": "the file Tests/rate.txt"}.items():
         assert cause in reasons.pop(test)
     # A class may have run straight after one whose set-up has changed.
     assert all("Prepare" in reason for reason in reasons.values()), reasons
