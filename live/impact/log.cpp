@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -203,8 +204,13 @@ private:
         Reach reach = family;
         append(reach, test.hits[0]);
         if (test.hits[1] != test.hits[0]) append(reach, test.hits[1]);
-        if (std::ranges::any_of(reach, [&](UnitId unit) { return has(unit, computed); }))
-            append(reach, listing);
+        std::set<std::string> classes;  // Whose cases may come from anything that the listing has reached.
+        for (const UnitId unit : reach) {
+            if (has(unit, computed)) classes.insert(owner_of(unit));
+        }
+        for (const Hit& hit : std::span(listing).first(classes.empty() ? 0 : listing.size())) {
+            if (!has(hit.unit, inspects) || classes.contains(owner_of(hit.unit))) reach.push_back(hit.unit);
+        }
         tidy(reach);
         return reach;
     }

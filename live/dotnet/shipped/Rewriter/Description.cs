@@ -99,5 +99,13 @@ internal sealed class Description
         Digest digest = Begin(Names.Of(method), (roles.IsTest(method) ? Traits.Test : 0)
             | (roles.SetsUpAll(method) ? Traits.SetsUpAll : 0) | (roles.IsComputed(method) ? Traits.Computed : 0));
         digest.Add(method.DeclaringType).AddMethod(method);
+        Unit unit = Units[^1];
+        if (unit.Traits.HasFlag(Traits.Inspects))
+        {
+            // Apart, so that a test can depend on a source of cases and yet not on what that reads.
+            unit.Traits &= ~Traits.Inspects;
+            Begin($"the code that {Names.Of(method)} reads", Traits.Inspects).Add(method.DeclaringType);
+            Units[^1].Bodies.AddRange(unit.Bodies);
+        }
     }
 }
