@@ -60,10 +60,11 @@ class Subject:
         tests = self.run(*flags, state="full")["tests"]
         return {test["name"] for test in tests if test["outcome"] in ("failed", None)}
 
-    def selection(self) -> tuple[set[str], float]:
+    def selection(self, least: int = 0) -> tuple[set[str], float]:
+        """If fewer than `least` tests are listed, the others do not load, and so fail this run too."""
         tests = [test for suite in self.run("--affected", "--dry-run")["suites"] for test in suite["tests"]]
         chosen = [test["name"] for test in tests if test["left_out_because"] is None]
-        return set(chosen), len(chosen) / len(tests)
+        return set(chosen), 1 - (len(tests) - len(chosen)) / max(len(tests), least)
 
 
 def unselected(failed: set[str], chosen: set[str]) -> list[str]:
@@ -72,6 +73,7 @@ def unselected(failed: set[str], chosen: set[str]) -> list[str]:
 
 
 def mutate(subject: Subject, code: Path, seed: int, first: int, count: int) -> Iterator[Trial]:
+    listed = sum(len(suite["tests"]) for suite in subject.run("--dry-run")["suites"])
     chosen_ones = list(islice(mutations.seeded(code, seed), first, count))
     began = time.monotonic()
     standing = subject.failures()
@@ -80,7 +82,7 @@ def mutate(subject: Subject, code: Path, seed: int, first: int, count: int) -> I
         original, change = mutation.file.read_bytes(), f"{mutation.method}: {mutation.what}"
         mutation.file.write_bytes(mutation.applied_to(original))
         try:
-            chosen, share = subject.selection()
+            chosen, share = subject.selection(listed)
             # Where all are selected, it matters only whether any fails.
             failed = subject.failures(*["--fail-fast"] * (share == 1 and not standing)) - standing
             yield Trial(change, share, len(failed), unselected(failed, chosen))

@@ -60,7 +60,8 @@ def in_module(file: Path) -> Iterator[Mutation]:
 def seeded(code: Path, seed: int) -> Iterator[Mutation]:
     """Of an assembly, or of a folder of Python. Each is in another method, and all are equally likely."""
     by_method = defaultdict(list)
-    for file in [code] if code.is_file() else sorted(code.rglob("*.py")):
+    modules = (file for file in code.rglob("*.py") if "tests" not in file.relative_to(code).parts)
+    for file in [code] if code.is_file() else sorted(modules):
         for mutation in in_assembly(file) if file.suffix == ".dll" else in_module(file):
             by_method[mutation.method].append(mutation)
     dice = random.Random(seed)

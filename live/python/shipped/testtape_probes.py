@@ -12,6 +12,7 @@ from struct import pack
 from types import CodeType, FrameType
 from typing import Any
 
+from testtape_pipe import FOLDER
 from testtape_units import PROCESSES, contents, functions_in, is_foreign, part_of
 
 PART, HITS, SHARED_HITS, BEGIN, END, SET_UP, FILE, HOLDS, USES = range(9)
@@ -181,4 +182,5 @@ class Probes:
 
 
 def is_library(path: str) -> bool:
-    return path.startswith(LIBRARIES) or any(f"{kind}-packages{os.sep}" in path for kind in ("site", "dist"))
+    return path.startswith((FOLDER, *LIBRARIES)) or any(
+        f"{kind}-packages{os.sep}" in path for kind in ("site", "dist"))
