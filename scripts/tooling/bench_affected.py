@@ -36,7 +36,7 @@ def source() -> str:
 def timed(testtape: str, assembly: Path, *flags: str) -> tuple[float, float]:
     """The seconds outside the hosts, of which discovery is one, and those of the host of the tests."""
     began = datetime.now()
-    done = subprocess.run([testtape, "--verbose", "run", assembly, *flags], cwd=assembly.parents[1],
+    done = subprocess.run([testtape, "run", "--verbose", assembly, *flags], cwd=assembly.parents[1],
                           capture_output=True, text=True)
     whole = (datetime.now() - began).total_seconds()
     if done.returncode != 0:
