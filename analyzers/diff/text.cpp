@@ -106,10 +106,12 @@ private:
             const auto only_there = [member = other](const TestChange& change) {
                 return change.left_out && change.*member != nullptr && !is_left_out(*(change.*member));
             };
-            if (const auto count = static_cast<std::size_t>(std::ranges::count_if(runs.tests, only_there));
-                count > 0)
-                text_ += fmt::format("\n{} left out of {} by its filter (--all lists them)\n",
-                                     counted(count, "test was", "tests were"), side);
+            const auto count = static_cast<std::size_t>(std::ranges::count_if(runs.tests, only_there));
+            if (count == 0) continue;
+            text_ += fmt::format(
+                "\n{} left out of {} by its filter\n  {}{}\n", counted(count, "test was", "tests were"), side,
+                shown(std::ranges::find_if(runs.tests, only_there)->name()),
+                count > 1 ? fmt::format(" and {} more (--all lists them)", grouped(count - 1)) : "");
         }
     }
 

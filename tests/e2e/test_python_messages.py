@@ -135,7 +135,8 @@ def members_of(value, keyed_by_data=False):
         return {name for item in value for name in members_of(item)}
     if not isinstance(value, dict):
         return set()
-    inner = {name for key, item in value.items() for name in members_of(item, key in ("result", "filters"))}
+    by_data = "result", "filters", "packages"
+    inner = {name for key, item in value.items() for name in members_of(item, key in by_data)}
     return inner if keyed_by_data else inner | set(value)
 
 

@@ -42,7 +42,7 @@ def test_a_result_has_its_start_times_trace_output_and_attachments(shop):
     result = results_in(shop)["tests/test_cart.py::TestTotal::test_wrong"]
     assert result["start"] < result["end"] and result["seconds"] > 0
     assert result["message"].startswith("assert 1 == 2")
-    assert result["stack_trace"].startswith("at tests/test_cart.py:24\n")
+    assert result["stack_trace"].endswith("\ntests/test_cart.py:24: AssertionError")
     assert result["output"] == "counting\n"
     log, receipt = result["attachments"]
     assert "low on coins" in log["content"] and receipt["location"] == str(shop / "receipt.txt")

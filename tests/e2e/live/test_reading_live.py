@@ -16,8 +16,9 @@ PLACES = {"Proves": ("{}/Check.cs:4", 6), "Rests": ("{}/Check.cs:4", 10), "Burns
 
 @pytest.mark.parametrize("names", [("Nu", "Xu"), pytest.param(("Ms", "Xu3", "Tu"), marks=pytest.mark.full)])
 def test_a_day_in_the_kitchen(names, tmp_path):
-    git(build(write_kitchen(tmp_path, names)), "init", "-q")
-    commit(tmp_path)
+    git(write_kitchen(tmp_path, names), "init", "-q")
+    commit(tmp_path)  # A build puts the commit into each assembly.
+    build(tmp_path)
     text = testtape("run", "--no-build", cwd=tmp_path, timeout=600).stdout
     assert text.count("It fell apart:\n    crust\n\n      crumb\n") == len(names)
     tests = [test for test in json.loads(output_of("show", "--json", cwd=tmp_path))["tests"] if test["rerun"]]
@@ -37,5 +38,6 @@ def test_a_day_in_the_kitchen(names, tmp_path):
     testtape(*burns, "--no-build", cwd=tmp_path, timeout=600)
     edit(tmp_path / "Oven/Oven.cs", "> 300", "> 500")
     output_of(*burns, cwd=tmp_path, timeout=600)
-    assert ("likely cause: the code\n" in (changes := testtape("diff", cwd=tmp_path).stdout)
-            and "files that differ: Oven/Oven.cs; assemblies that differ: Oven.dll\n" in changes)
+    changes = testtape("diff", cwd=tmp_path).stdout
+    assert "likely cause: the code\n" in changes
+    assert "files that differ: Oven/Oven.cs; assemblies that differ: Oven.dll\n" in changes
