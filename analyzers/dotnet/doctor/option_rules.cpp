@@ -6,21 +6,13 @@
 #include <span>
 
 #include "analyzers/dotnet/doctor/rules.hpp"
+#include "analyzers/dotnet/doctor/translation.hpp"
 #include "analyzers/test_story.hpp"
 #include "engine/support/slices.hpp"
 #include "schemas/platform.hpp"
 
 namespace testtape::doctor {
 namespace {
-
-/// VSTest's loggers and collectors that come in packages.
-constexpr auto plugins = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"junit", "JunitXml.TestLogger"},
-    {"nunit", "NunitXml.TestLogger"},
-    {"xunit", "XunitXml.TestLogger"},
-    {"GitHubActions", "GitHubActionsTestLogger"},
-    {"XPlat Code Coverage", "coverlet.collector"},
-});
 
 std::vector<Option> options_where(const Setup& setup, const auto& holds) {
     std::vector<Option> found;
@@ -163,7 +155,7 @@ Problem ignored(const Setup& given) {
 Problem plugin_missing(const Setup& setup) {
     const SourcedFact seen =
         setup.seen(sign::no_logger) ? setup.seen(sign::no_logger) : setup.seen(sign::no_collector);
-    for (const auto& [name, package] : plugins) {
+    for (const auto& [name, package] : extension_packages) {
         const bool collects = contains(name, " ");
         const auto asks = [&, wanted = name](const Option& option) {
             return option.name == (collects ? "--collect" : "--logger") &&

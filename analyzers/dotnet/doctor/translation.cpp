@@ -155,6 +155,13 @@ private:
 
 }  // namespace
 
+std::string_view package_of_extension(std::string_view name) {
+    for (const auto& [extension, package] : extension_packages) {
+        if (equal_ignoring_case(extension, name)) return package;
+    }
+    return {};
+}
+
 bool takes(const Option& option, unsigned dialect) {
     const KnownOption& known = option.known();
     if (option.is_setting() || known.home == Home::old_build) return false;

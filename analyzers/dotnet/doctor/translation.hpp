@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "analyzers/dotnet/doctor/request.hpp"
@@ -25,6 +27,18 @@ struct Translation {
     std::vector<Option> dropped;
     bool lost_filter = false;  ///< It would run other tests.
 };
+
+/// VSTest's loggers and collectors that come in packages.
+inline constexpr auto extension_packages = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"junit", "JunitXml.TestLogger"},
+    {"nunit", "NunitXml.TestLogger"},
+    {"xunit", "XunitXml.TestLogger"},
+    {"GitHubActions", "GitHubActionsTestLogger"},
+    {"XPlat Code Coverage", "coverlet.collector"},
+});
+
+/// Empty if it is none of those.
+std::string_view package_of_extension(std::string_view name);
 
 /// Whether an application of the dialect has the option, given its extension. True if that is not known.
 bool takes(const Option& option, unsigned dialect);

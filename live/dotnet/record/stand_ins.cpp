@@ -89,10 +89,12 @@ void install_collector(const Workspace& workspace) {
     constexpr std::string_view part = "Collector";
     if (!has_part(part)) return;
     vstest::RunSettings settings;
-    settings.put("InProcDataCollectionRunSettings.InProcDataCollectors.InProcDataCollector",
-                 {{"@friendlyName", "testtape"},
-                  {"@assemblyQualifiedName", "Testtape.BriefLog, Testtape.Collector"},
-                  {"@codebase", unpack_part(part, workspace.root()).string()}});
+    settings.put(
+        "InProcDataCollectionRunSettings.InProcDataCollectors.InProcDataCollector",
+        {{"@friendlyName", "testtape"},
+         {"@assemblyQualifiedName",
+          "Testtape.BriefLog, Testtape.Collector, Version=1.0.0.0, Culture=neutral, PublicKeyToken=null"},
+         {"@codebase", unpack_part(part, workspace.root()).string()}});
     append_to(workspace.brief_settings(), settings.xml());
 }
 

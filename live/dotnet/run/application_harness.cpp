@@ -156,8 +156,8 @@ private:
     [[nodiscard]] mtp::Client client_for(Duty duty, const std::vector<Field>& settings) const {
         ApplicationOptions options = launch().options;
         // These watch over, or judge, a whole run, which server mode does not have.
-        options.drop(
-            {"minimum-expected-tests", "maximum-failed-tests", "retry", "crashdump", "hangdump", "timeout"});
+        options.drop({"minimum-expected-tests", "maximum-failed-tests", "retry", "crashdump", "crash-report",
+                      "hangdump", "timeout"});
         if (!duty.reports) options.drop({"report"});
         if (!duty.collects) options.drop({"coverage", "coverlet"});
         if (!duty.parallel && framework() == "xunit") options.set("parallel", "none");

@@ -4,11 +4,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <chrono>
 #include <ctime>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
 
 namespace testtape::dotnet {
@@ -16,6 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view coverlet_file = "coverlet.collector.dll";
 constexpr std::string_view logger_path = "LoggerRunSettings.Loggers.Logger";
 constexpr std::string_view collector_path = "DataCollectionRunSettings.DataCollectors.DataCollector";
 
@@ -82,6 +88,46 @@ void add_blame(const Launch& launch, vstest::RunSettings& settings) {
                                  {"Configuration.ResultsDirectory", launch.results_folder.string()}};
     for (const auto& [path, value] : *launch.blame) values.push_back({"Configuration." + path, value});
     settings.put(collector_path, values);
+}
+
+std::optional<TimeLimit> hang_limit_of(const Launch& launch) {
+    for (const auto& [path, value] : launch.blame.value_or(std::vector<Field>())) {
+        if (!path.ends_with("@TestTimeout")) continue;
+        double number = 0;
+        const std::string unit =
+            upper_cased(trim(std::from_chars(value.data(), value.data() + value.size(), number).ptr));
+        const bool is_least = unit.empty() || unit.starts_with("MS") || unit.starts_with("MIL");
+        const double seconds = is_least         ? 0.001
+                               : unit[0] == 'S' ? 1
+                               : unit[0] == 'M' ? 60
+                               : unit[0] == 'H' ? 3600
+                                                : 86'400;
+        if (number > 0 && number * seconds < 1e9)
+            return std::chrono::round<TimeLimit>(std::chrono::duration<double>(number * seconds));
+    }
+    return std::nullopt;
+}
+
+bool can_find(std::string_view extension, const Launch& launch) {
+    const std::string name = upper_cased(trim(before(extension, ";")));
+    if (is_one_of(name, {"TRX", "HTML", "BLAME", "CODE COVERAGE", "EVENT LOG"}) ||
+        contains(name, "://MICROSOFT/"))
+        return true;
+    const auto is_same = [](unsigned char byte, char upper) {
+        return std::toupper(byte) == static_cast<unsigned char>(upper);
+    };
+    const auto has_it = [&](const fs::directory_entry& entry) {
+        const auto ends_so = [&](const char* end) { return ends_ignoring_case(entry.path().string(), end); };
+        if (std::ranges::none_of(std::array{"TestLogger.dll", "TestAdapter.dll", "Collector.dll"}, ends_so))
+            return false;
+        const std::string bytes = contents_of(entry.path());
+        return !std::ranges::search(bytes, name, is_same).empty();
+    };
+    std::error_code ignored;
+    return std::ranges::any_of(fs::directory_iterator(launch.assembly.parent_path(), ignored), has_it) ||
+           std::ranges::any_of(launch.extension_folders, [&](const fs::path& folder) {
+               return std::ranges::any_of(fs::recursive_directory_iterator(folder, ignored), has_it);
+           });
 }
 
 bool has_foreign_logger(const Launch& launch) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "analyzers/dotnet/doctor/request.hpp"
@@ -11,7 +13,6 @@
 namespace testtape::dotnet {
 
 inline constexpr std::string_view coverlet_name = "XPlat Code Coverage";
-inline constexpr std::string_view coverlet_file = "coverlet.collector.dll";
 
 bool is_named(std::string_view extension, std::string_view name);
 /// Empty if it has none.
@@ -21,6 +22,13 @@ std::string parameter_of(std::string_view extension, std::string_view name);
 void add_loggers(const Launch& launch, vstest::RunSettings& settings);
 void add_collectors(const Launch& launch, vstest::RunSettings& settings);
 void add_blame(const Launch& launch, vstest::RunSettings& settings);
+
+/// After how long in one test the collector of --blame ends a host. Nothing if it never does.
+std::optional<TimeLimit> hang_limit_of(const Launch& launch);
+
+/// Whether VSTest has a logger or a collector of this name, or a file beside the assembly or in the launch's
+/// folders speaks of one.
+bool can_find(std::string_view extension, const Launch& launch);
 
 /// Whether a logger may write for the build server on standard output, as GitHubActions does.
 bool has_foreign_logger(const Launch& launch);

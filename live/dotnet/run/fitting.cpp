@@ -80,7 +80,8 @@ public:
         if (launch.whole_only.empty()) launch.whole_only = whole_only_;
         if (std::ranges::any_of(own.options, asks_for_trx)) launch.trx = trx_file_of(launch, own);
         add_variables(launch);
-        if (!is_application_) check_coverlet(launch);
+        check_extensions("--logger", launch.loggers, launch);
+        check_extensions("--collect", launch.collectors, launch);
         if (std::string path = unread_setting(); !path.empty())
             obstacles.emplace(std::move(path),
                               "its framework reads no run settings on Microsoft.Testing.Platform");
@@ -94,15 +95,6 @@ public:
 private:
     [[nodiscard]] bool has(std::string_view package) const { return packages_.contains(package); }
 
-    [[nodiscard]] bool has_coverlet() const {
-        const Description& project = assembly_.project;
-        return std::ranges::any_of(project.list("VSTestTestAdapterPath"),
-                                   [&](const std::string& folder) {
-                                       return fs::exists(project.resolve(folder) / coverlet_file);
-                                   }) ||
-               fs::exists(assembly_.path.parent_path() / coverlet_file);
-    }
-
     /// An application keeps the meaning that `dotnet test --coverage` has for it.
     void add_coverage(doctor::Request& own) {
         const Option microsoft = Option::of("--coverage");
@@ -110,7 +102,7 @@ private:
             own.options.push_back(!has(microsoft.known().package) && has("coverlet.MTP")
                                       ? Option::of("--coverlet")
                                       : microsoft);
-        } else if (has_coverlet()) {
+        } else if (can_find(coverlet_name, launch_of(assembly_, *build_, {}))) {
             own.options.push_back(Option::of("--collect", {std::string(coverlet_name)}));
         } else if (!assembly_.project.text("TraceDataCollectorDirectoryPath").empty()) {
             own.options.push_back(Option::of("--collect", {"Code Coverage;Format=cobertura"}));
@@ -167,14 +159,20 @@ private:
         }
     }
 
-    void check_coverlet(Launch& launch) {
-        const auto is_coverlet = [](const std::string& collector) {
-            return is_named(collector, coverlet_name);
-        };
-        if (request_->find("--test-adapter-path") == nullptr && !has_coverlet() &&
-            std::erase_if(launch.collectors, is_coverlet) > 0)
-            obstacles.emplace(fmt::format("--collect {}", coverlet_name),
-                              "it needs the package coverlet.collector");
+    /// VSTest would stop at a logger that it lacks, and pass over such a collector.
+    void check_extensions(const std::string& option, std::vector<std::string>& extensions,
+                          const Launch& launch) {
+        if (request_->find(option) == nullptr ||
+            vstest::RunSettings(launch.settings_file).get("RunConfiguration.TestAdaptersPaths"))
+            return;
+        std::erase_if(extensions, [&](const std::string& extension) {
+            if (is_named(extension, "console") || can_find(extension, launch)) return false;
+            const std::string_view package = doctor::package_of_extension(before(extension, ";"));
+            obstacles.emplace(fmt::format("{} {}", option, before(extension, ";")),
+                              package.empty() ? "no package of its project brings it"
+                                              : fmt::format("it needs the package {}", package));
+            return true;
+        });
     }
 
     [[nodiscard]] std::string unread_setting() const {
@@ -202,7 +200,8 @@ void refuse_reports(const doctor::Request& request) {
             option.name == "--logger" ? is_for_platform(option) : option.name.starts_with("--report-");
         if (!is_report || asks_for_trx(option)) continue;
         throw Error(
-            fmt::format("{} cannot be honoured with -j or in an order of ours, since no host has all the results. Use --logger trx, "
+            fmt::format("{} cannot be honoured with -j or in an order of ours, since no host has all the "
+                        "results. Use --logger trx, "
                         "--junit FILE or testtape export",
                         option.name == "--logger" ? "--logger " + std::string(before(option.value(), ";"))
                                                   : option.name));

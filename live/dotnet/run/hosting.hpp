@@ -14,7 +14,10 @@ class Hosting : public Harness {
 public:
     Hosting(Setup setup, const Sdk& sdk);
 
-    [[nodiscard]] Delivered delivered() const override { return delivered_; }
+    /// The file of a host that crashed lacks the tests that were left.
+    [[nodiscard]] Delivered delivered() const override {
+        return {delivered_.has_trx && !has_crashed_, delivered_.printed};
+    }
 
 protected:
     /// The scheduler has the real limits.

@@ -177,7 +177,9 @@ private:
         client.stop = stop;
         client.prompt = prompt;
         if (starts_own_process_) client.on_wait = [&](const Child& host) { watch.look(host); };
+        Instant last_heard = now();
         client.on_message = [&](vstest::Message& message) {
+            if (!message.results.empty() || !message.running.empty()) last_heard = now();
             if (starts_own_process_) watch.hear(message);
             for (vstest::TestResult& result : std::exchange(message.results, {}))
                 pass_on(result, duty.whole, listener);
@@ -190,6 +192,13 @@ private:
                                      limit > TimeLimit::zero() ? std::min(limit, no_limit) : no_limit)
                 : client.run_tests(tests, settings.xml(), no_limit);
         if (starts_own_process_) watch.amend(answer);
+        // The collector tells only loggers why it has ended a host.
+        if (const auto most = hang_limit_of(launch());
+            most && answer.end == vstest::Answer::End::aborted && now() - last_heard > *most * 0.9)
+            answer.notices.insert(
+                answer.notices.begin(),
+                {Severity::error,
+                 "--blame-hang-timeout ended the host, since no test had ended " + within(*most)});
         if (duty.reports) deliver(true, has_foreign_logger(launch()) ? client.finish() : "");
         if (answer.end == vstest::Answer::End::timed_out && !stop.stop_requested()) {
             answer.end = vstest::Answer::End::completed;

@@ -13,6 +13,7 @@ namespace Loom { using NUnit.Framework;
 public class Warp {
     [Test] public void Holds() {
         Note.Ran($"{Environment.GetEnvironmentVariable("YARN")} {TestContext.Parameters["Dye"]}");
+        if (Environment.GetEnvironmentVariable("YARN") == "knot") System.Threading.Thread.Sleep(-1);
         Console.WriteLine(Fibre.Twist(1)); }
     [Test, Category("Slow")] public void Stretches() => Note.Ran("Stretches"); }
 public class Weft { [Test] public void Crosses() => Note.Ran("Crosses " + Fibre.Spin(1)); } }"""
@@ -87,6 +88,15 @@ def test_an_application_gets_its_options_and_a_trx_file_without_the_package(loom
     assert shift.code == 1 and "asks for 3 tests, and the run has 2" in shift.errors
 
 
+@pytest.mark.full
+def test_a_hang_is_told_as_one_and_its_rerun_has_only_what_one_test_needs(loom, shift):
+    printed = run(shift, "--project", loom, "-e", "YARN=knot", "--blame-hang-timeout", "5s",
+                  "--blame-hang-dump-type=none", "-l", "trx;LogFileName=a.trx", "--results-directory", "out")
+    assert shift.code == 1 and "--blame-hang-timeout ended the host" in printed
+    assert results_in(shift.folder / "out/a.trx") == ["Crosses", "Holds", "Stretches"]
+    assert "Loom.csproj --test" in printed and not re.search("testtape run .*--(blame|project)", printed)
+
+
 def test_a_filter_s_tests_are_listed(loom, shift):
     assembly = loom.parent / "bin/Debug/net10.0/Loom.dll"
     for command in ["run", "-t"], ["discover"]:
@@ -103,6 +113,8 @@ def test_a_filter_s_tests_are_listed(loom, shift):
     (["--testing-platform", "--coverage"], "needs the package Microsoft.Testing.Extensions.CodeCoverage"),
     (["--testing-platform", "-l", "html"], "--logger html cannot be honoured"),
     (["--testing-platform", "-j", "2", "--timeout", "5m"], "--timeout acts only on a run in one host"),
+    (["-l", "junit"], "--logger junit cannot be honoured for Loom.dll: it needs the package JunitXml"),
+    (["--collect", "Lint"], "--collect Lint cannot be honoured"),
     (["--debug"], "--debug is no option for these tests"),
     (["--logger"], "--logger needs a value"),
     (["--", "Timeout"], "Timeout is no setting"),

@@ -14,7 +14,11 @@ namespace Testtape;
 /// </summary>
 public sealed class BriefLog : TraceFilter, InProcDataCollection
 {
-    static readonly string[] Idle = [", TestRunCache: ", ", Sending test run statistics", ", TcpClientExtensions."];
+    static readonly string[] Idle =
+    [
+        ", MulticastDelegateUtilities.", ", TestRunCache: ", ", No DataCollection Data", ", Sending test run statistics",
+        ", TcpClientExtensions.",
+    ];
 
     public void Initialize(IDataCollectionSink dataCollectionSink)
     {
@@ -33,9 +37,10 @@ public sealed class BriefLog : TraceFilter, InProcDataCollection
         var record = formatOrMessage ?? "";
         var at = -1;
         for (var commas = 0; commas < 6; ++commas) at = record.IndexOf(',', at + 1);
+        if (at < 0 || eventType == TraceEventType.Error) return true;
         foreach (var opening in Idle)
         {
-            if (at >= 0 && string.CompareOrdinal(record, at, opening, 0, opening.Length) == 0) return eventType == TraceEventType.Error;
+            if (string.CompareOrdinal(record, at, opening, 0, opening.Length) == 0) return false;
         }
         return true;
     }
