@@ -113,6 +113,8 @@ bool can_find(std::string_view extension, const Launch& launch) {
     if (is_one_of(name, {"TRX", "HTML", "BLAME", "CODE COVERAGE", "EVENT LOG"}) ||
         contains(name, "://MICROSOFT/"))
         return true;
+    // An attribute has the name, after its length.
+    const std::string stored = static_cast<char>(name.size()) + name;
     const auto is_same = [](unsigned char byte, char upper) {
         return std::toupper(byte) == static_cast<unsigned char>(upper);
     };
@@ -121,7 +123,7 @@ bool can_find(std::string_view extension, const Launch& launch) {
         if (std::ranges::none_of(std::array{"TestLogger.dll", "TestAdapter.dll", "Collector.dll"}, ends_so))
             return false;
         const std::string bytes = contents_of(entry.path());
-        return !std::ranges::search(bytes, name, is_same).empty();
+        return !std::ranges::search(bytes, stored, is_same).empty();
     };
     std::error_code ignored;
     return std::ranges::any_of(fs::directory_iterator(launch.assembly.parent_path(), ignored), has_it) ||
