@@ -90,8 +90,8 @@ void TestListing::keep(std::set<std::string> names) {
 void TestListing::for_each(const std::function<void(RunId, const Test&)>& take) const {
     cases_.replay([&](const Event& event) {
         const Test& test = std::get<TestFound>(event.body).test;
-        if (!kept_ || frameworks_.contains(event.place.run) || kept_->contains(test.full_name))
-            take(event.place.run, test);
+        const bool is_python = session(event.place.session).provider == run::provider_id;
+        if (!kept_ || is_python || kept_->contains(test.full_name)) take(event.place.run, test);
     });
 }
 

@@ -30,9 +30,9 @@ constexpr auto known_flags = std::to_array<Flag>({
      "--strategy "
      "--retries --fail-fast --watch* --force --json --all --junit --verbose -v --verbosity -d --diag "
      "--nologo "
-     "-l --logger --collect --no-build --no-restore",
+     "-l --logger --collect --blame* --no-build --no-restore",
      Role::none},
-    {"--results-directory --report-* --coverage* --coverlet* --hangdump* --crashdump* --retry-failed-* "
+    {"--results-directory --report-* --coverage* --coverlet* --hangdump* --crash* --retry-failed-* "
      "--maximum-failed-tests --minimum-expected-tests",
      Role::none, true},
     {"--project --solution --test-modules --root-directory", Role::target},

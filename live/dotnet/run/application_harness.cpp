@@ -8,6 +8,7 @@
 #include "live/dotnet/mtp/pipe_client.hpp"
 #include "live/dotnet/run/hosting.hpp"
 #include "live/dotnet/run/test_names.hpp"
+#include "live/os/file_writing.hpp"
 #include "live/os/local_server.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "schemas/vstest.hpp"
@@ -44,6 +45,10 @@ public:
 
     [[nodiscard]] run::Ended run(const Request& request, const Listener& listener,
                                  const std::stop_token& stop) const override {
+        const fs::path socket = new_file("");
+        // A tool for coverage watches the tests from a second process, for which server mode waits for ever.
+        if (duty_of(request).collects && measures_coverage() && can_use_pipe(socket, 8))
+            return conclude(run_part_by_pipe(request, socket, listener, stop), listener);
         mtp::Client client = client_for(duty_of(request), request.settings);
         client.on_update = [&](const mtp::Node& node) { pass_on(node, listener); };
         client.stop = stop;
@@ -59,8 +64,7 @@ public:
 
     [[nodiscard]] run::Ended run_whole(const Listener& listener, const std::stop_token& stop) const override {
         const fs::path socket = new_file("");
-        const bool by_pipe =
-            has_release(packages_, "Microsoft.Testing.Platform", 1, 7) && LocalServer::can_listen_at(socket);
+        const bool by_pipe = can_use_pipe(socket, 7);
         const TestNames names = by_pipe ? test_names(stop) : TestNames();
         const auto take = [&](mtp::Node node) {
             names.complete(node);
@@ -87,6 +91,44 @@ public:
     }
 
 private:
+    /// From release 1.`minor` of the platform on.
+    [[nodiscard]] bool can_use_pipe(const fs::path& socket, std::int64_t minor) const {
+        return has_release(packages_, "Microsoft.Testing.Platform", 1, minor) &&
+               LocalServer::can_listen_at(socket);
+    }
+
+    [[nodiscard]] vstest::Answer run_part_by_pipe(const Request& request, const fs::path& socket,
+                                                  const Listener& listener,
+                                                  const std::stop_token& stop) const {
+        const Duty duty = duty_of(request);
+        ApplicationOptions options = options_for(duty);
+        options.set("ignore-exit-code", "8");  // All tests of a part may be skipped.
+        if (!request.tests.empty()) options.drop({"filter", "treenode-filter"});
+        CommandLine line = application(duty, request.settings, std::move(options));
+        for (const std::string& method : request.methods)
+            line.arguments.insert(line.arguments.end(), {"--filter-method", method});
+        // A response file has room for all ids, and no way to write a quote.
+        std::string ids;
+        for (const vstest::TestCase& found : request.tests) {
+            if (const std::string& id = found.test.id; id.find_first_of("\"\r\n") == npos) {
+                ids += fmt::format("--filter-uid \"{}\"\n", id);
+            } else {
+                line.arguments.insert(line.arguments.end(), {"--filter-uid", id});
+            }
+        }
+        if (!ids.empty()) {
+            const fs::path file = new_file(".rsp");
+            write_privately(file, ids);
+            line.arguments.push_back("@" + file.string());
+        }
+        const TestNames names = test_names(stop);
+        const auto take = [&](mtp::Node node) {
+            names.complete(node);
+            pass_on(node, listener);
+        };
+        return mtp::run_by_pipe(std::move(line), socket, take, stop);
+    }
+
     [[nodiscard]] TestNames test_names(const std::stop_token& stop) const {
         if (naming_ == mtp::Naming::nunit && has_release(packages_, vstest::adapter_package, 5, 1)) return {};
         const fs::path file =
@@ -153,7 +195,8 @@ private:
         return line;
     }
 
-    [[nodiscard]] mtp::Client client_for(Duty duty, const std::vector<Field>& settings) const {
+    /// For a host that has a part of the tests, or lists them.
+    [[nodiscard]] ApplicationOptions options_for(Duty duty) const {
         ApplicationOptions options = launch().options;
         // These watch over, or judge, a whole run, which server mode does not have.
         options.drop({"minimum-expected-tests", "maximum-failed-tests", "retry", "crashdump", "crash-report",
@@ -162,6 +205,15 @@ private:
         if (!duty.collects) options.drop({"coverage", "coverlet"});
         if (!duty.parallel && framework() == "xunit") options.set("parallel", "none");
         if (!duty.parallel && framework() == "tunit") options.set("maximum-parallel-tests", "1");
+        return options;
+    }
+
+    [[nodiscard]] mtp::Client client_for(Duty duty, const std::vector<Field>& settings) const {
+        ApplicationOptions options = options_for(duty);
+        if (options.value_of("coverage"))
+            throw Error(
+                "--coverage cannot be honoured in the application's server mode, which this system or this "
+                "release of Microsoft.Testing.Platform needs");
         std::string tree_filter = options.take("treenode-filter").value_or("");
         return {.application = application(duty, settings, std::move(options)),
                 .tree_filter = std::move(tree_filter),

@@ -61,7 +61,9 @@ bool names_path(const Option& option) {
 /// Of the names that both commands have, ours are a tape for `-o` and plain seconds for `--timeout`.
 bool is_ours(const Option& option) {
     const std::string value = option.value();
-    if (option.name == "-o") return value.empty() || value == "-" || ends_ignoring_case(value, ".tape");
+    if (std::error_code ignored; option.name == "-o")
+        return fs::is_regular_file(value, ignored) || value.empty() || value == "-" ||
+               ends_ignoring_case(value, ".tape");
     return option.name == "--timeout" &&
            !(value.find_first_of("0123456789") == 0 && contains("smhSMH", value.substr(value.size() - 1)));
 }
