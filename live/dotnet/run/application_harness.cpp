@@ -46,8 +46,11 @@ public:
     [[nodiscard]] run::Ended run(const Request& request, const Listener& listener,
                                  const std::stop_token& stop) const override {
         const fs::path socket = new_file("");
-        // A tool for coverage watches the tests from a second process, for which server mode waits for ever.
-        if (duty_of(request).collects && measures_coverage() && can_use_pipe(socket, 8))
+        // These watch the tests from a second process, for which server mode waits for ever.
+        const ApplicationOptions options = options_for(duty_of(request));
+        const bool is_watched =
+            options.value_of("coverage") || options.value_of("coverlet") || options.value_of("report-trx");
+        if (is_watched && can_use_pipe(socket, 8))
             return conclude(run_part_by_pipe(request, socket, listener, stop), listener);
         mtp::Client client = client_for(duty_of(request), request.settings);
         client.on_update = [&](const mtp::Node& node) { pass_on(node, listener); };
@@ -214,6 +217,7 @@ private:
             throw Error(
                 "--coverage cannot be honoured in the application's server mode, which this system or this "
                 "release of Microsoft.Testing.Platform needs");
+        options.drop({"report-trx"});  // It is then written from the tape.
         std::string tree_filter = options.take("treenode-filter").value_or("");
         return {.application = application(duty, settings, std::move(options)),
                 .tree_filter = std::move(tree_filter),

@@ -94,20 +94,20 @@ def test_a_hang_is_told_as_one_and_its_rerun_has_only_what_one_test_needs(loom, 
                   "--blame-hang-dump-type=none", "-l", "trx;LogFileName=a.trx", "--results-directory", "out")
     assert shift.code == 1 and "--blame-hang-timeout ended the host" in printed
     assert results_in(shift.folder / "out/a.trx") == ["Crosses", "Holds", "Stretches"]
-    assert "Loom.csproj --test" in printed and not re.search("testtape run .*--(blame|project)", printed)
+    assert "Loom.csproj --test" in printed and not re.search("testtape run .*--blame", printed)
 
 
 @pytest.mark.full
 def test_an_application_measures_the_coverage_of_a_part_of_its_tests(shift):
-    source = """public class Reed { [Xunit.Fact] public void Beats() => Note.Ran("Beats");
+    source = """public class Comb { [Xunit.Fact] public void Beats() => Note.Ran("Beats");
         [Xunit.Fact] public void Rests() => Note.Ran("Rests"); }"""
     packages = {"xunit.v3": "3.2.2", "Microsoft.Testing.Extensions.CodeCoverage": "18.0.4"}
     write_project(shift.folder / "Reed", packages, NOTES + source, TARGET + APPLICATION)
     project = build(shift.folder / "Reed") / "Reed.csproj"
-    run(shift, project, "--coverage", "--test", "Reed.Beats", "--results-directory", "out")
+    run(shift, project, "--coverage", "--test", "Comb.Beats", "--results-directory", "out")
     assert (shift.code, set(shift.bodies())) == (0, {"Beats"}) and list(shift.folder.glob("out/*.coverage"))
     assert shift.finish(shift.start(BINARY, "discover", "--no-build", project, "--filter", "Rests")) == (
-        "Reed.Rests\n")
+        "Comb.Rests\n")
 
 
 def test_a_filter_s_tests_are_listed(loom, shift):
