@@ -68,8 +68,10 @@ void Arguments::option(const std::string& names, std::string& target, const std:
 
 void Arguments::option(const std::string& names, std::optional<std::string>& target,
                        const std::string& help) {
+    const bool may_lack_value = names.ends_with('?');
     app_->add_option_function<std::string>(
-            names, [&target](const std::string& value) { target = value; }, help)
+            names.substr(0, names.find('?')), [&target](const std::string& value) { target = value; }, help)
+        ->expected(may_lack_value ? 0 : 1, 1)
         ->type_name("");
 }
 

@@ -26,6 +26,8 @@ std::vector<NamedCommand> commands(std::span<char*> arguments) {
     all.push_back(
         {"show", "Show the last run, or one test's message, stack, output and history", make_show()});
     all.push_back({"why", "Follow one test through each decision", make_why()});
+    all.push_back({"bisect", "Find the earlier tests that make a test fail",
+                   make_bisect({words.begin(), words.end()})});
     all.push_back({"doctor", "Say why no test of a project would start, and what mends it", make_doctor()});
     all.push_back({"filter", "Explain and lint a filter, or write one", make_filter()});
     all.push_back({"replay", "Derive a run again on the model, or predict another", make_replay()});

@@ -6,6 +6,7 @@
 #include "analyzers/nunit/analyzer.hpp"
 #include "analyzers/nunit/questions.hpp"
 #include "analyzers/nunit/suite.hpp"
+#include "analyzers/order/pointers.hpp"
 #include "analyzers/platform/complaints.hpp"
 #include "analyzers/platform/redaction/rules.hpp"
 #include "analyzers/platform/suites.hpp"
@@ -55,7 +56,7 @@ std::vector<Analyzer> analyzers() {
     // Those after the first two add to the runs of the others.
     return {nunit::make_analyzer(),    run::make_analyzer(),    selection_analyzer(),
             reqnroll::make_analyzer(), python::make_analyzer(), platform::make_complaints_analyzer(),
-            declared::make_analyzer(), doctor::make_analyzer(), impact::make_analyzer()};
+            declared::make_analyzer(), doctor::make_analyzer(), impact::make_analyzer(), order::make_analyzer()};
 }
 
 std::unique_ptr<Model> model() { return selection::make_model(finders(), analyzers(), nunit::make_model()); }

@@ -11,6 +11,7 @@
 #include "analyzers/history/questions.hpp"
 #include "engine/run/priority.hpp"
 #include "engine/support/text.hpp"
+#include "schemas/order.hpp"
 
 namespace testtape {
 namespace {
@@ -125,10 +126,36 @@ Pasts pasts_of(Database& tables, const run::Suite& suite) {
     return pasts;
 }
 
+/// For the pointers to `bisect`. It needs the table of pasts_of.
+void state_earlier_run(Database& tables, run::Suite& suite) {
+    tables.execute("DELETE FROM planned");
+    tables
+        .prepare(
+            R"(INSERT INTO planned SELECT run FROM runs WHERE suite = ? AND variant = ? AND generation = ?
+                      ORDER BY started DESC, run DESC LIMIT 1)")
+        .run(file_name(suite.path), suite.variant, suite.generation);
+    std::map<bool, std::vector<std::string>> by_failure;
+    for (Statement rows = tables.prepare("SELECT test, failures > 0 FROM results WHERE run IN planned");
+         rows.next();)
+        by_failure[rows.integer(1) != 0].emplace_back(rows.bytes(0));
+    const std::size_t results = by_failure[true].size() + by_failure[false].size();
+    if (results == 0 || by_failure[true].size() > run::fact::most_named) return;
+    const auto state = [&](std::string_view name, std::string value) {
+        suite.statements.emplace_back(Fact{std::string(run::group), std::string(name), std::move(value)});
+    };
+    state(run::fact::earlier_results, std::to_string(results));
+    for (const auto& [failed, names] : by_failure) {
+        if (names.empty() || names.size() > run::fact::most_named) continue;
+        state(failed ? run::fact::earlier_failures : run::fact::earlier_passes,
+              fmt::to_string(fmt::join(names, "\n")));
+    }
+}
+
 }  // namespace
 
 void History::annotate(run::Suite& suite) const {
     const Pasts pasts = pasts_of(tables_, suite);
+    state_earlier_run(tables_, suite);
     const bool has_run =
         std::ranges::any_of(pasts, [](const auto& past) { return !past.second.runs.empty(); });
     for (run::Item& item : suite.items) {

@@ -41,6 +41,23 @@ std::string failures_text(const Summary& summary, bool all) {
     return text.empty() ? text : text + '\n';
 }
 
+/// Those that were asked for, and that the run did not come to.
+std::string unrun_text(const Summary& summary, bool all) {
+    constexpr std::size_t most_named = 5;
+    const std::size_t count = summary.count(Outcome::not_run);
+    if (count == 0) return {};
+    std::string text = fmt::format("not run: {}\n", counted(count, "test"));
+    std::size_t named = 0;
+    for (const Summary::Line& line : summary.lines) {
+        if (line.test->outcome != Outcome::not_run || (named == most_named && !all)) continue;
+        text += fmt::format("  {}\n", shortened(printable(line.test->name), all ? npos : 200));
+        ++named;
+    }
+    if (named < count)
+        text += fmt::format("  and {} more (testtape show --all lists them)\n", grouped(count - named));
+    return text + '\n';
+}
+
 std::string findings_text(const testtape::Report& report) {
     std::string text;
     for (const Diagnosis& diagnosis : report.runs) {
@@ -114,11 +131,12 @@ std::string as_text(const Summary& summary, const testtape::Report& report, fail
         return std::ranges::count(each.findings, Severity::error, &Finding::severity) > 0;
     };
     const bool is_red = summary.count(Outcome::failed) > 0 || std::ranges::any_of(report.runs, has_error);
-    const auto style =
-        look.colour ? fmt::emphasis::bold | fg(is_red ? fmt::terminal_color::red : fmt::terminal_color::green)
-                    : fmt::text_style();
+    const auto unless_red =
+        summary.count(Outcome::not_run) > 0 ? fmt::terminal_color::yellow : fmt::terminal_color::green;
+    const auto style = look.colour ? fmt::emphasis::bold | fg(is_red ? fmt::terminal_color::red : unless_red)
+                                   : fmt::text_style();
     const std::string growth = growth_of(report.runs);
-    return failures_text(summary, look.whole) + findings_text(report) +
+    return failures_text(summary, look.whole) + unrun_text(summary, look.whole) + findings_text(report) +
            (growth.empty() ? "" : "note: " + growth + '\n') + fmt::format(style, "{}", total_of(summary)) +
            '\n';
 }

@@ -25,6 +25,7 @@ std::unique_ptr<Command> make_record();
 std::unique_ptr<Command> make_repro();
 std::unique_ptr<Command> make_run(std::vector<std::string> words);
 std::unique_ptr<Command> make_show();
+std::unique_ptr<Command> make_bisect(std::vector<std::string> words);
 std::unique_ptr<Command> make_redact();
 std::unique_ptr<Command> make_history();
 std::unique_ptr<Command> make_diff();

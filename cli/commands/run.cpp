@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "analyzers/dotnet/doctor/analyzer.hpp"
+#include "analyzers/order/pointers.hpp"
 #include "analyzers/run/analyzer.hpp"
 #include "analyzers/run/outputs.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/numbers.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "live/history/store.hpp"
@@ -14,6 +15,7 @@
 #include "live/os/foreground.hpp"
 #include "live/os/system.hpp"
 #include "live/run/failure_feed.hpp"
+#include "live/run/order_flags.hpp"
 #include "live/run/session.hpp"
 #include "live/run/watch.hpp"
 #include "live/terminal.hpp"
@@ -21,25 +23,6 @@
 
 namespace testtape::cli {
 namespace {
-
-std::size_t whole_number(std::string_view flag, const std::string& text, std::int64_t least,
-                         std::int64_t most) {
-    const auto number = parse_integer(text);
-    if (number < least || number > most)
-        throw Error(
-            fmt::format("{} takes a whole number from {} to {}, and not {}", flag, least, most, text));
-    return static_cast<std::size_t>(*number);
-}
-
-Ticks timeout_in(const std::string& text) {
-    constexpr double week = 604'800;
-    double seconds = -1;
-    const bool whole =
-        std::from_chars(text.data(), text.data() + text.size(), seconds).ptr == text.data() + text.size();
-    if (whole && seconds >= 0 && seconds <= week)
-        return std::chrono::ceil<Ticks>(std::chrono::duration<double>(seconds));
-    throw Error(fmt::format("--timeout takes seconds, up to a week, or 0 for none; and not {}", text));
-}
 
 Field trait_in(const std::string& text) {
     const std::size_t equals = text.find('=');
@@ -98,6 +81,7 @@ public:
         arguments.repeated("--step", steps_,
                            "Only this step of the workflow, with what it needs; may be repeated");
         arguments.option("--state", state_, "The folder for tapes and history; else .testtape");
+        order_flags_.declare(arguments);
         watch_.declare(arguments);
         for (const auto& provider : providers_) provider->declare(arguments);
     }
@@ -109,6 +93,7 @@ public:
         const auto file = config_file_ ? std::optional<std::filesystem::path>(*config_file_)
                                        : find_config(std::filesystem::current_path());
         if (file) config_ = read_config(*file);
+        order_flags_.apply(request_);
         for (WorkflowStep& step : config_.steps) {
             // The command line wins.
             if (!request_.targets.empty()) step.targets.clear();
@@ -149,6 +134,7 @@ private:
                                     << 20U;
         if (timeout_) options.timeout = timeout_in(*timeout_);
         if (strategy_) options.strategy = run::strategy_named(*strategy_);
+        if (options.in_order) options.strategy = run::Strategy::native;
         if (shard_) request_.shard = run::Shard::parse(*shard_);
         if (shard_ && request_.choice.failed && request_.history.empty())
             throw Error(
@@ -198,7 +184,8 @@ private:
         const failure::Look look{.whole = all_, .colour = !json_ && wants_colour()};
         const run::Options& options = request_.options;
         FailureFeed feed(
-            {json_ ? advise : print, look, options.retries > 0 || options.strategy != run::Strategy::native});
+            {json_ ? advise : print, look,
+             options.retries > 0 || options.strategy != run::Strategy::native || options.failures_first});
         const bool with_output =
             json_ || !junit_.empty() || std::ranges::any_of(providers_, &RunProvider::wants_output);
         RunRecording recording(request_.state, output_, with_output ? Details::all : Details::of_failures,
@@ -213,6 +200,7 @@ private:
         print(json_ ? run::as_json(summary, report, recording.path().string())
                     : run::as_text(summary, report, look));
         for (const auto& provider : providers_) (json_ ? advise : print)(provider->take_appendix());
+        (json_ ? advise : print)(order::pointer_text(report));
         if (signal != 0) die_by(signal);
         const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
             return std::ranges::count(diagnosis.findings, Severity::error, &Finding::severity) > 0;
@@ -232,6 +220,7 @@ private:
     RunProviders providers_ = run_providers();
     RunRequest request_{.readers = readers(), .may_skip_listing = true};
     Config config_;
+    OrderFlags order_flags_;
     Watch watch_;
     std::vector<std::string> foreign_;
     std::vector<std::string> traits_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analyzers/explainer.hpp"
+#include "analyzers/order/pointers.hpp"
 #include "analyzers/reports/answers.hpp"
 #include "analyzers/why.hpp"
 #include "cli/commands/commands.hpp"
@@ -35,8 +36,8 @@ public:
                                                           : with_predictions(analysis.report(), question);
         std::ranges::for_each(report.notices, tell);
         const auto place = feature_place_in(test_);
-        const auto stories =
-            place ? stories_at(*place, report) : why(test_, report, tell, question.inputs.get());
+        auto stories = place ? stories_at(*place, report) : why(test_, report, tell, question.inputs.get());
+        order::add_pointers(report, stories);
         print(json_ ? as_json(stories) : as_text(stories));
         return Exit::done;
     }

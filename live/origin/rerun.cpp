@@ -27,7 +27,7 @@ struct Flag {
 constexpr auto known_flags = std::to_array<Flag>({
     // One test runs the same without what picks others, shares them out, or says what becomes of results.
     {"--category --trait --test --failed --affected --shard --history --budget --shuffle -j* --jobs "
-     "--strategy "
+     "--strategy --in-order --failures-first "
      "--retries --fail-fast --watch* --force --json --all --junit --verbose -v --verbosity -d --diag "
      "--nologo "
      "-l --logger --collect --blame* --no-build --no-restore",

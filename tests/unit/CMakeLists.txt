@@ -9,7 +9,7 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(unit_tests PRIVATE testtape::fuzz_targets
     testtape::live Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)
 
-foreach(subject config dump failure faults filters generations history lean marks model scheduler secrets support tape
+foreach(subject bisect config dump failure faults filters generations history lean marks model scheduler secrets support tape
         workflow)
     add_test(NAME ${subject} COMMAND unit_tests --warn NoTests [${subject}] WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
