@@ -5,6 +5,7 @@
 
 #include "recorder/console/assemblies.hpp"
 #include "recorder/console/scan.hpp"
+#include "recorder/console/stacks.hpp"
 #include "recorder/vstest/phrases.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
 #include "schemas/platform.hpp"
@@ -159,6 +160,12 @@ private:
                       .duration = entry.duration,
                       .output = std::string(after(entry.text, "\n"))};
         if (contains(entry.value, "\n")) result.output.clear();
+        if (entry.kind == Kind::failed) {
+            const auto& entries = invocation_->entries;
+            result.stack_trace = entry.writer == Writer::console_logger
+                                     ? stack_at({&entry + 1, entries.data() + entries.size()})
+                                     : take_stack(result.output);
+        }
         (entry.kind == Kind::failed ? result.message : result.reason) = entry.message;
         emit(TestFinished{{.name = entry.value}, std::move(result)});
         if (entry.kind == Kind::passed) ++passed_shown_;
