@@ -20,22 +20,6 @@ namespace testtape::run {
 
 namespace {
 
-void count_unnamed_results(const Diagnosis& suite, Summary& summary) {
-    const Completeness& counts = suite.completeness;
-    if (counts.reported || counts.results) return;
-    const auto beyond = [&](std::optional<std::size_t> stated, const auto& is_named) {
-        const auto named = static_cast<std::size_t>(std::ranges::count_if(suite.run.tests, is_named));
-        return std::max(stated.value_or(0), named) - named;
-    };
-    const std::size_t passed =
-        beyond(counts.passed_count, [](const TestCase& test) { return test.outcome == Outcome::passed; });
-    const std::size_t decided = passed + counts.unnamed_failures;
-    summary.unnamed[Outcome::passed] += passed;
-    summary.unnamed[Outcome::failed] += counts.unnamed_failures;
-    summary.unnamed[Outcome::skipped] +=
-        std::max(beyond(counts.reported_count, std::mem_fn(&TestCase::has_result)), decided) - decided;
-}
-
 std::string rerun_of(const TestRun& run) {
     const std::string command(origin_fact(run, origin::rerun));
     const std::string_view folder = origin_fact(run, origin::rerun_folder);
@@ -43,6 +27,32 @@ std::string rerun_of(const TestRun& run) {
     const bool is_elsewhere =
         std::filesystem::is_directory(folder, ignored) && !std::filesystem::equivalent(folder, ".", ignored);
     return is_elsewhere ? fmt::format("(cd {} && {})", shell_quoted(folder), command) : std::string(command);
+}
+
+/// The summary of a command may count the passes of several runs together, and name none of them.
+std::size_t passes_of_no_run(const testtape::Report& report) {
+    struct Passes {
+        std::size_t placed = 0;
+        bool all_placed = true;
+    };
+    std::map<const Record*, Passes> by_session;
+    for (const Diagnosis& suite : report.runs) {
+        if (suite.run.records.empty()) continue;
+        const Completeness& counts = suite.completeness;
+        const auto named = static_cast<std::size_t>(
+            std::ranges::count(suite.run.tests, Outcome::passed, &TestCase::outcome));
+        Passes& passes = by_session[suite.run.records.front()->session];
+        passes.placed += counts.passed_count.value_or(named);
+        passes.all_placed = passes.all_placed && (counts.passed_count || counts.reported || counts.results);
+    }
+    std::size_t unplaced = 0;
+    for (const auto& [session, passes] : by_session) {
+        if (passes.all_placed || session->totals.empty()) continue;
+        const auto stated = session->totals.back().find(name_of(Outcome::passed)).value_or(0);
+        unplaced += std::max(static_cast<std::size_t>(std::max<std::int64_t>(stated, 0)), passes.placed) -
+                    passes.placed;
+    }
+    return unplaced;
 }
 
 }  // namespace
@@ -173,6 +183,22 @@ std::string label_of(std::string_view path, std::string_view variant) {
     return fmt::format(fmt::runtime(variant.empty() ? "{}" : "{} ({})"), file_name(path), variant);
 }
 
+std::map<Outcome, std::size_t> unnamed_results_of(const Diagnosis& suite) {
+    const Completeness& counts = suite.completeness;
+    if (counts.reported || counts.results) return {};
+    const auto beyond = [&](std::optional<std::size_t> stated, const auto& is_named) {
+        const auto named = static_cast<std::size_t>(std::ranges::count_if(suite.run.tests, is_named));
+        return std::max(stated.value_or(0), named) - named;
+    };
+    const std::size_t passed =
+        beyond(counts.passed_count, [](const TestCase& test) { return test.outcome == Outcome::passed; });
+    const std::size_t decided = passed + counts.unnamed_failures;
+    const std::size_t all = beyond(counts.reported_count, std::mem_fn(&TestCase::has_result));
+    return {{Outcome::passed, passed},
+            {Outcome::failed, counts.unnamed_failures},
+            {Outcome::skipped, std::max(all, decided) - decided}};
+}
+
 Summary summarize(const testtape::Report& report) {
     Summary summary{.several_suites = report.runs.size() > 1};
     for (const Diagnosis& suite : report.runs) {
@@ -181,8 +207,10 @@ Summary summarize(const testtape::Report& report) {
             const bool has_outcome = test.outcome && test.outcome != Outcome::not_run;
             if (test.report || has_outcome || test.asked == true) summary.lines.push_back({&suite, &test});
         }
-        count_unnamed_results(suite, summary);
+        for (const auto& [outcome, count] : unnamed_results_of(suite)) summary.unnamed[outcome] += count;
     }
+    if (const std::size_t passes = passes_of_no_run(report); passes > 0)
+        summary.unnamed[Outcome::passed] += passes;
     if (report.runs.empty() || !report.runs.front().run.store) return summary;
     for (const Record* session : report.runs.front().run.store->sessions(provider_id)) {
         const StatedStep* end = session->step(step::session, Edge::end);

@@ -48,6 +48,9 @@ struct Summary {
     [[nodiscard]] std::vector<FailureGroup> failures_by_type() const;
 };
 
+/// The results that a source counts and does not name.
+std::map<Outcome, std::size_t> unnamed_results_of(const Diagnosis& suite);
+
 /// It refers to `report`.
 Summary summarize(const testtape::Report& report);
 
