@@ -1,6 +1,7 @@
 testtape_sources(sources)
 add_executable(testtape ${sources})
 testtape_embed(help/completion.bash help/completion.fish help/completion.zsh help/manual.1)
+testtape_embed_bundles(${PROJECT_SOURCE_DIR}/web/interface report.css report.ts)
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::live CLI11::CLI11 nlohmann_json::nlohmann_json)

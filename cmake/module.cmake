@@ -34,6 +34,9 @@ endfunction()
 # testtape_sources(VARIABLE) lists the source files in and below the current folder.
 function(testtape_sources variable)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    if(TESTTAPE_LEFT_OUT)
+        list(FILTER found EXCLUDE REGEX ${TESTTAPE_LEFT_OUT})
+    endif()
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
@@ -45,22 +48,38 @@ function(testtape_module name)
     testtape_unity(testtape_${name})
 endfunction()
 
-# testtape_embed(FILE...) puts text files into the binary. For a/page.css of the folder b, the header
-# <b/a/page.css.h> has testtape::embedded::page_css.
-function(testtape_embed)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
-    foreach(file IN LISTS ARGN)
-        file(READ ${file} text)
-        cmake_path(GET file FILENAME name)
-        string(MAKE_C_IDENTIFIER ${name} name)
-        string(TOLOWER ${name} name)
-        file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${path}.h CONTENT [[
+# testtape_embed_text(NAME TEXT) puts a text into the binary. For the name a/page.css in the folder b, the
+# header <b/a/page.css.h> has testtape::embedded::page_css.
+function(testtape_embed_text file text)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    string(TOLOWER ${name} name)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${path}.h CONTENT [[
 #pragma once
 #include <string_view>
 namespace testtape::embedded {
 inline constexpr std::string_view @name@ = R"embedded(@text@)embedded";
 }
 ]] @ONLY)
+endfunction()
+
+# testtape_embed(FILE...) does so for text files.
+function(testtape_embed)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    foreach(file IN LISTS ARGN)
+        file(READ ${file} text)
+        testtape_embed_text(${file} "${text}")
+    endforeach()
+endfunction()
+
+# testtape_embed_bundles(FOLDER ENTRY...) does so for what esbuild makes of each entry and its imports.
+function(testtape_embed_bundles folder)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    foreach(entry IN LISTS ARGN)
+        execute_process(COMMAND ${ESBUILD} ${folder}/${entry} --bundle --minify --target=es2022 --log-level=error
+            OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+        testtape_embed_text(${entry} "${text}")
     endforeach()
 endfunction()

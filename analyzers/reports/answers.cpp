@@ -54,12 +54,6 @@ std::string table_of(const FilterReport& report) {
 
 }  // namespace
 
-/// The JSON names two stages after the parts of a test adapter.
-std::string_view stage_in_words(std::string_view name) {
-    if (name == "Explore") return "discovery";
-    return name == "engine" ? "execution" : name;
-}
-
 std::string answer_of(const TestStory& story) {
     if (!story.executed) return story.predicted ? "may or may not run" : "may or may not have run";
     if (story.predicted) {
@@ -71,6 +65,11 @@ std::string answer_of(const TestStory& story) {
     if (story.outcome == Outcome::passed || story.outcome == Outcome::failed)
         answer += fmt::format(" and {}", name_of(*story.outcome));
     return story.reported == false ? answer + ", and was never reported" : answer;
+}
+
+std::string_view stage_in_words(std::string_view name) {
+    if (name == "Explore") return "discovery";
+    return name == "engine" ? "execution" : name;
 }
 
 std::string as_text(const std::vector<TestStory>& stories) {

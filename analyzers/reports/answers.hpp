@@ -13,6 +13,9 @@
 
 namespace testtape {
 
+/// The JSON names two stages after the parts of a test adapter.
+std::string_view stage_in_words(std::string_view name);
+
 /// `ran and passed`, `did not run`.
 std::string answer_of(const TestStory& story);
 

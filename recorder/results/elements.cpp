@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
+#include "engine/support/decimal.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
 #include "recorder/nunit/test_nodes.hpp"
@@ -28,11 +28,7 @@ void prune_up(xml_node element, xml_node top) {
 /// Writers use their culture: `0,25` and `1,200.5`.
 std::optional<Ticks> parse_decimal_seconds(std::string_view text) {
     constexpr double longest = 1e9;
-    const std::string plain = replaced(text, ",", contains(text, ".") ? "" : ".");
-    if (plain.empty() || plain.find_first_not_of("0123456789.eE+-") != npos) return std::nullopt;
-    char* end = nullptr;
-    const double seconds = std::strtod(plain.c_str(), &end);
-    if (*end != '\0') return std::nullopt;
+    const double seconds = parse_decimal(replaced(text, ",", contains(text, ".") ? "" : ".")).value_or(-1);
     if (!std::isfinite(seconds) || seconds < 0 || seconds > longest) return std::nullopt;
     return std::chrono::round<Ticks>(std::chrono::duration<double>(seconds));
 }

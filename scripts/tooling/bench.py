@@ -17,7 +17,7 @@ MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
 BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python", "scenarios", "scale",
-              "growth", "console", "affected", "doctor")
+              "growth", "console", "affected", "doctor", "web")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -117,8 +117,11 @@ def main() -> int:
             if "affected" in chosen:
                 met &= bench_affected.compare(testtape, cache / "affected", options.rounds, scratch)
             if "report" in chosen:
-                from . import bench_report  # It alone needs Selenium.
+                from . import bench_report  # Only these two need Selenium.
                 met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)
+            if "web" in chosen:
+                from . import bench_web
+                met &= bench_web.compare(testtape, generated_dump(), options.rounds, scratch)
         return 0 if met else 1
     except (ToolingError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)

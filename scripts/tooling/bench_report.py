@@ -10,7 +10,7 @@ from . import browser, measure
 
 MAX_SECONDS = 2.0
 
-# The report sets the same mark, after the first frame with its tree.
+# The report sets the same mark, after its first frame.
 MARK = '<script>requestAnimationFrame(() => setTimeout(() => performance.mark("usable")))</script>'
 WAIT_FOR_MARK = """
 const done = arguments[0];

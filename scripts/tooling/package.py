@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import REPOSITORY, ToolingError, dotnet, dotnet_tool, find_testtape
+from . import REPOSITORY, ToolingError, dotnet, dotnet_tool, find_testtape, web_page
 from .bundle import bundle, output_of
 
 KINDS = ("deb", "tarball", "tool")
@@ -44,12 +44,18 @@ def make(kinds: list[str], output: Path, scratch: Path) -> Iterator[Path]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/package", description=__doc__)
-    parser.add_argument("--only", choices=KINDS, action="append", help="make this kind; may be repeated")
+    parser.add_argument("--only", choices=[*KINDS, "web"], action="append",
+                        help="make this kind; may be repeated. The page, web, is made only on request")
     parser.add_argument("--into", type=Path, default=REPOSITORY / "build/packages", metavar="DIR",
                         help="in place of build/packages")
     options = parser.parse_args()
     kinds = options.only or list(KINDS)
     try:
+        if "web" in kinds:
+            print(web_page.make(options.into.resolve() / "web/index.html"), flush=True)
+            kinds = [kind for kind in kinds if kind != "web"]
+        if not kinds:
+            return 0
         if platform.machine() != "x86_64" and set(kinds) != {"deb"}:
             raise ToolingError("the tarball and the tool are for x64. Use --only deb")
         options.into.mkdir(parents=True, exist_ok=True)

@@ -116,9 +116,15 @@ def test_report(case, tmp_path, monkeypatch):
     monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")  # Graphviz and fontconfig leak.
     output_of("report", case, "-o", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    data = json.loads(re.search(r'<script type="application/json" id="data">(.*?)</script>', page, re.S)[1])
-    assert_alike([run | {"tests": [test | run["stories"][test["story"]] for test in run["tests"]]}
-                  for run in data["runs"]], case)
+    results, reasons = (json.loads(re.search(f'id="{part}-data">(.*?)</script>', page, re.S)[1])
+                        for part in ("results", "reasons"))
+    shown = [(test["name"], test["state"] in RESULTS and test["state"], "lost" in test,
+              why["stories"][story]["executed"])
+             for run, why in zip(results["runs"], reasons)
+             for test, story in zip(run["tests"], why["storyOf"])]
+    assert shown == [(test["name"], (ended := test["outcome"] in RESULTS) and test["outcome"],
+                      ended and test["reported"] is False, test["executed"])
+                     for test in every_test(explained(case))]
 
 
 def test_history(case):

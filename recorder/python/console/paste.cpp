@@ -170,7 +170,7 @@ private:
 
     /// The summary counts a test again for each subtest and for its teardown, and a file as a test.
     [[nodiscard]] std::vector<Count> totals() const {
-        const auto named = [&](auto fits) {
+        const auto named = [&](auto fits) -> std::int64_t {
             return std::ranges::count_if(
                 paste_.cases, [&](const Paste::Case& each) { return each.result && fits(*each.result); });
         };
@@ -180,8 +180,8 @@ private:
         const auto letters = [&](std::string_view letter) {
             return paste_.ended ? 0 : count_of(paste_.progress, letter);
         };
-        const std::int64_t mentions =
-            std::max({paste_.listed_failures, std::ssize(paste_.tracebacks), with(Outcome::failed)});
+        const std::int64_t mentions = std::max<std::int64_t>(
+            {paste_.listed_failures, std::ssize(paste_.tracebacks), with(Outcome::failed)});
         const std::int64_t all_failures =
             stated("failed") + stated("failure") + stated("error") + stated("unexpected success");
         const std::int64_t failed =

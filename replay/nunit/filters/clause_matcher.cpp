@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "engine/support/escapes.hpp"
+#include "engine/support/decimal.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/filters/reading.hpp"
 
@@ -25,11 +25,7 @@ constexpr std::size_t partition_buffer = 4096;
 
 Match as_match(bool yes) { return yes ? Match::yes : Match::no; }
 
-bool looks_like_number(std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size();
-}
+bool looks_like_number(std::string_view text) { return parse_decimal(std::string(text)).has_value(); }
 
 /// A filtered Explore leaves out the class of a fixture. Its full name has it, unless the class is generic.
 std::string_view class_of(const Node& node) {
