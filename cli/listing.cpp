@@ -81,17 +81,23 @@ std::size_t TestListing::assemblies() const {
     return distinct.size();
 }
 
-void TestListing::keep(std::set<std::string> names) {
-    kept_ = std::move(names);
-    tests_ = 0;
-    for_each([this](RunId /*run*/, const Test& /*test*/) { ++tests_; });
+void TestListing::keep(const std::function<std::vector<bool>(const Part&)>& choose) {
+    std::map<RunId, std::vector<Test>> by_run;
+    for_each([&](RunId run, const Test& test) { by_run[run].push_back(test); });
+    for (auto& [id, tests] : by_run) {
+        if (session(runs().at(id - 1).session).provider == run::provider_id) continue;
+        kept_[id] = choose({assemblies_.at(id), provider(id), frameworks_[id], std::move(tests)});
+        tests_ -= static_cast<std::size_t>(std::ranges::count(kept_[id], false));
+    }
 }
 
 void TestListing::for_each(const std::function<void(RunId, const Test&)>& take) const {
+    std::map<RunId, std::size_t> places;
     cases_.replay([&](const Event& event) {
-        const Test& test = std::get<TestFound>(event.body).test;
-        const bool is_python = session(event.place.session).provider == run::provider_id;
-        if (!kept_ || is_python || kept_->contains(test.full_name)) take(event.place.run, test);
+        const RunId run = event.place.run;
+        const auto kept = kept_.find(run);
+        if (kept == kept_.end() || kept->second.at(places[run]++))
+            take(run, std::get<TestFound>(event.body).test);
     });
 }
 

@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <optional>
-#include <set>
 #include <string>
 #include <utility>
 
@@ -24,8 +22,14 @@ public:
     RunId add_run(const Run& run) override;
     void append(const Event& event) override;
 
-    /// From now on it has only the tests of .NET that have these names, and all of Python's.
-    void keep(std::set<std::string> names);
+    struct Part {
+        std::string assembly;
+        std::string provider;
+        std::string framework;
+        std::vector<Test> tests;
+    };
+    /// From now on it has only the tests of each assembly that `choose` marks. Python's all stay.
+    void keep(const std::function<std::vector<bool>(const Part&)>& choose);
 
     [[nodiscard]] std::size_t tests() const { return tests_; }
     [[nodiscard]] std::size_t assemblies() const;
@@ -46,7 +50,7 @@ private:
     std::map<RunId, std::string> frameworks_;
     std::map<std::pair<RunId, std::string>, Test> suites_;
     tape::Spool cases_;
-    std::optional<std::set<std::string>> kept_;
+    std::map<RunId, std::vector<bool>> kept_;
     std::size_t tests_ = 0;
 };
 

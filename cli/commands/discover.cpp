@@ -26,9 +26,8 @@
 namespace testtape::cli {
 namespace {
 
-/// The names of the tests on a tape that a filter of .NET matches, by the model of each framework.
+/// The names of the tests on a tape that a filter matches, by the model of NUnit's adapter.
 std::set<std::string> selected_in(std::string_view tape, const std::string& filter) {
-    check_filter(filter);
     Analysis analysis(analyzers());
     std::uint32_t batches = 0;
     tape::read_tape(tape, analysis, batches);
@@ -36,11 +35,27 @@ std::set<std::string> selected_in(std::string_view tape, const std::string& filt
         {.inputs = analysis.store(), .filter = filter, .notice = [](std::string_view /*assumed*/) {}});
     std::set<std::string> names;
     for (const Diagnosis& diagnosis : predicted.runs) {
+        if (diagnosis.run.provider != "nunit") continue;
         for (const TestCase& test : diagnosis.run.tests) {
             if (test.asked == true) names.emplace(test.name.view());
         }
     }
     return names;
+}
+
+void keep_matches(TestListing& listing, std::string_view tape, const std::string& filter) {
+    check_filter(filter);
+    std::optional<std::set<std::string>> names;
+    listing.keep([&](const TestListing::Part& part) {
+        if (part.provider != "nunit")
+            return matches_of(filter, part.framework, part.assembly, part.tests.size(),
+                              [&](std::size_t place) { return part.tests[place]; });
+        if (!names) names = selected_in(tape, filter);
+        std::vector<bool> matches;
+        matches.reserve(part.tests.size());
+        for (const Test& test : part.tests) matches.push_back(names->contains(test.full_name));
+        return matches;
+    });
 }
 
 class Discover final : public Command {
@@ -90,7 +105,7 @@ private:
                 Intake(formats(), listing).read(options_.settings_file.string());
             const std::string bytes = tape->close();
             if (!output_.empty()) write_privately(output_, bytes);
-            if (filter_ && of_python.size() < targets_.size()) listing.keep(selected_in(bytes, *filter_));
+            if (filter_ && of_python.size() < targets_.size()) keep_matches(listing, bytes, *filter_);
         }
         json_ ? listing.print_json() : listing.print_names();
         tell(fmt::format("{} in {}{}", counted(listing.tests(), "test"),

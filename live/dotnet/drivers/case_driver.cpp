@@ -82,25 +82,23 @@ private:
     std::vector<vstest::TestCase> cases_;
 };
 
-/// `run` takes a filter string for every framework and platform. TUnit, which has none, gets MSTest's.
-void leave_out(const std::string& filter, const StagedAssembly& assembly,
-               const std::vector<vstest::TestCase>& cases, run::Suite& suite) {
-    const auto versions = dotnet::versions_of(assembly.path);
-    vstest::Release release{.framework = suite.framework == "xunit" ? "xunit" : "mstest"};
-    if (const auto own = versions.find(platform::version::framework);
-        own != versions.end() && suite.framework == "mstest")
-        release.version = nunit::Version::parse(own->second).value_or(release.version);
-    const selection::Suite tests{.size = cases.size(),
-                                 .test_at = [&](std::size_t place) { return cases[place].test; },
-                                 .dialect_for = std::bind_front(vstest::dialect_of, release)};
-    const selection::Prediction prediction(tests, filter);
-    for (std::size_t place = 0; place < cases.size(); ++place) {
-        if (!prediction.matched[place])
-            suite.items[place].left_out = shortened(filter, 200) + " does not match it";
-    }
-}
-
 }  // namespace
+
+std::vector<bool> matches_of(const std::string& filter, const std::string& framework,
+                             const std::filesystem::path& assembly, std::size_t size,
+                             const std::function<Test(std::size_t)>& test_at) {
+    const auto versions = dotnet::versions_of(assembly);
+    vstest::Release release{.framework = framework == "xunit" ? "xunit" : "mstest"};
+    if (const auto own = versions.find(platform::version::framework);
+        own != versions.end() && framework == "mstest")
+        release.version = nunit::Version::parse(own->second).value_or(release.version);
+    const selection::Suite tests{
+        .size = size, .test_at = test_at, .dialect_for = std::bind_front(vstest::dialect_of, release)};
+    const selection::Prediction prediction(tests, filter);
+    std::vector<bool> matches(size);
+    for (std::size_t place = 0; place < size; ++place) matches[place] = prediction.matched[place];
+    return matches;
+}
 
 run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assembly,
                              std::vector<vstest::TestCase> cases, const std::optional<std::string>& filter) {
@@ -108,7 +106,13 @@ run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assemb
     for (vstest::TestCase& found : cases) suite.items.push_back(item_of(found.test, suite.items.size() + 1));
     if (suite.framework == "mstest")
         suite.ordering = assembly->launch.testing_platform ? run::Ordering::listed : run::Ordering::asked;
-    if (filter) leave_out(*filter, *assembly, cases, suite);
+    if (filter) {
+        const std::vector<bool> matches = matches_of(*filter, suite.framework, assembly->path, cases.size(),
+                                                     [&](std::size_t place) { return cases[place].test; });
+        for (std::size_t place = 0; place < cases.size(); ++place) {
+            if (!matches[place]) suite.items[place].left_out = shortened(*filter, 200) + " does not match it";
+        }
+    }
     return {std::move(suite), std::make_unique<CaseDriver>(assembly, std::move(cases))};
 }
 

@@ -45,6 +45,12 @@ private:
                                              const std::stop_token& stop) const = 0;
 };
 
+/// Whether a filter string matches each test of a framework other than NUnit, on either platform. TUnit,
+/// which has no such filter, gets MSTest's.
+std::vector<bool> matches_of(const std::string& filter, const std::string& framework,
+                             const std::filesystem::path& assembly, std::size_t size,
+                             const std::function<Test(std::size_t)>& test_at);
+
 // Each of these two fills the items of the suite, with what the filter leaves out.
 
 /// For NUnit, from its discovery dump. The driver is null if that has no test.
