@@ -16,7 +16,7 @@ inline constexpr std::string_view map_payload = keys::payload<"impact/map", Keep
 inline constexpr std::string_view maps_fact = keys::fact<run::group, "maps", Keep::nothing>;
 
 /// The value of run::fact::request where tests were left out because no change affects them.
-inline constexpr std::string_view request = keys::word<"affected">;
+inline constexpr std::string_view request_word = keys::word<"affected">;
 
 /// Log::topic. The lines of the text are a clause, the path of a suite, and the ids of its tests.
 namespace topic {

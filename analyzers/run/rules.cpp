@@ -140,7 +140,7 @@ void check_tests_ran(const Record& suite, bool others_ran, Diagnosis& diagnosis)
         return;
     const auto in_shard = [](const TestCase& test) { return !test.found->fields[field::shard].empty(); };
     const bool excused = others_ran || std::ranges::any_of(tests, in_shard) ||
-                         is_one_of(fact_of(suite, fact::request), {"failed", impact::request});
+                         is_one_of(fact_of(suite, fact::request), {"failed", impact::request_word});
     Finding finding{.code = rule::tests_ran,
                     .severity = excused ? Severity::note : Severity::error,
                     .message = excused ? "no test of this suite ran here" : "no test ran",

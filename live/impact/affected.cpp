@@ -183,7 +183,7 @@ std::vector<const run::Driver*> Affected::watching(std::vector<const run::Driver
 
 void Affected::begin(run::Journal& journal) const {
     if (request_->choice.affected) journal.state(0, maps_fact, "true");
-    if (has_left_out_) journal.state(0, run::fact::request, std::string(request));
+    if (has_left_out_) journal.state(0, run::fact::request, std::string(request_word));
     for (const Subject& subject : subjects_) {
         const auto& items = subject.suite->items;
         log_by_clause(journal, topic::chosen, *subject.suite,

@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "engine/contracts/error.hpp"
@@ -65,19 +66,15 @@ public:
         probed.unlock();
         limit_ = {};
         if (!stop.stop_requested() && traces_) check_without_probes(stop);
+        const bool is_whole = ended.how == run::Ended::How::completed;
         for (const run::Resulted& failure : held_) {
             count(failure);
-            (*report_)(failure);
+            // Otherwise the test is left over, and its next host settles it.
+            if ((is_whole || traces_) && !stop.stop_requested()) (*report_)(failure);
         }
         const std::lock_guard lock(mapper_->mutex_);
-        const bool is_whole = ended.how == run::Ended::How::completed;
         if (is_whole && traces_) learn();
-        for (const std::size_t item : work_.items) {
-            if (!outcomes_.contains(item)) mapper_->troubled_.insert(item);
-        }
-        for (const auto& [item, outcome] : outcomes_) {
-            if (outcome == Outcome::failed || has_fault_) mapper_->troubled_.insert(item);
-        }
+        note_troubles();
         if (is_whole || second_pass_ == npos || stop.stop_requested()) return ended;
         warn("they did not come to an end when they ran a second time" +
              (ended.reason.empty() ? "" : ": " + ended.reason));
@@ -102,6 +99,15 @@ private:
         if (is_result && mapper_->traces_ && mapper_->code_->repeats_itself && log_.empty() &&
             outcomes_.size() == work_.items.size())
             end_first_pass();
+    }
+
+    void note_troubles() const {
+        for (const std::size_t item : work_.items) {
+            if (!outcomes_.contains(item)) mapper_->troubled_.insert(item);
+        }
+        for (const auto& [item, outcome] : outcomes_) {
+            if (outcome == Outcome::failed || has_fault_) mapper_->troubled_.insert(item);
+        }
     }
 
     /// A test has the worst outcome of its rows, and counts as skipped only if they all were.

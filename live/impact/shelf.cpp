@@ -25,8 +25,8 @@ public:
     void append(const Event& event) override {
         if (const auto* fact = std::get_if<Fact>(&event.body)) goes_on_ |= fact->name == maps_fact;
         if (!goes_on_ && std::holds_alternative<TestFound>(event.body)) throw HasNone();
-        const auto* opaque = std::get_if<Opaque>(&event.body);
-        if (opaque != nullptr && opaque->payload.type == map_payload) found_->push_back(opaque->payload);
+        const auto* kept = std::get_if<Opaque>(&event.body);
+        if (kept != nullptr && kept->payload.type == map_payload) found_->push_back(kept->payload);
     }
 
 private:

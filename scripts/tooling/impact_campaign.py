@@ -143,6 +143,8 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as scratch, open(options.log or os.devnull, "a") as log:
             copy = shutil.copytree(options.repository, Path(scratch, "repository"), symlinks=True,
                                    ignore=shutil.ignore_patterns(".testtape*", "__pycache__"))
+            if options.mutate and (tapes := options.repository / ".testtape/tapes").exists():
+                shutil.copytree(tapes, Path(scratch, "map/tapes"))  # A map in them saves making one.
             for trial in trials_of(options, Subject(copy, options.target), len(trials)):
                 trials.append(trial)
                 print(json.dumps(asdict(trial)), file=log, flush=True)

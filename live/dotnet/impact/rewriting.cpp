@@ -22,7 +22,7 @@ namespace {
 /// `NAME-HASH`. Of the folders of each name, only those that were used last stay.
 fs::path cached(const fs::path& cache, const std::string& name, std::string_view hash) {
     constexpr std::size_t most_kept = 8;
-    const fs::path folder = cache / name / fmt::format("{}-{}", name, hash);
+    fs::path folder = cache / name / fmt::format("{}-{}", name, hash);
     fs::create_directories(folder);
     fs::last_write_time(folder, fs::file_time_type::clock::now());
     std::vector<fs::directory_entry> all(fs::directory_iterator(cache / name), {});

@@ -91,7 +91,7 @@ class Probes:
         if monitoring is None:
             if sys.getprofile() is self._hook:
                 sys.setprofile(None)
-                threading.setprofile(None)  # type: ignore
+                threading.setprofile(None)
             self._hook, setter = on_call, "settrace" if may_trace and not sys.gettrace() else "setprofile"
             for owner in sys, threading:
                 getattr(owner, setter)(on_call)
