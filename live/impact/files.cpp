@@ -70,6 +70,9 @@ void add_again(const Unit& file, const fs::path& root, Units& units) {
 
 std::optional<UnitId> unit_of_file(const fs::path& path, const fs::path& root, fs::file_time_type began,
                                    Units& units) {
+    // That of an assembly is no unit of the build, since each comment changes it.
+    if (path.extension() == ".xml" && contains(path.generic_string(), "/.testtape-"))
+        return unit_of_file(replaced(path.generic_string(), "/.testtape-", "/"), root, began, units);
     const bool is_own = is_inside(path, root);
     const std::string shown = (is_own ? path.lexically_relative(root) : path).generic_string();
     const std::string name = fmt::format("{}{}", file_lead, shown);

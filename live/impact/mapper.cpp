@@ -136,20 +136,21 @@ private:
         std::set<std::size_t> distinct;
         for (const run::Resulted& failure : held_) distinct.insert(*failure.item);
         const std::vector<std::size_t> items(distinct.begin(), distinct.end());
+        std::map<std::pair<std::size_t, std::string>, Result> worst;  // Rows may share a name.
         const auto take = [&](auto news) {
             const auto* row = std::get_if<run::Resulted>(&news);
-            const auto held = std::ranges::find_if(held_, [&](const run::Resulted& each) {
-                return row != nullptr && each.item == row->item && each.row == row->row;
-            });
-            if (held == held_.end()) return;
-            count(*row);
-            (*report_)(*row);
-            held_.erase(held);
+            if (row == nullptr || !row->item) return;
+            const auto [known, is_new] = worst.try_emplace({*row->item, row->row}, row->result);
+            if (row->result.outcome == Outcome::failed) known->second = row->result;
         };
         const std::lock_guard alone(mapper_->with_probes_);
         mapper_->code_->set_probes(false);
         static_cast<void>(mapper_->inner_->run({.items = items, .repeat = true}, take, stop));
         mapper_->code_->set_probes(true);
+        for (run::Resulted& held : held_) {
+            const auto again = worst.find({*held.item, held.row});
+            if (again != worst.end()) held.result = again->second;
+        }
     }
 
     /// Returns whether there is to be a second.

@@ -60,7 +60,7 @@ void add_snapshots(const fs::path& project, const fs::path& root, impact::Units&
     }
 }
 
-/// The installed releases of the runtime that it asks for.
+/// The installed releases of the runtime that it asks for, each with its system and processor.
 std::string runtimes_for(const fs::path& assembly, const Sdk& sdk) {
     const fs::path file = fs::path(assembly).replace_extension(".runtimeconfig.json");
     const std::string asked = text_in_json(file, "/runtimeOptions/tfm");
@@ -70,7 +70,9 @@ std::string runtimes_for(const fs::path& assembly, const Sdk& sdk) {
     for (const auto& entry :
          fs::directory_iterator(host.parent_path() / "shared/Microsoft.NETCore.App", ignored)) {
         const std::string release = entry.path().filename().string();
-        if (asked.starts_with(fmt::format("net{}.", before(release, ".")))) releases.insert(release);
+        if (asked.starts_with(fmt::format("net{}.", before(release, "."))))
+            releases.insert(release + text_in_json(entry.path() / "Microsoft.NETCore.App.deps.json",
+                                                   "/runtimeTarget/name"));
     }
     return fmt::to_string(fmt::join(releases, " "));
 }

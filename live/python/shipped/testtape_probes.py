@@ -107,6 +107,8 @@ class Probes:
     def mark(self, kind: int, text: str) -> None:
         """Writes the hits so far, and then a record."""
         with self._lock:
+            if PROCESS_PROBE in self.hits:
+                self.hits[PROCESS_PROBE] = 1  # A count that varies would look like one-time work.
             numbers = [number for probe in sorted(self.hits)
                        for number in (probe, min(self.hits.pop(probe), 1 << 30))]
             self._put(SHARED_HITS if self.is_shared else HITS, pack(f"<{len(numbers)}I", *numbers))
@@ -131,7 +133,7 @@ class Probes:
     def _learn(self, key: object, file: object) -> dict[int, int] | None:
         module = self.module_at(file) if isinstance(file, str) and file.endswith(".py") else None
         self._tables[key] = module.by_line if module else None
-        if os.path.join("multiprocessing", "popen_") in str(file):
+        if os.path.join("multiprocessing", "popen_spawn") in str(file) or "popen_forkserver" in str(file):
             self._tables[key] = defaultdict(lambda: PROCESS_PROBE)
         return self._tables[key]
 

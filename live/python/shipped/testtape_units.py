@@ -65,6 +65,8 @@ def remembers(function: ast.AST) -> bool:
 def only_defines(statement: ast.stmt) -> bool:
     if isinstance(statement, (ast.Assign, ast.AnnAssign)):
         return not any(isinstance(node, ast.Call) or stores_outside(node) for node in ast.walk(statement))
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Constant)
     return isinstance(statement, (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom))
 
 
@@ -94,7 +96,7 @@ def describe(path: str, source: bytes) -> str:
         if isinstance(owner, (ast.Module, ast.ClassDef)):
             owner.body = [each for each in owner.body if each not in tests]
     acting = "".join(ast.dump(each) for each in tree.body if not (of_tests and only_defines(each)))
-    return "".join([line(f"the top level of {path}", acting, probes=1),
+    return "".join([line(f"the top level of {path}", acting, WIDE if of_tests and acting else 0, probes=1),
                     line(own, ast.dump(tree), probes=1, needs=imported), *lines])
 
 

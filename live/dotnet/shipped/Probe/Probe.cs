@@ -120,11 +120,18 @@ public static unsafe class Probe
         private const BindingFlags Own = BindingFlags.Instance | BindingFlags.Static | BindingFlags.Public
             | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
+        /// <summary>Stands for what a constructor is given, which no field need hold.</summary>
+        private static readonly object Fixture = new();
+
         private readonly List<FieldInfo> fields = [];
+        private readonly bool takesFixture;
 
         public TestClass(Type type)
         {
             Family = Name = (type.IsGenericType ? type.GetGenericTypeDefinition() : type).FullName!.Split('`')[0];
+            takesFixture = type.GetConstructors().SelectMany(each => each.GetParameters()).Any(each =>
+                !each.ParameterType.IsValueType && each.ParameterType != typeof(string)
+                && !each.ParameterType.Name.StartsWith("ITest", StringComparison.Ordinal));
             for (Type? level = type; level != null; level = level.BaseType)
             {
                 // A static constructor runs only once, so the second pass shows what is cached in its objects.
@@ -151,7 +158,7 @@ public static unsafe class Probe
             try
             {
                 return fields.Where(field => field.IsStatic || instance != null)
-                    .Select(field => field.GetValue(instance))
+                    .Select(field => field.GetValue(instance)).Append(takesFixture ? Fixture : null)
                     .Where(value => value is not (null or string or Type or Array { Length: 0 })).ToList()!;
             }
             catch (Exception error) when (error is TypeInitializationException or TargetInvocationException)

@@ -43,13 +43,14 @@ internal static class Calls
         "System.IO.FileStream..ctor", "System.IO.StreamReader..ctor", "System.IO.Compression.ZipFile.OpenRead",
         "System.IO.Compression.ZipFile.Extract", "System.Xml.Linq.XDocument.Load", "System.Xml.Linq.XElement.Load",
         "System.Xml.XmlReader.Create", "System.Reflection.Assembly.LoadF",
+        "System.IO.Directory.Exists", "System.IO.Path.Exists",
     ];
 
     /// <summary>They read the file or the folder that they are called on.</summary>
     private static readonly string[] ReadingThis =
     [
         "System.IO.FileInfo.Open", "System.IO.FileInfo.CopyTo", "System.IO.FileInfo.get_Length",
-        "System.IO.DirectoryInfo.Get", "System.IO.DirectoryInfo.Enumerate",
+        "System.IO.DirectoryInfo.Get", "System.IO.DirectoryInfo.Enumerate", "System.IO.FileSystemInfo.get_Exists",
     ];
 
     public static Traits TraitsOf(MethodReference callee)

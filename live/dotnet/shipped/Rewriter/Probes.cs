@@ -76,8 +76,33 @@ internal sealed class Probes(ModuleDefinition module, Roles roles, string probeF
             Call("BeginTest", types.Object, CoreType("System", "RuntimeTypeHandle", isValue: true), types.String));
     }
 
+    /// <summary>For a reader that is passed on as a delegate, as in Select(File.ReadAllText).</summary>
+    private MethodDefinition RelayTo(MethodReference reader)
+    {
+        TypeDefinition owner = module.GetType("<Module>");
+        MethodDefinition relay = new(
+            $"<testtape>Read{owner.Methods.Count}", MethodAttributes.Assembly | MethodAttributes.Static, reader.ReturnType);
+        foreach (ParameterDefinition parameter in reader.Parameters)
+        {
+            relay.Parameters.Add(new(parameter.ParameterType));
+        }
+        Prepend(relay.Body, [Op(OpCodes.Ldarg_0), Call("Reads", types.Object),
+            .. relay.Parameters.Select(each => Instruction.Create(OpCodes.Ldarg, each)),
+            Instruction.Create(OpCodes.Call, reader), Op(OpCodes.Ret)]);
+        owner.Methods.Add(relay);
+        return relay;
+    }
+
     private void WatchFiles(MethodBody body)
     {
+        foreach (Instruction each in body.Instructions)
+        {
+            if (each.OpCode == OpCodes.Ldftn && each.Operand is MethodReference { HasThis: false } reader
+                && Calls.ArgumentsAfterFile(reader) != null)
+            {
+                each.Operand = RelayTo(reader);
+            }
+        }
         int? After(Instruction instruction) => instruction.Operand is not MethodReference callee
             || instruction.OpCode.FlowControl != FlowControl.Call ? null
             : readers.TryGetValue(callee, out int? count) ? count : readers[callee] = Calls.ArgumentsAfterFile(callee);
