@@ -9,7 +9,7 @@ from statistics import median
 
 from . import REPOSITORY, ToolingError, find_testtape, large_suite, measure
 from . import bench_console, bench_history, bench_python, bench_record, bench_replay, bench_run, bench_scale
-from . import bench_affected, bench_doctor, bench_growth, bench_scenarios
+from . import bench_affected, bench_daily, bench_doctor, bench_growth, bench_scenarios
 
 MIN_SPEED_RATIO = 3.0
 MAX_PEAK_MB = 150
@@ -17,7 +17,7 @@ MAX_SIZE_RATIO = 0.5
 
 CACHED_DUMP = REPOSITORY / "build" / "bench" / f"E_{large_suite.PROJECT.assembly}.dll.dump"
 BENCHMARKS = ("import", "replay", "record", "report", "history", "run", "python", "scenarios", "scale",
-              "growth", "console", "affected", "doctor", "web")
+              "growth", "console", "affected", "doctor", "daily", "web")
 DEBIAN_PACKAGES = {"xmllint": "libxml2-utils", "zstd": "zstd", "time": "time"}
 NOT_XML = (b"<VSTest input/>", b"</VSTest input/>")
 
@@ -80,6 +80,9 @@ def main() -> int:
     which.add_argument("--only", choices=BENCHMARKS, help="run one benchmark")
     which.add_argument("--dump", type=Path, metavar="FILE", help="measure only the import of this dump")
     parser.add_argument("--rounds", type=int, default=11, metavar="N", help="default: %(default)s")
+    parser.add_argument("--daily", nargs=3, action="append", default=[], metavar=("PROJECT", "TEST", "SOURCE"),
+                        help="for daily, a project of your own, a filter for one of its tests, and a C# file "
+                        "to edit; may be repeated")
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -116,6 +119,10 @@ def main() -> int:
                 met &= bench_doctor.compare(testtape, cache / "doctor", options.rounds)
             if "affected" in chosen:
                 met &= bench_affected.compare(testtape, cache / "affected", options.rounds, scratch)
+            if "daily" in chosen:
+                subjects = [bench_daily.Subject(Path(project).resolve(), test, Path(source).resolve())
+                            for project, test, source in options.daily]
+                met &= bench_daily.compare(testtape, subjects, options.rounds, scratch)
             if "report" in chosen:
                 from . import bench_report  # Only these two need Selenium.
                 met &= bench_report.compare(testtape, generated_dump(), options.rounds, scratch)

@@ -50,9 +50,9 @@ SUITES = [
     Suite("P27", "100 tests that wait 100 ms", [["Wait(100)"] * 10] * 10, 5, 0.5),
     Suite("P28", "50 tests that wait 1 s", [["Wait(1000)"] * 5] * 10, 5, 0.3),
     Suite("P29", "500 tests that wait 60 s in all",
-          [["Wait(1000)"] * 4] * 10 + [["Wait(43)"] * 20] * 23, 8, 0.3),
+          [["Wait(1000)"] * 4] * 10 + [["Wait(43)"] * 20] * 23, 8, 0.35),
     Suite("Busy", "100 tests that compute", [["Spin(60)"] * 10] * 10, None, None),
-    Suite("Instant", "2,500 instant tests", [["Wait(0)"] * 50] * 50, None, 1.5),
+    Suite("Instant", "2,500 instant tests", [["Wait(0)"] * 50] * 50, None, 1.2),
 ]
 
 

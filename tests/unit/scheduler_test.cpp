@@ -89,6 +89,29 @@ TEST_CASE("shards are disjoint, complete and balanced by time", "[scheduler]") {
     CHECK_THROWS(run::Shard::parse("3/2"));
 }
 
+TEST_CASE("a tie against threads does not reach across machines, and a sequence does", "[scheduler]") {
+    const auto in_first_shard = [](const std::string& sequence) {
+        std::vector suites = {suite_of(4, 2)};
+        for (run::Item& item : suites[0].items) item.bonds = {.tie = "assembly", .sequence = sequence};
+        run::keep_shard(suites, {1, 2});
+        return std::ranges::count_if(suites[0].items, &run::Item::is_to_run);
+    };
+    CHECK(in_first_shard("") == 4);
+    CHECK(in_first_shard("order in N") == 8);
+}
+
+TEST_CASE("without history, small fixtures are not heaped on one host", "[scheduler]") {
+    std::vector suites = {suite_of(23, 20)};
+    for (run::Item item : suite_of(10, 4).items) {
+        item.fixture += " small";
+        suites[0].items.push_back(std::move(item));
+    }
+    for (const run::Batch& batch : run::make_plan(suites, spread({.jobs = 8})).batches) {
+        const auto is_small = [&](std::size_t i) { return suites[0].items[i].fixture.ends_with("small"); };
+        CHECK(std::ranges::count_if(batch.items, is_small) <= 3 * 4);
+    }
+}
+
 TEST_CASE("a failure is recorded once, and the run goes on", "[scheduler]") {
     Rehearsal rehearsal({suite_of(10, 10)}, only("F3.t3", {Does::fails}));
     rehearsal.run({.jobs = 5});
