@@ -79,7 +79,7 @@ public:
     Exit run() override {
         complete_options();
         check_output();
-        return watch_.repeat(targets_, {[this] { return list(); }});
+        return watch_.repeat(targets_, {[this](bool /*after_failures*/) { return list(); }});
     }
 
 private:

@@ -111,8 +111,11 @@ public:
         refuse_idle_flags(providers_, std::move(targets));
         if (dry_run_ || lists_) return show_plans(steps);
         check_outputs();
-        return watch_.repeat(request_.targets,
-                             {[&] { return run_once(steps); }, &request_.choice, [&] { return inputs(); }});
+        const auto round = [&, always = request_.options.failures_first](bool after_failures) {
+            request_.options.failures_first = always || after_failures;
+            return run_once(steps);
+        };
+        return watch_.repeat(request_.targets, {round, &request_.choice, [&] { return inputs(); }});
     }
 
 private:

@@ -37,7 +37,7 @@ private:
     void do_round() {
         exit_ = Exit::unusable;
         try {
-            exit_ = work_->round();
+            exit_ = work_->round(has_failures_);
         } catch (const Interrupted&) {
             throw;
         } catch (const Error& error) {
@@ -113,7 +113,7 @@ void Watch::declare(Flags& arguments) {
 }
 
 Exit Watch::repeat(const std::vector<std::string>& targets, const Work& work) const {
-    return is_wanted() ? Rounds(work, {targets, patterns_}).run() : work.round();
+    return is_wanted() ? Rounds(work, {targets, patterns_}).run() : work.round(false);
 }
 
 }  // namespace testtape

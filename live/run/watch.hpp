@@ -14,7 +14,7 @@ namespace testtape {
 class Watch {
 public:
     struct Work {
-        std::function<Exit()> round;
+        std::function<Exit(bool after_failures)> round;
         /// Optional. The keys change it between rounds.
         Choice* choice = nullptr;
         /// Optional. The files and folders that the last round was built from.

@@ -80,7 +80,8 @@ def main() -> int:
     which.add_argument("--only", choices=BENCHMARKS, help="run one benchmark")
     which.add_argument("--dump", type=Path, metavar="FILE", help="measure only the import of this dump")
     parser.add_argument("--rounds", type=int, default=11, metavar="N", help="default: %(default)s")
-    parser.add_argument("--daily", nargs=3, action="append", default=[], metavar=("PROJECT", "TEST", "SOURCE"),
+    parser.add_argument("--daily", nargs=3, action="append", default=[],
+                        metavar=("PROJECT", "TEST", "SOURCE"),
                         help="for daily, a project of your own, a filter for one of its tests, and a C# file "
                         "to edit; may be repeated")
     options = parser.parse_args()

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "live/dotnet/drivers/kept_listing.hpp"
 #include "live/dotnet/dumps.hpp"
 #include "live/dotnet/run/harness.hpp"
 #include "live/generations/generation.hpp"
@@ -55,7 +56,7 @@ std::vector<bool> matches_of(const std::string& filter, const std::string& frame
 
 /// For NUnit, from its discovery dump. The driver is null if that has no test.
 run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembly, const dotnet::Dump& dump,
-                            const std::optional<std::string>& filter);
+                            const std::optional<std::string>& filter, std::shared_ptr<KeptListing> kept);
 
 /// For the other frameworks, from the platform's test cases.
 run::OpenSuite open_by_cases(const std::shared_ptr<const StagedAssembly>& assembly,

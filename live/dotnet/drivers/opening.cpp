@@ -75,15 +75,20 @@ std::vector<run::OpenSuite> open_listed(const Staged& assembly, const run::Order
     const auto filter = dotnet::filter_of(assembly->launch, order.filter);
     check_filter(filter);
     const std::string name = assembly->path.filename().string();
-    const auto start = std::chrono::steady_clock::now();
+    const auto kept = std::make_shared<KeptListing>(*assembly, order);
+    Ticks start_up{};
     dotnet::Harness::Listing listing;
     std::vector<Field> settings;
     if (assembly->framework == "nunit")
         settings = {{"NUnit.DumpXmlTestDiscovery", "true"}, {"NUnit.Where", ""}};
     auto dump = dotnet::Dump::borrowed(assembly->path, order.state, [&] {
+        if (const auto cost = kept->replay(listing)) return static_cast<void>(start_up = *cost);
+        if (!order.whole) order.progress("discovering " + name);
+        const auto start = std::chrono::steady_clock::now();
         listing = assembly->harness->discover(settings, limit, /*brief=*/true);
+        start_up = std::chrono::duration_cast<Ticks>(std::chrono::steady_clock::now() - start);
+        kept->note(listing, start_up);
     });
-    const auto start_up = std::chrono::duration_cast<Ticks>(std::chrono::steady_clock::now() - start);
     if (listing.end != vstest::Answer::End::completed) {
         throw Error(fmt::format("{}: discovery {}", name,
                                 listing.end == vstest::Answer::End::aborted
@@ -92,7 +97,7 @@ std::vector<run::OpenSuite> open_listed(const Staged& assembly, const run::Order
     }
     std::vector<run::OpenSuite> suites;
     if (dump) add_announced_version(listing, *dump);
-    if (auto opened = dump ? open_by_tree(assembly, *dump, filter) : run::OpenSuite(); opened.driver)
+    if (auto opened = dump ? open_by_tree(assembly, *dump, filter, kept) : run::OpenSuite(); opened.driver)
         suites.push_back(std::move(opened));
     std::map<std::string, std::vector<vstest::TestCase>> by_framework;
     for (vstest::TestCase& test : listing.tests) by_framework[test.executor].push_back(std::move(test));

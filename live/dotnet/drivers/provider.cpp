@@ -145,7 +145,6 @@ private:
         };
         for (dotnet::Launch& launch : launches_of(targets, order)) {
             collect(std::max(1U, std::thread::hardware_concurrency()) - 1);
-            if (!order.whole) order.progress("discovering " + launch.assembly.filename().string());
             const auto staged = staged_.emplace_back(stage(std::move(launch), order));
             pending.push_back(std::async(std::launch::async, [this, staged, own = order]() mutable {
                 own.whole |= !staged->launch.whole_only.empty();
@@ -224,8 +223,10 @@ private:
         }
         const fs::path scratch = scratch_->make(std::to_string(staged_.size() + 1));
         if (order.traces) launch.variables[dotnet::logs_variable] = (scratch / "logs").string();
+        // Each host that waits takes memory.
+        const bool keeps_lister = order.will_run && !order.in_legs && !order.traces && staged_.size() < 4;
         auto harness = dotnet::make_harness(
-            {launch, path, generation->hash(), scratch, order.state, order.timed}, *sdk_);
+            {launch, path, generation->hash(), scratch, order.state, order.timed, keeps_lister}, *sdk_);
         return std::make_shared<StagedAssembly>(std::move(generation), std::move(launch), path, scratch,
                                                 framework, std::move(harness));
     }

@@ -107,8 +107,8 @@ private:
 class TreeDriver final : public LegDriver {
 public:
     TreeDriver(std::shared_ptr<const StagedAssembly> assembly, nunit::Batcher batcher,
-               const std::vector<run::Item>& items)
-        : assembly_(std::move(assembly)), batcher_(std::move(batcher)) {
+               const std::vector<run::Item>& items, std::shared_ptr<KeptListing> kept)
+        : assembly_(std::move(assembly)), kept_(std::move(kept)), batcher_(std::move(batcher)) {
         names_.reserve(items.size());
         for (const run::Item& item : items) {
             names_.push_back({item.test.name, item.test.full_name});
@@ -144,10 +144,18 @@ private:
         for (const std::size_t item : items) {
             if (!batch.has_result(item)) missed_.add(item);
         }
+        if (!kept_->confirm(folder, missed_.items().empty())) {
+            report(
+                run::Said{Severity::error,
+                          "its tests are no longer those that the last run has listed, though no file has "
+                          "changed. A source of test cases may read a database. Run again, to list them anew",
+                          true});
+        }
         return ended;
     }
 
     std::shared_ptr<const StagedAssembly> assembly_;
+    std::shared_ptr<KeptListing> kept_;
     mutable std::atomic<int> requests_ = 0;
     mutable Missed missed_;
     nunit::Batcher batcher_;
@@ -158,7 +166,7 @@ private:
 }  // namespace
 
 run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembly, const dotnet::Dump& dump,
-                            const std::optional<std::string>& filter) {
+                            const std::optional<std::string>& filter, std::shared_ptr<KeptListing> kept) {
     Analysis analysis({nunit::make_analyzer()});
     dump.read_into(analysis);
     const dotnet::Launch& launch = assembly->launch;
@@ -178,7 +186,7 @@ run::OpenSuite open_by_tree(const std::shared_ptr<const StagedAssembly>& assembl
 
     nunit::Batcher batcher(listing.dump->tree.copy(), std::move(request));
     run::Suite suite{.framework = "nunit", .ordering = run::Ordering::listed, .items = batcher.items()};
-    auto driver = std::make_unique<TreeDriver>(assembly, std::move(batcher), suite.items);
+    auto driver = std::make_unique<TreeDriver>(assembly, std::move(batcher), suite.items, std::move(kept));
     return {std::move(suite), std::move(driver)};
 }
 

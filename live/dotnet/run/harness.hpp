@@ -34,6 +34,7 @@ public:
         std::filesystem::path scratch;  ///< A folder of its own.
         std::filesystem::path state;    ///< A folder that stays between runs, and that others share.
         bool timed = false;             ///< A start or a result that comes late could cost a test its limit.
+        bool keeps_lister = false;      ///< The host of a discovery may wait, and serve the first run.
     };
 
     /// What a host says as it goes. A test that has no result has begun.

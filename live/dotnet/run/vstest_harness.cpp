@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "engine/support/slices.hpp"
@@ -40,7 +41,7 @@ public:
     [[nodiscard]] Listing discover(const std::vector<Field>& more, TimeLimit limit,
                                    bool brief) const override {
         const auto settings = settings_for({}, more);
-        const auto client = client_for(*settings);
+        auto client = client_for(*settings);
         std::vector<vstest::TestCase> tests;
         bool has_nunit = false;
         client->on_message = [&](vstest::Message& message) {
@@ -51,6 +52,15 @@ public:
             }
         };
         const vstest::Reply reply = client->discover({&assembly(), 1}, settings->xml(), limit);
+        // These list and run in one process under `dotnet test` too. NUnit would call each source twice.
+        const auto lists_in_its_run = [](const vstest::TestCase& test) {
+            return test.executor == "xunit" || test.executor == "mstest";
+        };
+        if (setup().keeps_lister && !starts_own_process_ && !needs_runner(*settings) &&
+            std::ranges::all_of(tests, lists_in_its_run)) {
+            client->on_message = {};
+            swap_lister(std::move(client));
+        }
         return {{reply}, std::move(tests)};
     }
 
@@ -172,6 +182,7 @@ private:
         CrashWatch watch(assembly().stem(), needs_runner(settings));
         KeptHost own;
         std::unique_ptr<vstest::Client>& host = (duty.kept != nullptr ? *duty.kept : own).client;
+        if (!host && !needs_runner(settings)) host = swap_lister(nullptr);
         if (!host) host = client_for(settings);
         vstest::Client& client = *host;
         client.stop = stop;
@@ -240,6 +251,13 @@ private:
         return answer;
     }
 
+    std::unique_ptr<vstest::Client> swap_lister(std::unique_ptr<vstest::Client> client) const {
+        const std::lock_guard lock(mutex_);
+        return std::exchange(lister_, std::move(client));
+    }
+
+    mutable std::mutex mutex_;
+    mutable std::unique_ptr<vstest::Client> lister_;
     bool starts_own_process_ = false;
     bool is_self_sufficient_ = false;  ///< Its folder has a host, and all its adapters.
 };
