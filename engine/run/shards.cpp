@@ -31,6 +31,9 @@ void keep_shard(std::span<Suite> suites, Shard shard) {
     };
     const auto bindings = [](const Item& item) {
         auto words = firm_bindings(item, false);
+        std::erase_if(words, [](const std::string& word) {
+            return word.starts_with(fmt::format("resource {}", local_resource));
+        });
         if (!item.bonds.sequence.empty()) words.push_back("sequence " + item.bonds.sequence);
         words.push_back("fixture " + item.fixture);
         return words;

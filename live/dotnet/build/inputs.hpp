@@ -9,7 +9,7 @@
 
 namespace testtape::dotnet {
 
-/// All that a build reads and writes, and more: it errs towards building. docs/run.md has the rules.
+/// All that a build reads and writes, and more: it errs towards building. docs/watch.md has the rules.
 struct BuildInputs {
     std::set<std::string> trees;  ///< Each file below these counts, also a new one.
     std::set<std::string> files;  ///< These count too, whether they exist or not.

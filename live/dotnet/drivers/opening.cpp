@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analyzers/nunit/changes.hpp"
+#include "engine/run/shards.hpp"
 #include "live/dotnet/build_facts.hpp"
 #include "live/dotnet/drivers/items.hpp"
 #include "recorder/vstest/run_settings.hpp"
@@ -121,7 +122,8 @@ std::vector<run::OpenSuite> open_listed(const Staged& assembly, const run::Order
         add_marks(suite, marks);
         if (!order.filter) check_least_tests(assembly->launch, suite);
         for (run::Item& item : std::span(suite.items).first(in_one_host ? suite.items.size() : 0))
-            item.resources.push_back(fmt::format("for the coverage of {} on {}", name, suite.variant));
+            item.resources.push_back(
+                fmt::format("{}the coverage of {} on {}", run::local_resource, name, suite.variant));
     }
     return suites;
 }
