@@ -11,8 +11,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_left_by_runs(const fs::path& file) {
-    return is_one_of(file.extension().string(), {".tape", ".trx", ".log", ".binlog", ".pyc"});
+/// Further down, a log or a result file may be a test's data.
+bool is_left_by_runs(const fs::path& file, const fs::path& top) {
+    const std::string extension = file.extension().string();
+    return is_one_of(extension, {".tape", ".binlog", ".pyc"}) ||
+           (is_one_of(extension, {".trx", ".log"}) && file.parent_path() == top);
 }
 
 std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
@@ -33,9 +36,11 @@ bool is_output_folder(const fs::path& folder) {
 
 bool holds_products(const fs::path& folder) {
     const std::string name = folder.filename().string();
+    if (name == "TestResults") return std::ranges::none_of(entries_of(folder), is_source_code);
     std::error_code ignored;
-    return is_output_folder(folder) || name.starts_with(".testtape") || name.ends_with("_cache") ||
-           is_one_of(name, {".git", ".vs", ".idea", "node_modules", "TestResults", "__pycache__"}) ||
+    return is_output_folder(folder) || name.starts_with(".testtape") ||
+           (name.starts_with('.') && name.ends_with("_cache")) ||
+           is_one_of(name, {".git", ".vs", ".idea", "node_modules", "__pycache__"}) ||
            std::ranges::any_of(std::initializer_list<const char*>{"pyvenv.cfg", "conda-meta"},
                                [&](const char* sign) { return fs::exists(folder / sign, ignored); });
 }
@@ -60,7 +65,7 @@ bool Snapshot::add_tree(const fs::path& folder, const std::function<bool(const f
         for (const fs::directory_entry& entry : entries) {
             const fs::path& path = entry.path();
             if (!entry.is_directory(ignored)) {
-                if (!is_left_by_runs(path) && (!wanted || wanted(path))) add_entry(path);
+                if (!is_left_by_runs(path, folder) && (!wanted || wanted(path))) add_entry(path);
             } else if (!holds_products(path) &&
                        (!entry.is_symlink(ignored) || followed.insert(fs::canonical(path, ignored)).second)) {
                 open.push_back(path);
@@ -88,7 +93,8 @@ bool is_built(const fs::path& file) {
 }
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
+    const auto rest = std::ranges::mismatch(folder, path).in1;
+    return rest == folder.end() || rest->empty();
 }
 
 fs::path repository_around(const fs::path& folder) {

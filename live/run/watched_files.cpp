@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/support/files.hpp"
 #include "engine/support/slices.hpp"
 #include "live/os/system.hpp"
 
@@ -41,7 +42,8 @@ Snapshot WatchedFiles::look() const {
     const auto wanted = [&](const fs::path& file) {
         // An editor keeps its drafts in such files.
         const std::string name = file.filename().string();
-        return patterns_.empty() ? !name.starts_with('.') && !name.starts_with('#') && !name.ends_with('~')
+        return patterns_.empty() ? !name.starts_with('.') && !name.starts_with('#') && !name.ends_with('~') &&
+                                       !name.ends_with(".log")
                                  : is_source(file);
     };
     Snapshot files;
@@ -65,19 +67,35 @@ void WatchedFiles::end_round(const std::set<std::string>& inputs) {
     }
     last_ = look();
     written_.clear();
+    settled_ = Deadline(std::chrono::seconds(1));
     for (const std::string& file : known_.changes_to(last_)) {
-        if (!is_source(file) && was_watched(file)) written_.insert(file);
-        if (!was_watched(file)) known_.stamps[file] = last_.stamps[file];
+        const std::size_t content = is_source(file) ? TextHash()(contents_if_any(file)) : 0;
+        if (!was_watched(file)) {
+            known_.stamps[file] = last_.stamps[file];
+        } else if (std::exchange(contents_[file], content) == content) {
+            written_.insert(file);
+        }
+    }
+}
+
+void WatchedFiles::forget_written() {
+    for (const std::string& file : std::exchange(written_, {})) {
+        known_.stamps.erase(file);
+        if (const auto now = last_.stamps.find(file); now != last_.stamps.end()) known_.stamps.insert(*now);
     }
 }
 
 std::vector<std::string> WatchedFiles::take_changes() {
+    if (settled_.passed()) forget_written();
     const Snapshot earlier = std::exchange(last_, look());
     std::vector<std::string> changes = known_.changes_to(last_);
     const auto is_noise = [&](const std::string& file) { return written_.contains(file); };
     std::erase_if(changes, is_noise);
     if (changes.empty() || !std::ranges::all_of(earlier.changes_to(last_), is_noise)) return {};
     known_ = last_;
+    for (const std::string& file : changes) {
+        if (contents_.contains(file) && is_source(file)) contents_[file] = TextHash()(contents_if_any(file));
+    }
     return changes;
 }
 

@@ -151,7 +151,7 @@ private:
             has_unplaced_wildcard_ |= part.starts_with("$(") && contains(part, "*");
             // It starts from a folder that a property names, perhaps this one.
             if (contains(part, "..")) take_written("./" + std::string(part.substr(part.find(".."))), folder);
-        } else if (lies_in(place, folder) || known.starts_with("//")) {
+        } else if (known.starts_with("//") || part.find_first_of("./*") == npos) {
             return;
         } else if (std::error_code ignored; known.size() < part.size() || fs::is_directory(place, ignored)) {
             // A property that names a folder may get its wildcard elsewhere.

@@ -31,9 +31,7 @@ KeptListing::KeptListing(const StagedAssembly& assembly, const run::Order& order
     if (assembly.framework != "nunit" || !order.will_run || order.traces || settings.get("NUnit.PreFilter"))
         return;
     const std::filesystem::path state = std::filesystem::absolute(order.state).lexically_normal();
-    const auto may_be_data = [&](const std::filesystem::path& file) {
-        return !is_source_code(file) && !lies_in(file, state);
-    };
+    const auto may_be_data = [&](const std::filesystem::path& file) { return !lies_in(file, state); };
     if (Snapshot data; data.add_tree(repository_around(launch.user_folder), may_be_data)) {
         keepsake_.emplace(state, "listings", launch.assembly.string(),
                           fmt::format("{} {} {} {} {} {} {}", assembly.generation->hash(), assembly_.string(),
