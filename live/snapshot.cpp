@@ -92,17 +92,9 @@ bool is_built(const fs::path& file) {
     return file.has_relative_path() && (is_output_folder(file) || is_built(file.parent_path()));
 }
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-    const auto rest = std::ranges::mismatch(folder, path).in1;
-    return rest == folder.end() || rest->empty();
-}
-
 fs::path repository_around(const fs::path& folder) {
-    std::error_code ignored;
-    for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
-        if (fs::exists(above / ".git", ignored)) return above;
-    }
-    return folder;
+    const fs::path top = failure::repository_of(folder);
+    return top.empty() ? folder : top;
 }
 
 }  // namespace testtape

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "analyzers/failure/checkout.hpp"
+
 namespace testtape {
 
 /// The state of a user's files, by which a change is noticed without reading them.
@@ -36,7 +38,7 @@ bool is_source_code(const std::filesystem::path& file);
 /// Whether it is in the `bin` or `obj` of a project.
 bool is_built(const std::filesystem::path& file);
 
-bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
+using failure::lies_in;
 
 /// The top of the git repository that an absolute folder is in, or else that folder.
 std::filesystem::path repository_around(const std::filesystem::path& folder);

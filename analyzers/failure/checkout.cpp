@@ -12,14 +12,11 @@ namespace testtape::failure {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-bool lies_in(const fs::path& folder, const fs::path& file) {
-    const fs::path inside = file.lexically_normal().lexically_relative(folder);
-    return !inside.empty() && *inside.begin() != "..";
+bool lies_in(const fs::path& path, const fs::path& folder) {
+    const fs::path normal = path.lexically_normal();
+    const auto rest = std::ranges::mismatch(folder, normal).in1;
+    return rest == folder.end() ? !folder.empty() : rest->empty();
 }
-
-}  // namespace
 
 fs::path repository_of(fs::path folder) {
     for (std::error_code ignored; !fs::exists(folder / ".git", ignored); folder = folder.parent_path()) {
@@ -55,7 +52,7 @@ const std::string& Checkout::find(const std::string& file, std::string_view near
 
 std::string Checkout::search(const fs::path& file, std::string_view near) const {
     std::error_code ignored;
-    if (believed_ && file.is_absolute() && lies_in(root_, file)) return name_of(file);
+    if (believed_ && file.is_absolute() && lies_in(file, root_)) return name_of(file);
     std::vector<fs::path> places;
     for (fs::path folder = near; folder.has_relative_path(); folder = folder.parent_path())
         places.push_back(fs::absolute(folder.parent_path() / file, ignored));
@@ -67,7 +64,7 @@ std::string Checkout::search(const fs::path& file, std::string_view near) const 
          end = after(end, "/"))
         places.push_back(root_ / end);
     const auto outside =
-        std::ranges::stable_partition(places, [&](const fs::path& place) { return lies_in(root_, place); });
+        std::ranges::stable_partition(places, [&](const fs::path& place) { return lies_in(place, root_); });
     if (bounded_) places.erase(outside.begin(), outside.end());
     const auto found = std::ranges::find_if(
         places, [&](const fs::path& place) { return fs::is_regular_file(place, ignored); });
@@ -76,7 +73,7 @@ std::string Checkout::search(const fs::path& file, std::string_view near) const 
 
 std::string Checkout::name_of(const fs::path& file) const {
     const fs::path whole = file.lexically_normal();
-    return (lies_in(root_, whole) ? whole.lexically_relative(start_) : whole).generic_string();
+    return (lies_in(whole, root_) ? whole.lexically_relative(start_) : whole).generic_string();
 }
 
 std::string Checkout::source_of(const Frame& frame, std::optional<Instant> run) const {

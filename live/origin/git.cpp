@@ -9,6 +9,7 @@
 
 #include "analyzers/failure/checkout.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/support/files.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/slices.hpp"
 #include "live/os/child.hpp"
@@ -54,8 +55,12 @@ bool is_product(std::string_view file) {
     constexpr auto folders =
         std::to_array<std::string_view>({"/bin/", "/obj/", "/TestResults/", "/__pycache__/", "/.testtape"});
     const std::string path = '/' + std::string(file);
-    return file.ends_with(".tape") ||
-           std::ranges::any_of(folders, [&](auto folder) { return contains(path, folder); });
+    const std::string extension = fs::path(file).extension().string();
+    if (is_one_of(extension, {".tape", ".trx", ".log", ".binlog"}) ||
+        std::ranges::any_of(folders, [&](auto folder) { return contains(path, folder); }))
+        return true;
+    const std::string head = extension == ".xml" ? contents_if_any(top_folder() / file).substr(0, 512) : "";
+    return contains(head, "<testsuite") || contains(head, "<coverage");
 }
 
 std::string table_of_files(std::vector<std::string> files) {

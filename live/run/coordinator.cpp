@@ -35,7 +35,7 @@ bool is_chosen_by_filter(const RunRequest& request) {
     return request.may_skip_listing && request.will_run &&
            request.options.strategy == run::Strategy::native &&
            request.choice.text() == request.choice.filter.value_or("") && !request.shard &&
-           request.groups.empty() && !request.options.has_order() && !request.options.failures_first;
+           request.groups.empty() && !request.options.has_order();
 }
 
 /// The first build of a pipeline has no tapes to be given, and a damaged one only costs its map.
@@ -81,7 +81,8 @@ Coordinator::Coordinator(const RunProviders& providers, RunRequest request)
       order_{.filter = request_.choice.filter,
              .native = request_.options.strategy == run::Strategy::native && !request_.options.has_order() &&
                        !request_.in_legs,
-             .whole = is_chosen_by_filter(request_) && request_.choice.text().empty(),
+             .whole = is_chosen_by_filter(request_) && request_.choice.text().empty() &&
+                      !request_.options.failures_first,
              .by_filter = is_chosen_by_filter(request_),
              .timed = request_.options.timeout != Ticks::zero(),
              .will_run = request_.will_run,

@@ -7,6 +7,8 @@
 
 #include "analyzers/nunit/changes.hpp"
 #include "engine/run/shards.hpp"
+#include "engine/secrets/secrets.hpp"
+#include "engine/support/slices.hpp"
 #include "live/dotnet/build_facts.hpp"
 #include "live/dotnet/drivers/items.hpp"
 #include "recorder/vstest/run_settings.hpp"
@@ -38,9 +40,12 @@ std::vector<Field> origin_of(const StagedAssembly& assembly) {
     std::string settings;
     for (const Field& section : given.values_in("")) {
         for (const auto& [name, value] : given.values_in(section.name)) {
-            // Unless the user gives a seed, it follows from the build.
-            if (!trim(value).empty() && name != "RandomSeed")
-                settings += origin::row(section.name + '.' + name, trim(value));
+            if (trim(value).empty() || (name == "RandomSeed" && value == seed_of(*assembly.generation)))
+                continue;
+            // Even a short secret is known by the name before it.
+            const std::string said =
+                secrets::known().masked(fmt::format("{}={}", name, trim(value)), secrets::Text::logged);
+            settings += origin::row(section.name + '.' + name, after(said, "="));
         }
     }
     std::vector<Field> facts = dotnet::build_facts({&assembly.path, 1});
@@ -129,6 +134,10 @@ std::vector<run::OpenSuite> open_listed(const Staged& assembly, const run::Order
 }
 
 }  // namespace
+
+std::string seed_of(const generations::Generation& generation) {
+    return std::to_string(std::stoi(generation.hash().substr(0, 7), nullptr, 16));
+}
 
 void check_filter(const std::optional<std::string>& filter) {
     if (!filter) return;

@@ -4,6 +4,9 @@
 
 namespace testtape {
 
+/// NUnit's, unless the user gives one: all hosts must make the same random arguments.
+std::string seed_of(const generations::Generation& generation);
+
 /// Throws Error for a filter that cannot be read.
 void check_filter(const std::optional<std::string>& filter);
 

@@ -215,12 +215,8 @@ private:
         auto generation = std::make_unique<generations::Generation>(dotnet::plan_for(original), in_place);
         const fs::path path = generation->folder() / original.filename();
         const std::string framework = dotnet::framework_of(path);
-        // All hosts must make the same random arguments.
-        if (framework == "nunit" && !stated.get("NUnit.RandomSeed")) {
-            launch.settings.push_back(
-                {"NUnit.RandomSeed",
-                 std::to_string(std::stoi(generation->hash().substr(0, 7), nullptr, 16))});
-        }
+        if (framework == "nunit" && !stated.get("NUnit.RandomSeed"))
+            launch.settings.push_back({"NUnit.RandomSeed", seed_of(*generation)});
         const fs::path scratch = scratch_->make(std::to_string(staged_.size() + 1));
         if (order.traces) launch.variables[dotnet::logs_variable] = (scratch / "logs").string();
         // Each host that waits takes memory.

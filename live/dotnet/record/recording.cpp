@@ -7,6 +7,7 @@
 #include <map>
 #include <ranges>
 
+#include "analyzers/dotnet/doctor/request.hpp"
 #include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
 #include "live/dotnet/build_facts.hpp"
@@ -66,10 +67,11 @@ origin::Rerun rerun_of(const CommandLine& command) {
         return {};
     std::vector<std::string> words(command.arguments.begin() + 1, command.arguments.end());
     std::vector<std::string> targets;
-    std::error_code ignored;
+    std::vector<std::string> whole = command.arguments;
+    whole.insert(whole.begin(), "dotnet");
+    const std::string target = doctor::Request::parse(whole).target();
     for (const std::string& word : words) {
-        if (is_target(word) || (&word == words.data() && fs::is_directory(word, ignored)))
-            targets.push_back(word);
+        if (is_target(word) || word == target) targets.push_back(word);
     }
     return {std::move(words), targets};
 }

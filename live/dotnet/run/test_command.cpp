@@ -5,6 +5,7 @@
 #include "engine/contracts/catalog.hpp"
 #include "engine/support/slices.hpp"
 #include "live/excerpt.hpp"
+#include "live/orders.hpp"
 #include "recorder/intake.hpp"
 #include "recorder/results/formats.hpp"
 #include "schemas/platform.hpp"
@@ -52,7 +53,7 @@ std::string coverage_lines_in(std::string_view output) {
     std::string text;
     for (const std::string& line : lines_of(output)) {
         if (line.starts_with("Generating report") || line.starts_with("+-") || line.starts_with("| "))
-            text += line + '\n';
+            text += OrderGuard().defused(printable(line)) + '\n';
     }
     return text;
 }

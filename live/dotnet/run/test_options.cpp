@@ -127,6 +127,10 @@ void refuse_if_hopeless(const Option& option) {
         throw Error(fmt::format("{} {}", name_as_typed(option), why));
     };
     if (option.known().values == KnownOption::Values::one && option.values.empty()) refuse("needs a value");
+    if (option.after_dashes &&
+        is_one_of(option.name, {"--configuration", "--property", "--framework", "--runtime", "--no-build",
+                                "--no-restore", "--list-tests"}))
+        refuse("cannot be honoured after --. Put it before the dashes");
     if (option.name == "--interactive")
         refuse(
             "cannot be honoured, since the build has no terminal. Run  dotnet restore --interactive  first");
