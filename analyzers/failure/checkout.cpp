@@ -13,9 +13,8 @@ namespace testtape::failure {
 namespace fs = std::filesystem;
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
-    const fs::path normal = path.lexically_normal();
-    const auto rest = std::ranges::mismatch(folder, normal).in1;
-    return rest == folder.end() ? !folder.empty() : rest->empty();
+    const fs::path inside = path.lexically_normal().lexically_relative(folder);
+    return !inside.empty() && *inside.begin() != "..";
 }
 
 fs::path repository_of(fs::path folder) {
