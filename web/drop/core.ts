@@ -48,7 +48,7 @@ export class Core {
 
   /** Starts the worker ahead of the first request. */
   prepare(): this {
-    this.queue = this.send({}).catch(() => undefined);
+    this.queue = this.queue.then(() => this.send({})).catch(() => undefined);
     return this;
   }
 

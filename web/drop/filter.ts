@@ -51,7 +51,8 @@ function prediction({results, reasons}: Answer): Child {
   const detail = el("section", {"id": "detail", "tabindex": 0, "aria-label": "The chosen test"});
   const explain = (test: Test | undefined): void => {
     fill(detail, test
-      ? [el("h2", {}, titleOf(test)), el("code", {class: "muted"}, visible(test.name)), el("section", {}, storyPart(storyOf(test)))]
+      ? [el("h2", {}, titleOf(test)), el("code", {class: "muted"}, visible(test.name)),
+          el("section", {}, storyPart(storyOf(test)))]
       : empty("There is no such test"));
     if (test) tree.reveal(test);
   };
@@ -71,10 +72,11 @@ function prediction({results, reasons}: Answer): Child {
     run.data.findings.filter(each => !each.follows).map(each => findingCard(run, {...each, tests: []}, false)));
   return [
     el("div", {class: "tools"},
-      el("h2", {id: "would-run", role: "status"}, `${grouped(all.filter(wouldRun).length)} of ${counted(all.length, "test")} would run`),
+      el("h2", {id: "would-run", role: "status"},
+        `${grouped(all.filter(wouldRun).length)} of ${counted(all.length, "test")} would run`),
       el("div", {class: "chips"}, chips)),
-    findings.length > 0 && el("div", {class: "card"}, findings),
     el("div", {class: "card panes predicted"}, el("div", {class: "list"}, tree.element), detail),
+    findings.length > 0 && el("div", {class: "card"}, findings),
   ];
 }
 
@@ -85,6 +87,7 @@ export class FilterView implements View {
     "autocomplete": "off", "autocapitalize": "off", "spellcheck": false,
     "oninput": () => { adjust({filter: this.input.value}, !!route().filter); },
   });
+
   private readonly outcome = el("div", {class: "outcome"});
   private answered: string | undefined;
   private busy = false;
@@ -92,7 +95,7 @@ export class FilterView implements View {
   constructor(private readonly core: Core) {
     this.element = el("div", {class: "page"},
       el("div", {}, el("h1", {}, "Filter"),
-        el("p", {class: "muted"}, "What --filter would run of these tests, and why. For pytest, give its options, such as -k cart.")),
+        el("p", {class: "muted"}, "What --filter would run of these tests, and why. For pytest, type options such as -k cart.")),
       this.input, this.outcome);
   }
 

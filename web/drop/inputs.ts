@@ -63,10 +63,11 @@ export async function transferred(transfer: DataTransfer): Promise<Input[]> {
 
 /** A button that opens the browser's own dialog. */
 export function chooser(id: string, content: (Node | string)[], take: (inputs: Input[]) => void, ofFolder = false): HTMLElement {
-  const input = el("input", {id, type: "file", class: "unseen", multiple: true, webkitdirectory: ofFolder || undefined, onchange: () => {
+  const onchange = (): void => {
     const inputs = [...input.files ?? []].map(file => ({path: file.webkitRelativePath || file.name, file}));
     input.value = "";
     if (inputs.length > 0) take(ofFolder ? inputs : joined(...inputs.map(each => [each])));
-  }});
+  };
+  const input = el("input", {id, type: "file", class: "unseen", multiple: true, webkitdirectory: ofFolder || null, onchange});
   return el("label", {class: "button chooser"}, input, content);
 }

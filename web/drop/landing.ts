@@ -52,8 +52,7 @@ export class Landing {
     this.choices = el("div", {class: "inside"},
       icon("file"),
       el("b", {}, "Drop files or a folder anywhere on this page"),
-      el("p", {class: "muted"}, "CI logs and console text, TRX, JUnit, NUnit and xUnit results, diagnostic logs, dumps and tapes, "
-        + "also in zip, tar, gz or zst"),
+      el("p", {class: "muted"}, "CI logs, console text, result files such as TRX or JUnit, dumps and tapes, also in archives"),
       el("div", {class: "row"}, chooser("files", ["Choose files"], take), chooser("folder", ["Choose a folder"], take, true)),
       text);
     const cards = el("div", {class: "samples"});
@@ -66,7 +65,7 @@ export class Landing {
     this.element = el("div", {class: "page landing"},
       el("div", {class: "hero"},
         el("h1", {}, "Why did this test fail, not\u00a0run, or\u00a0never\u00a0get\u00a0reported?"),
-        el("p", {class: "muted"}, "Give testtape what a run of dotnet test or pytest left behind, and get the cause and the fix.")),
+        el("p", {class: "muted"}, "Give it what dotnet test or pytest left behind, and get the cause and the fix.")),
       this.notice,
       el("div", {class: "card zone"}, this.choices, this.working),
       el("section", {}, el("h2", {}, "Or try a sample"), cards),

@@ -105,7 +105,8 @@ async function read(key: string): Promise<void> {
       void store(key);
     }));
   } catch (error) {
-    landing.rest([refusalCard(error), open && el("p", {}, link({input: open.key}, {}, "‹ Back to the diagnosis that was open"))]);
+    const back = open && el("p", {}, link({input: open.key}, {}, "‹ Back to the diagnosis that was open"));
+    landing.rest([refusalCard(error), back]);
     session.core.close();
   }
 }

@@ -6,14 +6,14 @@ export interface Input {
   file: Blob;
 }
 
-export type Request =
-  | {ask: "open" | "compare"; paths: string[]}
-  | {ask: "part"; name: string}
-  | {ask: "report"; style: string; script: string}
-  | {ask: "json"}
-  | {ask: "explain"; redacted: boolean}
-  | {ask: "redact"; keepNames: boolean}
-  | {ask: "filter"; text: string; withTests: boolean};
+export type Request
+  = | {ask: "open" | "compare"; paths: string[]}
+    | {ask: "part"; name: string}
+    | {ask: "report"; style: string; script: string}
+    | {ask: "json"}
+    | {ask: "explain"; redacted: boolean}
+    | {ask: "redact"; keepNames: boolean}
+    | {ask: "filter"; text: string; withTests: boolean};
 
 export interface Job {
   /** Without one, the worker only starts. */

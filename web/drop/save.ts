@@ -63,7 +63,7 @@ export function openSaveDialog(core: Core, report: Report): void {
   const dialog = el("dialog", {"class": "card run", "aria-labelledby": "save-title", "onclose": () => { dialog.remove(); }},
     el("div", {class: "aside line"}, el("h2", {id: "save-title"}, "Save and share"),
       el("button", {class: "button", onclick: () => { dialog.close(); }}, "Close")),
-    item("report", "Report", "One page with these views, for your team. It has the tests' names, messages and output.", async () => {
+    item("report", "Report", "One page with these views. It has the tests' names, messages and output.", async () => {
       const [style, script] = await Promise.all([asset("report-style").text(), asset("report-script").text()]);
       download("report.html", (await core.ask({ask: "report", style, script})).bytes);
       return null;

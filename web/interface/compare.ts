@@ -31,10 +31,12 @@ function changes(report: Report, {tests, runA, runB}: Comparison): Child {
     const first = report.runs[(b ? runB : runA) ?? -1]?.find(name);
     const test = first?.namesakes?.find(each => each.state === (b ?? a)?.outcome) ?? first;
     const said = b?.message ?? a?.message;
-    return el("tr", {}, el("td", {}, test ? link(routeTo(test), {}, visible(name)) : visible(name), said && block(said, {most: 5})),
+    return el("tr", {},
+      el("td", {}, test ? link(routeTo(test), {}, visible(name)) : visible(name), said && block(said, {most: 5})),
       verdictCell(a, leftOut), verdictCell(b, leftOut));
   };
-  const failing = (change: Comparison["tests"][number]): number => Number(change.b?.outcome === "failed") - Number(change.left_out);
+  const failing = (change: Comparison["tests"][number]): number =>
+    Number(change.b?.outcome === "failed") - Number(change.left_out);
   const rest = [...tests].sort((x, y) => failing(y) - failing(x));
   const body = el("tbody");
   const showMore = (): void => {
@@ -45,8 +47,9 @@ function changes(report: Report, {tests, runA, runB}: Comparison): Child {
   const more = el("button", {class: "plain", onclick: showMore});
   showMore();
   const kinds = [...groupBy(tests, each => each.change)].map(([kind, all]) => `${grouped(all.length)} ${kind}`);
+  const heads = [`Tests: ${kinds.join(", ")}`, "A", "B"].map(head => el("th", {}, head));
   return tests.length > 0 && el("div", {class: "aside"},
-    el("table", {}, el("thead", {}, el("tr", {}, [`Tests: ${kinds.join(", ")}`, "A", "B"].map(head => el("th", {}, head)))), body),
+    el("table", {}, el("thead", {}, el("tr", {}, heads)), body),
     more);
 }
 
@@ -65,7 +68,8 @@ function card(report: Report, comparison: Comparison): HTMLElement {
       el("div", {class: "name"},
         el("h2", {}, visible(comparison.assembly ?? "(assembly not named)")), el("p", {}, visible(headline(comparison))))),
     causes.slice(0, MOST_CAUSES).map((cause, at) => el("div", {class: "aside"},
-      el("h3", {}, at > 0 ? "Another: " : "Likely cause: ", visible(cause.kind === "version" ? `the ${cause.name} version` : cause.name),
+      el("h3", {}, at > 0 ? "Another: " : "Likely cause: ",
+        visible(cause.kind === "version" ? `the ${cause.name} version` : cause.name),
         cause.assumed && el("span", {class: "tag"}, "assumed")),
       sides(code(cause.a), code(cause.b)), el("p", {class: "muted"}, capitalised(visible(cause.proof))))),
     undetermined && el("p", {class: "aside"}, el("b", {}, "Undetermined: "), visible(undetermined)),
@@ -84,7 +88,8 @@ async function content(report: Report, howTo: Child): Promise<Child> {
   const chosen = pairs.get(route().pair ?? "") ?? [...pairs.values()][0];
   if (!chosen) return empty("There is no other run to compare with", howTo);
   const label = (run: number | null | undefined): string | undefined => report.runs[run ?? -1]?.label;
-  const picker = el("select", {"id": "pair", "aria-label": "Runs to compare", "onchange": () => { adjust({pair: picker.value}); }},
+  const choose = (): void => { adjust({pair: picker.value}); };
+  const picker = el("select", {"id": "pair", "aria-label": "Runs to compare", "onchange": choose},
     [...pairs].map(([key, all]) => new Option(
       key === "earlier" ? "The earlier input → this one" : `${label(all[0]?.runA) ?? ""} → ${label(all[0]?.runB) ?? ""}`,
       key, false, all === chosen)));
@@ -95,7 +100,7 @@ async function content(report: Report, howTo: Child): Promise<Child> {
 export function comparison(howTo: Child, control?: Child): (report: Report) => View {
   return report => ({element: el("div", {class: "page"},
     el("div", {class: "heading"},
-      el("div", {}, el("h1", {}, "Compare"), el("p", {class: "muted"}, "Where an earlier run, A, and a later one, B, first differ")),
+      el("div", {}, el("h1", {}, "Compare"), el("p", {class: "muted"}, "What changed from an earlier run, A, to a later one, B")),
       control),
     later(content(report, howTo)))});
 }

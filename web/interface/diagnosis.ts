@@ -48,9 +48,11 @@ export const diagnosis = ofRun(run =>
 /** As an image, the SVG can run no script and make no request. */
 async function picture(run: Run, report: Report): Promise<Child> {
   const {svg, error} = (await report.fetch("graphs"))[run.index] ?? {};
-  return svg === undefined ? empty("There is no graph", error) : el("img", {
-    src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: "The flow of the run. Its diagnosis says the same in words.",
-  });
+  return svg === undefined
+    ? empty("There is no graph", error)
+    : el("img", {
+        src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: "The flow of the run. Its diagnosis says the same in words.",
+      });
 }
 
 export const graph = ofRun((run, report) => el("div", {class: "card padded graph"}, later(picture(run, report))));

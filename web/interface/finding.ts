@@ -44,6 +44,10 @@ function testList(run: Run, finding: Finding): Child {
   ];
 }
 
+/** The overview has lists of its own for those. */
+const namesOnlyUnfinished = (run: Run, {tests}: Finding): boolean =>
+  tests.every(test => typeof test === "number" && ["running", "waiting"].includes(run.tests[test]?.state ?? ""));
+
 /** A brief card leaves out the evidence, and links to the findings that follow from this one. */
 export function findingCard(run: Run, finding: Finding, brief: boolean): HTMLElement {
   const {findings} = run.data;
@@ -55,7 +59,7 @@ export function findingCard(run: Run, finding: Finding, brief: boolean): HTMLEle
       !brief && el("code", {class: "muted"}, finding.code)),
     el("p", {class: "message"}, sentence(visible(finding.message))),
     finding.cause && el("p", {class: "cause"}, el("b", {}, "Cause: "), visible(finding.cause)),
-    testList(run, finding),
+    !(brief && namesOnlyUnfinished(run, finding)) && testList(run, finding),
     finding.fixes.map(fixRow),
     finding.noFix && el("p", {class: "muted"}, `No fix: ${visible(finding.noFix)}`),
     related("It follows from: ", findings.filter(other => other.code === finding.follows).slice(0, 1)),

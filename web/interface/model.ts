@@ -150,7 +150,7 @@ export function partsOf(name: string): [group: string, own: string] {
   for (let at = 0; at < name.length; at++) {
     const sign = name.charAt(at);
     if (quoted && sign === "\\") at++;
-    else if (sign === '"') quoted = !quoted;
+    else if (sign === "\"") quoted = !quoted;
     else if (quoted) continue;
     else if ("(<[".includes(sign)) depth++;
     else if (")>]".includes(sign)) depth = Math.max(depth - 1, 0);

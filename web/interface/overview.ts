@@ -6,6 +6,7 @@ import {icon} from "./icons";
 import {type Report, type Run, type Standing, type Test, total} from "./model";
 import {link} from "./route";
 import {counted, dotted, duration, grouped, sentence, visible} from "./text";
+import {slowest} from "./timeline";
 import {titleOfRule} from "./titles";
 import {type View, bar, block, countLinks, runIcon, testLink} from "./widgets";
 
@@ -17,26 +18,29 @@ export function verdictOf({ranked, counts}: Report): [Standing, string] {
   const standing = ranked[0]?.standing ?? "not-run";
   const error = ranked.flatMap(run => run.data.findings).find(each => each.severity === "error" && !each.follows);
   const failures = counts.failed > 0 && `${counted(counts.failed, "test")} failed`;
-  const words: Record<Standing, () => string> = {
-    "failed": () => [error && titleOfRule(error.code), failures].filter(Boolean).join(", and ") || "The run failed",
-    "unknown": () => "No failure is shown, and the evidence stops before the end",
-    "warning": () => `${counts.passed > 0 ? `${counted(counts.passed, "test")} passed` : "No test ran"}, with a warning`,
-    "passed": () => `${counts.passed === total(counts) && counts.passed > 1 ? "All " : ""}${counted(counts.passed, "test")} passed`,
-    "not-run": () => ranked.every(run => run.data.listing) ? `${counted(total(counts), "test")} listed` : "No test is shown to have passed or failed",
+  const passes = `${counted(counts.passed, "test")} passed`;
+  const listed = ranked.every(run => run.data.listing) && `${counted(total(counts), "test")} listed`;
+  const words: Record<Standing, string> = {
+    "failed": [error && titleOfRule(error.code), failures].filter(Boolean).join(", and ") || "The run failed",
+    "unknown": "No failure is shown, and the evidence stops before the end",
+    "warning": `${counts.passed > 0 ? passes : listed || "No test is shown to have passed"}, with a warning`,
+    "passed": counts.passed === total(counts) && counts.passed > 1 ? `All ${passes}` : passes,
+    "not-run": listed || "No test is shown to have passed or failed",
   };
-  return [standing, words[standing]()];
+  return [standing, words[standing]];
 }
 
 function banner(report: Report): HTMLElement {
   const {runs, counts} = report;
   const [standing, words] = verdictOf(report);
   const red = runs.filter(run => run.standing === "failed").length;
+  const all = counted(runs.length, "run");
   const began = runs.flatMap(run => run.began ?? []).sort()[0];
   return el("section", {class: `card verdict ${standing}`},
     el("div", {class: "lead"}, icon(standing), el("div", {},
       el("h1", {}, words),
       el("p", {class: "muted"}, dotted(
-        runs.length > 1 ? `${red > 0 ? `${grouped(red)} of ` : ""}${counted(runs.length, "run")}${red > 0 ? " failed" : ""}` : runs[0]?.label,
+        runs.length === 1 ? runs[0]?.label : red > 0 ? `${grouped(red)} of ${all} failed` : all,
         total(counts) > 0 && counted(total(counts), "test"),
         began)))),
     total(counts) > 0 && [bar(counts), countLinks(counts, {})]);
@@ -117,5 +121,6 @@ export function overview(report: Report): View {
   return {element: el("div", {class: "page"},
     banner(report),
     report.ranked.map(run => runCard(run, most, report.runs.length === 1)),
+    report.ranked[0]?.standing === "passed" && slowest(report.runs.flatMap(run => run.tests)),
     report.data.notices.map(notice => el("p", {class: "notice muted"}, icon("note"), sentence(visible(notice)))))};
 }

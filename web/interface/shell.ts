@@ -23,6 +23,7 @@ export class Shell {
     "id": "search", "type": "search", "placeholder": "Search all tests", "aria-label": "Search tests", "autocomplete": "off",
     "spellcheck": false, "oninput": () => { this.find(); }, "onkeydown": event => { this.leaveSearch(event); },
   });
+
   private readonly tools: HTMLElement;
   private readonly views: Views;
   private open: {report: Report; name: string; view: View} | undefined;
@@ -61,8 +62,8 @@ export class Shell {
     const {view: asked = "", q = ""} = route();
     const name = Object.hasOwn(this.views, asked) ? asked : "overview";
     const focused = document.activeElement?.id;
-    const kept = this.open?.report === report && this.open.name === name && this.open.view.update && this.open.view;
-    const view = kept || (this.views[name] ?? overview)(report);
+    const kept = this.open?.report === report && this.open.name === name && this.open.view.update ? this.open.view : null;
+    const view = kept ?? (this.views[name] ?? overview)(report);
     this.open = {report, name, view};
     this.showTabs(name);
     if (this.search.value !== q) this.search.value = q;

@@ -24,6 +24,7 @@ const KINDS: Kind[] = [
   {key: "flaky", label: "flaky", sign: "warning", holds: test => test.state === "passed" && test.firstFailure !== undefined},
 ];
 
+const HOW_TO_GET_NAMES = "A result file has their names. Add --logger trx to dotnet test, or --junitxml to pytest.";
 const NOTHING_CHOSEN = placeOf(undefined);
 const searchTexts = new WeakMap<Test, string>();
 
@@ -53,6 +54,7 @@ export class TestsView implements View {
     this.browsing = false;
     if (asked && this.tree.element.offsetParent === null) this.detail.focus();
   });
+
   /** What the list was last narrowed by. */
   private narrowing: string | undefined;
   private shown: Test | undefined;
@@ -109,7 +111,8 @@ export class TestsView implements View {
     const named = finding && new Set(run.testsOf(finding));
     const found = matching(runs, q).filter(test => named?.has(test) ?? true);
     const counts = q || named ? {} : (run ?? this.report).data.unnamed;
-    const unnamed = (key: string): number => key ? Object.entries(counts).find(([state]) => state === key)?.[1] ?? 0 : total(counts);
+    const unnamed = (key: string): number =>
+      key ? Object.entries(counts).find(([state]) => state === key)?.[1] ?? 0 : total(counts);
     const kind = KINDS.find(each => each.key === only);
     const tests = kind ? found.filter(kind.holds) : found;
 
@@ -132,7 +135,7 @@ export class TestsView implements View {
       elsewhere > 0 && [", and ", link({view: "tests", q}, {}, `${grouped(elsewhere)} in other runs`)]);
     if (tests.length === 0 && unnamed(only) > 0) fill(this.status, `${counted(unnamed(only), "test")} without names`);
     fill(this.none, tests.length === 0 && (unnamed(only) > 0
-      ? empty("The evidence counts these tests, and does not name them", "A result file has their names. Add --logger trx to dotnet test, or --junitxml to pytest.")
+      ? empty("The evidence counts these tests, and does not name them", HOW_TO_GET_NAMES)
       : empty(q ? "No test matches" : "No test is named")));
     this.tree.element.hidden = tests.length === 0;
     this.tree.show(tests, runs.length > 1);

@@ -122,12 +122,12 @@ function chart(run: Run): Child {
   return [el("p", {class: "muted"}, note.filter(Boolean).join(" ")), canvas, pointed];
 }
 
-function slowest(run: Run): Child {
+export function slowest(tests: Test[]): Child {
   const took = (test: Test | undefined): number => test?.took ?? 0;
-  const slow = run.tests.filter(took).sort((a, b) => took(b) - took(a)).slice(0, MOST_SLOW);
+  const slow = tests.filter(took).sort((a, b) => took(b) - took(a)).slice(0, MOST_SLOW);
   return slow.length > 0 && section("The slowest tests", el("ol", {class: "card slowest"}, slow.map(test =>
     el("li", {class: "line", style: `--share: ${100 * took(test) / took(slow[0])}%`},
       testLink(test), el("span", {class: "time"}, duration(took(test)))))));
 }
 
-export const timeline = ofRun(run => [el("div", {id: "timeline", class: "card padded"}, chart(run)), slowest(run)]);
+export const timeline = ofRun(run => [el("div", {id: "timeline", class: "card padded"}, chart(run)), slowest(run.tests)]);

@@ -198,7 +198,7 @@ export class Tree {
     test && [this.iconOf(test), el("span", {class: "label"}, titleOf(test)), tagsOf(test),
       !!test.took && el("span", {class: "time"}, duration(test.took))],
     group && [icon("chevron"), el("span", {class: "label"}, group.label),
-      group.troubled > 0 && el("span", {class: "tag failed"}, grouped(group.troubled), el("span", {class: "unseen"}, " in trouble of")),
+      group.troubled > 0 && el("span", {class: "tag failed"}, grouped(group.troubled), el("span", {class: "unseen"}, " of")),
       el("span", {class: "time"}, grouped(group.size))]);
   }
 }
