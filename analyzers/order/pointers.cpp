@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <span>
 
 #include "analyzers/run/suites.hpp"
 #include "engine/support/slices.hpp"
