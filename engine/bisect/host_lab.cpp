@@ -129,7 +129,8 @@ void HostLab::attend(std::vector<Stay>& stays) {
         tick_(progress_);
         progress_.notices.clear();
     }
-    if (hosts_->cancelled()) throw Cancelled();
+    const auto was_cut_off = [](const Stay& stay) { return stay.sighting.fates.empty(); };
+    if (std::ranges::any_of(stays, was_cut_off)) throw Cancelled();
 }
 
 void HostLab::hear(Stay& stay, run::News& news) {

@@ -192,7 +192,7 @@ private:
             if (changes_it(others)) return confirm(std::move(others));
         }
         if (!turns_in_one_host(culprits)) {
-            for (const bool with_them : {true, false, false, true, true, false, true, false})
+            for (const bool with_them : {true, false, false, true, true, false, true, false, false, true})
                 repeat(with_them ? culprits : Tests());
         }
         answer_.culprits = std::move(culprits);
