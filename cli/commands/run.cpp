@@ -137,7 +137,7 @@ private:
                                     << 20U;
         if (timeout_) options.timeout = timeout_in(*timeout_);
         if (strategy_) options.strategy = run::strategy_named(*strategy_);
-        if (options.in_order) options.strategy = run::Strategy::native;
+        if (options.has_order()) options.strategy = run::Strategy::native;
         if (shard_) request_.shard = run::Shard::parse(*shard_);
         if (shard_ && request_.choice.failed && request_.history.empty())
             throw Error(

@@ -97,8 +97,10 @@ private:
         };
         for (const auto& [lane, items] : lanes) {
             std::vector<Unit> units = units_of(*suite_, items, inseparable);
-            const bool hurries =
-                options_->failures_first && suite_->legs.empty() && !std::ranges::all_of(units, is_likely());
+            const bool hurries = options_->failures_first && suite_->legs.empty() && !suite_->has_reports &&
+                                 !std::ranges::all_of(units, is_likely());
+            if (options_->failures_first && suite_->has_reports)
+                reasons_->emplace_back("no test goes first, since its reports need all in one host");
             if (const std::vector<Unit> first = take_if(units, hurries, is_likely()); !first.empty()) {
                 Batch& batch = add_native(first, reason_to_hurry(first));
                 batch.urgent = batch.repeat = true;

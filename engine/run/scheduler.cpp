@@ -28,6 +28,7 @@ struct SuiteState {
     std::size_t jobs = 0;            ///< That wait or run.
     std::size_t barren_crashes = 0;  ///< Since a test last began.
     std::set<std::string> faults;    ///< Each is told once, however many hosts meet it.
+    bool owes_verdict = false;  ///< Its next recheck is no repeat, but takes the place of its main batch.
 };
 
 struct Crash {
@@ -289,7 +290,10 @@ private:
         journal_->finish(states_[batch.suite].run, test, row, std::move(result), worker + 1,
                          standings.attempt_of(item), hosts_->now());
         // The suite's own order will have to confirm this, and so may as well run the rest.
-        if (failed && batch.spread && batch.native) drop_waiting(batch.suite);
+        if (failed && batch.spread && batch.native) {
+            drop_waiting(batch.suite);
+            states_[batch.suite].owes_verdict = true;
+        }
         if (!failed || options_->continue_on_failure) return;
         if (is_final)
             return halt(fmt::format("it stopped at the first failure, that of {}", test.full_name), true);
@@ -372,7 +376,9 @@ private:
     }
 
     void queue_rechecks(std::size_t suite) {
+        const bool is_first = std::exchange(states_[suite].owes_verdict, false);
         for (auto& [batch, subjects] : states_[suite].standings.take_rechecks()) {
+            batch.repeat &= !is_first;
             progress_.notices.push_back(fmt::format("running the {} of {} {}",
                                                     counted(batch.items.size(), "test"),
                                                     file_name(suites_[suite].path), batch.reason));

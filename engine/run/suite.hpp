@@ -73,6 +73,7 @@ struct Suite {
     bool sets_up_in_first_test = false;
     /// It has no items yet. Its first host runs whatever its own command would, and tells of each as Found.
     bool unlisted = false;
+    bool has_reports = false;  ///< Its host writes a file, as of coverage, that is to have all the tests.
     Ordering ordering = Ordering::own;
     std::string one_leg_only;          ///< Why a host takes no second request, as a clause; empty if it does.
     std::vector<Leg> legs;             ///< The order that the user has asked for, if any.

@@ -78,7 +78,11 @@ std::string command_for(const bisect::Tests& tests, const std::vector<run::Leg>&
     words.insert(words.end(), request.run.targets.begin(), request.run.targets.end());
     // --in-order would part tests that have only shown the failure within one request.
     const bool is_one_request = legs.size() == 1 && run::legs_in_order(suite, tests).size() > 1;
-    if (!tests.empty() && !is_one_request) words.emplace_back("--in-order");
+    if (!tests.empty() && !is_one_request) {
+        words.emplace_back("--in-order");
+    } else if (request.run.options.strategy != run::Strategy::native) {
+        words.insert(words.end(), {"--strategy", "native"});
+    }
     for (const std::size_t item : tests)
         words.insert(words.end(), {"--test", suite.items[item].test.full_name});
     std::ranges::transform(words, words.begin(), shell_quoted);

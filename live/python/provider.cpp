@@ -141,6 +141,10 @@ run::OpenSuite Provider::open_project(const Project& project, const run::Order& 
         std::make_unique<Host>(std::move(first), runs_too ? request::discover_and_run : request::discover);
     Listing listing = list_tests(*host, command, name, choices_.discovery_limit);
     if (!listing.waits) host.reset();
+    const auto is_report = [](const std::string& word) {
+        return word.starts_with("--cov") || word.starts_with("--junit") || word.starts_with("--html");
+    };
+    const bool has_reports = choices_.coverage || std::ranges::any_of(listing.arguments, is_report);
     secrets::note_arguments(std::move(listing.arguments));
     drop_nested(listing, project);
     scope_.insert(scope_.end(), listing.scope.begin(), listing.scope.end());
@@ -156,6 +160,7 @@ run::OpenSuite Provider::open_project(const Project& project, const run::Order& 
             choices_.debug_port.value_or(project.settings.debug_port.value_or(usual_debug_port)));
     }
     run::Suite suite = suite_of(std::move(listing), name);
+    suite.has_reports = has_reports;
     if (order.will_run && is_only && skips_every_file(suite))
         suite.errors.emplace_back("pytest collected no test, and skipped files as a whole");
     suite.start_up = std::chrono::duration_cast<Ticks>(std::chrono::steady_clock::now() - began);

@@ -154,7 +154,7 @@ void take_defaults(const Config& config, const RunProviders& providers, RunReque
     const RunDefaults& defaults = config.run;
     run::Options& options = request.options;
     if (request.targets.empty()) request.targets = defaults.targets;
-    if (!request.choice.filter) request.choice.filter = defaults.filter;
+    if (!request.choice.filter && !options.in_order) request.choice.filter = defaults.filter;
     if (defaults.jobs) options.strategy = run::Strategy::smart;
     if (defaults.strategy) options.strategy = run::strategy_named(*defaults.strategy);
     options.jobs = defaults.jobs.value_or(options.jobs);

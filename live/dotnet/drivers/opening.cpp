@@ -66,6 +66,14 @@ void describe_suite(const StagedAssembly& assembly, Ticks start_up, run::Suite& 
         suite.statements.emplace_back(Fact{std::string(run::group), name, std::move(value)});
     suite.prompt = assembly.harness->is_prompt();
     suite.one_leg_only = assembly.harness->one_leg_only();
+    const dotnet::Launch& launch = assembly.launch;
+    const auto is_file_logger = [](const std::string& logger) {
+        return !starts_ignoring_case(logger, "console");
+    };
+    const auto is_report = [](const std::string& word) { return word.starts_with("--report-"); };
+    suite.has_reports = assembly.harness->measures_coverage() || !launch.trx.empty() ||
+                        std::ranges::any_of(launch.loggers, is_file_logger) ||
+                        std::ranges::any_of(launch.options.words(), is_report);
 }
 
 /// No host that has a part of the tests can judge this. A narrower choice is the user's own.
