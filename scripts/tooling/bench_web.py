@@ -45,7 +45,7 @@ def seconds_to_verdict(chromium: Chrome, page: Path, evidence: Path) -> float:
     chromium.get("about:blank")
     chromium.get(page.as_uri())
     chromium.execute_async_script("setTimeout(arguments[0], 2000)")  # A reader looks for the file meanwhile.
-    chromium.execute_script(MARK_THE_CHOICE)
+    chromium.execute_script(MARK_THE_CHOICE)  # type: ignore[no-untyped-call]
     chromium.find_element(By.ID, "files").send_keys(str(evidence))
     return float(chromium.execute_async_script(WAIT_FOR_VERDICT)) / 1000
 
