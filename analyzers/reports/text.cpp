@@ -159,8 +159,13 @@ private:
 
     void write_total(const Report& report) {
         const run::Summary summary = run::summarize(report);
-        if (summary.count(Outcome::passed) + summary.count(Outcome::failed) > 0)
-            line("\nin all, {}", styled(fmt::emphasis::bold, run::total_of(summary)));
+        if (summary.count(Outcome::passed) + summary.count(Outcome::failed) == 0) return;
+        const auto broken =
+            static_cast<std::size_t>(std::ranges::count_if(report.runs, [](const Diagnosis& each) {
+                return std::ranges::count(each.findings, Severity::error, &Finding::severity) > 0;
+            }));
+        line("\nin all, {}{}", styled(fmt::emphasis::bold, run::total_of(summary)),
+             broken > 0 ? fmt::format("; and {} with an error", counted(broken, "run")) : "");
     }
 
     void write_story(const Diagnosis& diagnosis) {

@@ -187,7 +187,7 @@ private:
         vstest::Client& client = *host;
         client.stop = stop;
         client.prompt = prompt;
-        if (starts_own_process_) client.on_wait = [&](const Child& host) { watch.look(host); };
+        if (starts_own_process_) client.on_wait = [&](const Child& child) { watch.look(child); };
         Instant last_heard = now();
         client.on_message = [&](vstest::Message& message) {
             if (!message.results.empty() || !message.running.empty()) last_heard = now();

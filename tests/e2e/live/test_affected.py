@@ -20,7 +20,7 @@ public static class Sums {
     public static int Row() => 12;
     public static int Unused() => 13;
     public static int Rate() =>
-        new[] { AppContext.BaseDirectory + "../../../rate.txt" }.Select(File.ReadAllText).Sum(int.Parse);
+        new[] { AppContext.BaseDirectory + "/../../../rate.txt" }.Select(File.ReadAllText).Sum(int.Parse);
     public static int Prepare() => 14;
 }
 public static class Once {

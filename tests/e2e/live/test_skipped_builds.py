@@ -73,8 +73,9 @@ class Bench:
         file.write_text(file.read_text().replace(old, new))
 
     def run(self, *arguments, **variables):
+        variables |= {"ROWS": str(self.rows), "PYTEST_CURRENT_TEST": "the same in each"}
         done = subprocess.run([BINARY, "run", "--json", "--verbose", *arguments], cwd=self.folder, text=True,
-                              capture_output=True, env=os.environ | {"ROWS": str(self.rows)} | variables)
+                              capture_output=True, env=os.environ | variables)
         self.built = "is up to date" not in done.stderr
         self.log = done.stderr
         assert done.stdout, done.stderr

@@ -22,19 +22,21 @@ internal sealed class Probes(ModuleDefinition module, Roles roles, string probeF
     public void Insert(List<Unit> units, string part)
     {
         int slot = 0;
-        foreach (Unit unit in units)
+        HashSet<MethodDefinition> watched = [];
+        foreach (MethodDefinition method in units.SelectMany(unit => unit.Bodies))
         {
-            foreach (MethodDefinition method in unit.Bodies)
+            if (watched.Add(method))
             {
                 WatchFiles(method.Body);
-                bool resumes = method.Name == "MoveNext" && Names.IsStateMachine(method.DeclaringType);
-                Prepend(method.Body, Op(OpCodes.Ldsfld, firstSlot), Instruction.Create(OpCodes.Ldc_I4, slot++),
-                    Op(OpCodes.Add), Call(resumes ? "Touch" : "Hit", types.Int32));
             }
-            if (unit.Bodies.Count > 0)
-            {
-                Mark(unit.Bodies[0], unit);
-            }
+            bool resumes = method.Name == "MoveNext" && Names.IsStateMachine(method.DeclaringType);
+            Prepend(method.Body, Op(OpCodes.Ldsfld, firstSlot), Instruction.Create(OpCodes.Ldc_I4, slot++),
+                Op(OpCodes.Add), Call(resumes ? "Touch" : "Hit", types.Int32));
+        }
+        // A method may be in two units, and its mark must come before the probes of both.
+        foreach (Unit unit in units.Where(unit => unit.Bodies.Count > 0 && !unit.Traits.HasFlag(Traits.Inspects)))
+        {
+            Mark(unit.Bodies[0], unit);
         }
         Register(part, slot);
     }
