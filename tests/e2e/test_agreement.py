@@ -118,13 +118,17 @@ def test_report(case, tmp_path, monkeypatch):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     results, reasons = (json.loads(re.search(f'id="{part}-data">(.*?)</script>', page, re.S)[1])
                         for part in ("results", "reasons"))
-    shown = [(test["name"], test["state"] in RESULTS and test["state"], "lost" in test,
+    shown = [(test["name"], (ended := test["state"] in RESULTS) and test["state"], ended and "lost" in test,
               why["stories"][story]["executed"])
              for run, why in zip(results["runs"], reasons)
              for test, story in zip(run["tests"], why["storyOf"])]
     assert shown == [(test["name"], (ended := test["outcome"] in RESULTS) and test["outcome"],
                       ended and test["reported"] is False, test["executed"])
                      for test in every_test(explained(case))]
+    # A host's log can show the end of a test without its outcome.
+    tests = [test for run in results["runs"] for test in run["tests"]]
+    assert all(own["reported"] is False for test, own in zip(tests, every_test(explained(case)))
+               if "lost" in test)
 
 
 def test_history(case):

@@ -40,13 +40,16 @@ public:
     explicit Runner(const Client& client)
         : client_(&client),
           peer_([&](std::uint16_t port) { return connecting_to(port, client.command_, client.addressee_); }) {
-        peer_.on_wait = client.on_wait;
-        peer_.stop_with(client.stop, 3 * wait_slice);
     }
 
     [[nodiscard]] bool is_connected() const { return protocol_.has_value(); }
 
-    void allow(TimeLimit limit) { peer_.allow(limit); }
+    /// Each request may come from another caller, with another stop.
+    void begin_request(TimeLimit limit) {
+        peer_.on_wait = client_->on_wait;
+        peer_.stop_with(client_->stop, 3 * wait_slice);
+        peer_.allow(limit);
+    }
 
     /// Connects, the first time, and gives the version that both sides speak.
     int protocol(Reply& reply) {
@@ -81,7 +84,7 @@ public:
 
     /// Gives its output.
     std::string leave() {
-        allow(Peer::grace);
+        peer_.allow(Peer::grace);
         send(terminate_request());
         peer_.child().wait(Peer::grace);
         return peer_.child().output();
@@ -131,7 +134,7 @@ template <class Request>
 Reply Client::ask(const Request& request, Message::Kind last, TimeLimit limit) {
     // It is put back only after a complete answer, since messages do not say which request they belong to.
     std::unique_ptr<Runner> runner = runner_ ? std::move(runner_) : std::make_unique<Runner>(*this);
-    runner->allow(limit);
+    runner->begin_request(limit);
     Reply reply;
     try {
         const Form form{runner->protocol(reply), addressee_, prompt};
