@@ -36,6 +36,8 @@ public:
     [[nodiscard]] bool wants_output() const override { return inner_->wants_output(); }
     bool review(const Report& report, bool aside) override { return inner_->review(report, aside); }
     std::string take_appendix() override { return inner_->take_appendix(); }
+    void stay_warm() override { inner_->stay_warm(); }
+    [[nodiscard]] std::set<std::string> inputs() const override { return inner_->inputs(); }
     void tidy_up(const run::Order& order) override { inner_->tidy_up(order); }
 
     [[nodiscard]] std::vector<std::string> targets_in(const fs::path& folder) const override {

@@ -2,6 +2,7 @@
 
 import itertools
 import subprocess
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +46,8 @@ def watched(command: measure.Command, folder: Path, edit: Callable[[], object], 
     with subprocess.Popen([*command, "--watch"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, text=True) as process:
         assert process.stdout is not None
+        watchdog = threading.Timer(60 * (2 + rounds), process.terminate)
+        watchdog.start()
         try:
             for _ in range(2 + rounds):
                 await_line(process.stdout, "watching")
@@ -53,6 +56,7 @@ def watched(command: measure.Command, folder: Path, edit: Callable[[], object], 
                 await_line(process.stdout, " passed")
                 seconds.append(time.perf_counter() - start)
         finally:
+            watchdog.cancel()
             process.terminate()
     return seconds[2:]
 

@@ -6,11 +6,19 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "engine/support/files.hpp"
 #include "engine/support/log.hpp"
+#include "engine/support/text.hpp"
 
 namespace testtape::dotnet {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::size_t digest_of(const std::string& file) { return TextHash()(contents_if_any(file)); }
+
+}  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInputs, trees, files, own, ran_command, unknown)
 
@@ -28,11 +36,17 @@ BuildLedger::BuildLedger(const fs::path& state, const fs::path& target, const st
     kept.at("inputs").get_to(inputs_);
     kept.at("descriptions").get_to(descriptions_);
     before_ = inputs_.look(state_);
-    need_ = need_after({kept.at("stamps")});
+    std::vector<std::string> changed = Snapshot{kept.at("stamps")}.changes_to(before_);
+    const nlohmann::json& products = kept.at("products");
+    // Each `dotnet test` writes some of these again, as they were.
+    std::erase_if(changed, [&](const std::string& file) {
+        return products.contains(file) && before_.stamps.contains(file) &&
+               products.at(file) == digest_of(file);
+    });
+    need_ = need_after(changed);
 }
 
-BuildLedger::Need BuildLedger::need_after(const Snapshot& kept) const {
-    const std::vector<std::string> changed = kept.changes_to(before_);
+BuildLedger::Need BuildLedger::need_after(const std::vector<std::string>& changed) const {
     if (!changed.empty())
         verbose("{} changed since the last build, such as {}", changed.size(), changed.front());
     if (std::ranges::any_of(changed, steers_build)) return Need::log;
@@ -67,8 +81,16 @@ void BuildLedger::keep(const std::vector<std::string>& descriptions, const std::
                                  : before_.stamps.contains(file) || now->second.second >= began;
         if (is_late && !outputs.contains(file) && !is_built(file)) after.stamps[file] = {};
     }
+    constexpr std::uint64_t small = 65'536;
+    std::map<std::string, std::size_t> products;
+    for (const auto& [file, stamp] : after.stamps) {
+        if (stamp.first <= small && is_built(file)) products[file] = digest_of(file);
+    }
     std::string bytes;
-    nlohmann::json::to_cbor({{"inputs", inputs_}, {"descriptions", descriptions}, {"stamps", after.stamps}},
+    nlohmann::json::to_cbor({{"inputs", inputs_},
+                             {"descriptions", descriptions},
+                             {"stamps", after.stamps},
+                             {"products", products}},
                             bytes);
     keepsake_.keep(bytes);
 }

@@ -38,7 +38,7 @@ public:
     void keep(const std::vector<std::string>& descriptions, const std::set<std::string>& outputs);
 
 private:
-    [[nodiscard]] Need need_after(const Snapshot& kept) const;
+    [[nodiscard]] Need need_after(const std::vector<std::string>& changed) const;
 
     std::filesystem::path state_;
     Keepsake keepsake_;

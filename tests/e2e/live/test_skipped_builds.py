@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import subprocess
+import threading
 import zipfile
+from itertools import takewhile
 
 import pytest
 
@@ -111,6 +113,28 @@ def test_a_new_file_is_seen_and_so_is_its_end(bench):
     assert "NewFile" in bench.types() and not bench.built
     (bench.folder / "New.cs").unlink()
     assert "NewFile" not in bench.types()
+
+
+def test_a_run_of_dotnet_test_changes_no_input(bench):
+    subprocess.run(["dotnet", "test", "--list-tests"], cwd=bench.folder, check=True,
+                   env=os.environ | {"ROWS": str(bench.rows)})
+    assert "Seen" in bench.types() and not bench.built, bench.log
+
+
+def test_watch_sees_a_linked_file_outside_its_folder(bench):
+    linked = bench.top / "shared/Watched.cs"
+    linked.write_text("class Before { }")
+    variables = os.environ | {"ROWS": str(bench.rows), "DOTNET_CLI_USE_MSBUILD_SERVER": "0"}
+    with subprocess.Popen([BINARY, "run", "--watch", "--all"], cwd=bench.folder, text=True, env=variables,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        watchdog = threading.Timer(240, process.kill)
+        watchdog.start()
+        first = "".join(takewhile(lambda line: "q to quit" not in line, process.stdout))
+        linked.write_text("class AfterTheSave { }")
+        second = "".join(takewhile(lambda line: "q to quit" not in line, process.stdout))
+        process.communicate("q")
+        watchdog.cancel()
+    assert "Before" in first and "AfterTheSave" in second and process.returncode == 1
 
 
 def test_a_first_match_of_a_wildcard_outside_the_repository_is_seen(bench):
