@@ -56,7 +56,8 @@ std::vector<Analyzer> analyzers() {
     // Those after the first two add to the runs of the others.
     return {nunit::make_analyzer(),    run::make_analyzer(),    selection_analyzer(),
             reqnroll::make_analyzer(), python::make_analyzer(), platform::make_complaints_analyzer(),
-            declared::make_analyzer(), doctor::make_analyzer(), impact::make_analyzer(), order::make_analyzer()};
+            declared::make_analyzer(), doctor::make_analyzer(), impact::make_analyzer(),
+            order::make_analyzer()};
 }
 
 std::unique_ptr<Model> model() { return selection::make_model(finders(), analyzers(), nunit::make_model()); }

@@ -130,6 +130,13 @@ private:
         text_ += '\n';
     }
 
+    static std::string title_of(const Cause& cause) {
+        if (cause.kind == factor::version) return fmt::format("the {} version", cause.name);
+        if (cause.name == run::options_name || cause.kind == factor::filter) return "the " + cause.name;
+        if (cause.kind == factor::setting) return "the setting " + cause.name;
+        return cause.kind == factor::several ? cause.name + " together" : cause.name;
+    }
+
     void write_causes(const RunComparison& runs) {
         for (std::size_t count = 0; const Cause& cause : runs.causes) {
             // An upgrade may bring dozens of packages.
@@ -140,12 +147,7 @@ private:
             }
             const bool adds =
                 cause.kind == factor::filter && std::ranges::any_of(runs.tests, &TestChange::left_out);
-            const std::string name = cause.kind == factor::version ? fmt::format("the {} version", cause.name)
-                                     : cause.name == run::options_name ? "the " + cause.name
-                                     : cause.kind == factor::setting   ? "the setting " + cause.name
-                                     : cause.kind == factor::filter    ? "the " + cause.name
-                                     : cause.kind == factor::several   ? cause.name + " together"
-                                                                       : cause.name;
+            const std::string name = title_of(cause);
             text_ +=
                 fmt::format("{}: {}{}\n  A  {}\n  B  {}\n  {}\n",
                             &cause == &runs.causes.front() ? "likely cause"

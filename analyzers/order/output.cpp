@@ -87,53 +87,54 @@ std::string failure_text(std::string_view message, bool all) {
 
 }  // namespace
 
-std::string as_text(const Bisection& found, bool all) {
+std::string as_text(const Bisection& bisection, bool all) {
     constexpr std::size_t most_named = 10;
-    const std::size_t named = all ? found.culprits.size() : std::min(found.culprits.size(), most_named);
-    const bool is_open = found.interrupted && found.answer.verdict == Verdict::fails_alone;
+    const std::size_t named =
+        all ? bisection.culprits.size() : std::min(bisection.culprits.size(), most_named);
+    const bool is_open = bisection.interrupted && bisection.answer.verdict == Verdict::fails_alone;
     std::string text =
-        fmt::format("{} {}\n", printable(found.test),
+        fmt::format("{} {}\n", printable(bisection.test),
                     is_open ? "fails alone. Whether it needs another test is still open"
-                            : replaced(words_for(found).headline, "{tests}", tests_in_words(found)));
+                            : replaced(words_for(bisection).headline, "{tests}", tests_in_words(bisection)));
     const auto add = [&](std::string_view title, const std::string& lines) {
         if (!lines.empty()) text += fmt::format("\n{}{}{}", title, title.empty() ? "" : "\n", lines);
     };
     const auto indented = [](const std::string& line) {
         return line.empty() ? "" : fmt::format("  {}\n", printable(line));
     };
-    for (const std::string& name : std::span(found.culprits).first(named)) text += indented(name);
-    if (named < found.culprits.size())
+    for (const std::string& name : std::span(bisection.culprits).first(named)) text += indented(name);
+    if (named < bisection.culprits.size())
         text += fmt::format("  and {} more (--all lists them, with a command)\n",
-                            grouped(found.culprits.size() - named));
-    add("It fails with:", failure_text(found.failure, all));
-    if (named == found.culprits.size()) {
-        add("To see it fail:", indented(found.failing_command));
-        add("To see it pass:", indented(found.passing_command));
+                            grouped(bisection.culprits.size() - named));
+    add("It fails with:", failure_text(bisection.failure, all));
+    if (named == bisection.culprits.size()) {
+        add("To see it fail:", indented(bisection.failing_command));
+        add("To see it pass:", indented(bisection.passing_command));
     }
-    add("Not all could be tried:", indented(all ? found.obstacle : shortened(found.obstacle, 400)));
-    if (const std::string_view advice = advice_for(found); !advice.empty())
+    add("Not all could be tried:", indented(all ? bisection.obstacle : shortened(bisection.obstacle, 400)));
+    if (const std::string_view advice = advice_for(bisection); !advice.empty())
         text += fmt::format("\n{}\n", advice);
-    return text + fmt::format("\n{} in {}; the test failed {} of {}\n", counted(found.trials, "trial"),
-                              duration_text(found.duration), found.answer.failures,
-                              counted(found.answer.failures + found.answer.passes, "time"));
+    return text + fmt::format("\n{} in {}; the test failed {} of {}\n", counted(bisection.trials, "trial"),
+                              duration_text(bisection.duration), bisection.answer.failures,
+                              counted(bisection.answer.failures + bisection.answer.passes, "time"));
 }
 
-std::string as_json(const Bisection& found) {
+std::string as_json(const Bisection& bisection) {
     const Json all = {{"format", 1},
-                      {"test", found.test},
-                      {"assembly", found.suite},
-                      {"verdict", words_for(found).name},
-                      {"culprits", found.culprits},
-                      {"confirmed", found.answer.settled},
-                      {"interrupted", found.interrupted},
-                      {"message", or_null(found.failure)},
-                      {"command", or_null(found.failing_command)},
-                      {"passing_command", or_null(found.passing_command)},
-                      {"obstacle", or_null(found.obstacle)},
-                      {"trials", found.trials},
-                      {"passed", found.answer.passes},
-                      {"failed", found.answer.failures},
-                      {"seconds", to_seconds(found.duration)}};
+                      {"test", bisection.test},
+                      {"assembly", bisection.suite},
+                      {"verdict", words_for(bisection).name},
+                      {"culprits", bisection.culprits},
+                      {"confirmed", bisection.answer.settled},
+                      {"interrupted", bisection.interrupted},
+                      {"message", or_null(bisection.failure)},
+                      {"command", or_null(bisection.failing_command)},
+                      {"passing_command", or_null(bisection.passing_command)},
+                      {"obstacle", or_null(bisection.obstacle)},
+                      {"trials", bisection.trials},
+                      {"passed", bisection.answer.passes},
+                      {"failed", bisection.answer.failures},
+                      {"seconds", to_seconds(bisection.duration)}};
     return text_of(all, 2) + '\n';
 }
 

@@ -71,6 +71,17 @@ void log_by_clause(run::Journal& journal, std::string_view topic, const run::Sui
                     now());
 }
 
+/// Empty if there is none.
+std::string reason_to_run(const run::Item& item, const Entry* entry, bool failed,
+                          const std::vector<std::string>& always) {
+    if (!item.withheld.empty()) return "";
+    if (failed && item.failed_lately) return "it failed in its last run";
+    if (entry == nullptr) return "it is new, or not in the map";
+    if (!entry->owed.empty()) return entry->owed;
+    const auto is_in_name = [&](const std::string& part) { return contains(item.test.full_name, part); };
+    return std::ranges::any_of(always, is_in_name) ? "testtape.toml has it always run" : "";
+}
+
 }  // namespace
 
 void Affected::add(run::Suite& suite, std::shared_ptr<const Code> code, const History& history) {
@@ -117,15 +128,8 @@ void Affected::choose(Subject& subject, const std::string& lack, const std::vect
         if (!is_wanted(item)) continue;
         wanted.push_back(i);
         const Entry* entry = entry_of(item, subject.map);
-        const auto is_in_name = [&](const std::string& part) { return contains(item.test.full_name, part); };
-        item.chosen_for = !lack.empty()                     ? lack
-                          : !item.withheld.empty()          ? ""
-                          : failed[i] && item.failed_lately ? "it failed in its last run"
-                          : entry == nullptr                ? "it is new, or not in the map"
-                          : !entry->owed.empty()            ? entry->owed
-                          : std::ranges::any_of(request_->unseen.always, is_in_name)
-                              ? "testtape.toml has it always run"
-                              : "";
+        item.chosen_for =
+            lack.empty() ? reason_to_run(item, entry, failed[i], request_->unseen.always) : lack;
         if (entry != nullptr && !entry->changes.empty()) item.risk = std::max(item.risk, 0.2);
         // A host's log is known by its tests.
         if (!order_->native && subject.obstacle.empty() && !subject.code->repeats_itself)

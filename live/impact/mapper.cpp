@@ -44,8 +44,8 @@ std::string counts_beside(const std::filesystem::path& log, std::size_t probes) 
 /// The two passes of one host. The scheduler hears only of the first.
 class Mapper::Host {
 public:
-    Host(const Mapper& mapper, const run::Assignment& work, const run::Report& report)
-        : mapper_(&mapper), map_(mapper.map_), work_(work), report_(&report) {}
+    Host(const Mapper& mapper, run::Assignment work, const run::Report& report)
+        : mapper_(&mapper), map_(mapper.map_), work_(std::move(work)), report_(&report) {}
 
     run::Ended run(const std::stop_token& stop) {
         const std::stop_callback pass_on(stop, [&] { stop_.request_stop(); });

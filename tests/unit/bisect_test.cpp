@@ -101,7 +101,8 @@ TEST_CASE("the set is the smallest, and an effect of many tests is not chased", 
 
 TEST_CASE("a test that puts the state right does not hide the culprit after it", "[bisect]") {
     const auto is_dirty = [](const Tests& ran) {
-        const auto last = std::find_if(ran.rbegin(), ran.rend(), [](std::size_t i) { return i % 100 == 0; });
+        const auto last =
+            std::ranges::find_if(ran.rbegin(), ran.rend(), [](std::size_t i) { return i % 100 == 0; });
         return last != ran.rend() && (*last == 100 || *last == 900);
     };
     const Answer answer = ScriptedLab(is_dirty).ask();

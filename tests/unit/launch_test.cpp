@@ -40,8 +40,8 @@ TEST_CASE("Target frameworks share a queue if the project does not test them in 
          {"testtape:BuildInParallel=false", "/a/A.csproj"},
          {"testtape:BuildInParallel=false\ntesttape:TestTfmsInParallel=true", ""}}));
     TemporaryFolder folder;
-    const Description project(folder.write("found", "testtape:MSBuildProjectFullPath=/a/A.csproj\n" + lines));
-    CHECK(launch_of({.path = folder.write("A.dll", ""), .project = project}, {}).queue == queue);
+    const Description project("testtape:MSBuildProjectFullPath=/a/A.csproj\n" + lines);
+    CHECK(launch_of({.path = folder.write("A.dll", ""), .project = project}, {}, {}).queue == queue);
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ TEST_CASE("without history, small fixtures are not heaped on one host", "[schedu
     }
     for (const run::Batch& batch : run::make_plan(suites, spread({.jobs = 8})).batches) {
         const auto is_small = [&](std::size_t i) { return suites[0].items[i].fixture.ends_with("small"); };
-        CHECK(std::ranges::count_if(batch.items, is_small) <= 3 * 4);
+        CHECK(std::ranges::count_if(batch.items, is_small) <= 12);
     }
 }
 

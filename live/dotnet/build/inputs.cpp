@@ -88,9 +88,11 @@ public:
             {target.string(), (sdk_root_ / "sdk").string(), (sdk_root_ / "sdk-manifests").string()});
         for (const fs::path file : std::set(inputs_.files)) {
             std::error_code ignored;
-            if (lies_in(file, sdk_root_) || !fs::is_regular_file(file, ignored) || is_in_package(file) ||
-                is_built(file))
-                continue;
+            if (lies_in(file, sdk_root_) || !fs::is_regular_file(file, ignored) || is_built(file)) continue;
+            if (is_one_of(file.extension().string(), {".targets", ".props"}) ||
+                file.string().ends_with("proj"))
+                note_commands(file);
+            if (is_in_package(file)) continue;
             inputs_.own.insert((file.string().ends_with("proj") ? file.parent_path() : file).string());
             if (is_project_file(file)) take_project(file);
         }
@@ -105,7 +107,7 @@ public:
         if (const auto file = std::ranges::find_if(inputs_.own, is_outside);
             has_unplaced_wildcard_ && file != inputs_.own.end())
             inputs_.unknown = fmt::format("a wildcard may match more files like {}", *file);
-        inputs_.ran_command = names_exec_ && names_command_;
+        inputs_.ran_command = names_exec_ && names_command_ && (!asks_git_ || has_other_command_);
         return std::move(inputs_);
     }
 
@@ -116,6 +118,13 @@ private:
         std::error_code ignored;
         if (path.has_filename() && !lies_in(path, scratch_) && !fs::is_directory(path, ignored))
             inputs_.files.insert(path.string());
+    }
+
+    /// MinVer runs a command in each build, but that reads only git's commit and tags.
+    void note_commands(const fs::path& file) {
+        const std::string text = without_incremental_targets(file);
+        (file.filename() == "MinVer.targets" ? asks_git_ : has_other_command_) |=
+            contains(text, "<Exec") || contains(text, "BuildEvent>");
     }
 
     /// A version may come from the commit, or from a tag.
@@ -188,6 +197,8 @@ private:
     BuildInputs inputs_;
     bool names_exec_ = false;
     bool names_command_ = false;  ///< Its parameter, which is not logged for a task that is skipped.
+    bool asks_git_ = false;
+    bool has_other_command_ = false;
     bool has_unplaced_wildcard_ = false;
 };
 

@@ -41,7 +41,9 @@ KeptListing::KeptListing(const StagedAssembly& assembly, const run::Order& order
 }
 
 std::optional<Ticks> KeptListing::replay(dotnet::Harness::Listing& listing) {
-    if (!keepsake_ || (bytes_ = keepsake_->take().value_or("")).empty()) return std::nullopt;
+    if (!keepsake_) return std::nullopt;
+    bytes_ = keepsake_->take().value_or("");
+    if (bytes_.empty()) return std::nullopt;
     verbose("the tests of {} are those that the last run has listed", assembly_.filename().string());
     keepsake_->drop();
     is_replayed_ = true;

@@ -65,7 +65,7 @@ bool is_ours(const Option& option) {
         return fs::is_regular_file(value, ignored) || value.empty() || value == "-" ||
                ends_ignoring_case(value, ".tape");
     return option.name == "--timeout" &&
-           !(value.find_first_of("0123456789") == 0 && contains("smhSMH", value.substr(value.size() - 1)));
+           (value.find_first_of("0123456789") != 0 || !contains("smhSMH", value.substr(value.size() - 1)));
 }
 
 Words modules_of(const doctor::Request& request) {
@@ -115,7 +115,7 @@ void add_to_build(const Option& option, DiscoverOptions& build) {
 }
 
 std::string verbosity_of(const doctor::Request& request) {
-    const std::string level = request.value("--verbosity");
+    std::string level = request.value("--verbosity");
     if (is_one_of(level, {"", "q", "quiet", "m", "minimal"})) return "";
     if (is_one_of(level, {"n", "normal", "d", "detailed", "diag", "diagnostic"})) return level;
     throw Error("--verbosity takes quiet, minimal, normal, detailed or diagnostic, and not " + level);

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/support/escapes.hpp"
 #include "engine/support/decimal.hpp"
+#include "engine/support/escapes.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/filters/reading.hpp"
 
