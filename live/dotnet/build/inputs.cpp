@@ -166,8 +166,9 @@ private:
             // A property that names a folder may get its wildcard elsewhere.
             const fs::path tree =
                 known.size() < part.size() ? place.parent_path() : (place / "").parent_path();
-            if (tree.has_relative_path() && (contains(part, "*") || known.starts_with('.')))
-                inputs_.trees.insert(tree.string());
+            if (!tree.has_relative_path()) return;
+            if (contains(part, "*")) inputs_.own.insert(tree.string());
+            if (contains(part, "*") || known.starts_with('.')) inputs_.trees.insert(tree.string());
         } else {
             take_path(place.string());
         }
