@@ -180,7 +180,7 @@ private:
         const auto letters = [&](std::string_view letter) {
             return paste_.ended ? 0 : count_of(paste_.progress, letter);
         };
-        const std::int64_t mentions = std::max<std::int64_t>(
+        const auto mentions = std::max<std::int64_t>(
             {paste_.listed_failures, std::ssize(paste_.tracebacks), with(Outcome::failed)});
         const std::int64_t all_failures =
             stated("failed") + stated("failure") + stated("error") + stated("unexpected success");
