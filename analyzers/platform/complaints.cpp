@@ -90,7 +90,8 @@ public:
         if (result.outcome != Outcome::failed || result.stack_trace.empty()) return false;
         const auto is_on_stack = [&](std::string_view part) { return contains(result.stack_trace, part); };
         return std::ranges::any_of(std::array{"ctor(", "InitializeAsync", ".get_"}, is_on_stack) ||
-               hear(before(result.message, "\n"));
+               hear_message(result.message) || finished.test.name.starts_with("[Test ") ||
+               result.label == "Invalid";
     }
 
 private:
