@@ -81,6 +81,11 @@ Trail trail_of(std::string_view test, std::string_view stack, const Frame& decla
     std::ranges::for_each(named, add_if_found);
     // A set-up that fails is called by the framework, and not by the test.
     if (!declared.file.empty() && !frame_of_test(test, trail.frames)) add_if_found(declared);
+    // A test of one line is declared where it fails.
+    if (const std::size_t count = trail.frames.size();
+        count > 1 && trail.frames[count - 2].place() == trail.frames.back().place() &&
+        trail.frames.back().method.empty())
+        trail.frames.pop_back();
     trail.at_hand = !trail.frames.empty();
     if (!trail.at_hand && !named.empty()) {
         // With no file to go by, the user's code is what was built in the same place as the test.
