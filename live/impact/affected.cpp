@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "engine/run/priority.hpp"
 #include "engine/run/units.hpp"
 #include "live/impact/files.hpp"
 #include "live/os/deadline.hpp"
@@ -71,6 +72,26 @@ void log_by_clause(run::Journal& journal, std::string_view topic, const run::Sui
                     now());
 }
 
+/// Where most tests reach a change, a host of their own would only delay those that have failed.
+void rank_by_changes(run::Suite& suite, const Map& map) {
+    constexpr double among_few = 0.4;
+    constexpr double among_many = 0.2;
+    static_assert(among_few >= run::risk::likely && among_many < run::risk::likely);
+    std::vector<run::Item*> reaching;
+    for (run::Item& item : suite.items) {
+        const Entry* entry = item.is_to_run() ? entry_of(item, map) : nullptr;
+        if (entry != nullptr && !entry->changes.empty()) reaching.push_back(&item);
+    }
+    const bool are_few =
+        2 * std::ssize(reaching) <= std::ranges::count_if(suite.items, &run::Item::is_to_run);
+    for (run::Item* item : reaching) item->risk = std::max(item->risk, are_few ? among_few : among_many);
+}
+
+bool may_have_map(const std::filesystem::path& state) {
+    std::error_code ignored;
+    return std::filesystem::exists(cache_folder(state), ignored);
+}
+
 /// Empty if there is none.
 std::string reason_to_run(const run::Item& item, const Entry* entry, bool failed,
                           const std::vector<std::string>& always) {
@@ -86,12 +107,19 @@ std::string reason_to_run(const run::Item& item, const Entry* entry, bool failed
 
 void Affected::add(run::Suite& suite, std::shared_ptr<const Code> code, const History& history) {
     Subject& subject = subjects_.emplace_back(&suite, std::move(code));
-    if (!request_->choice.affected || suite.items.empty()) return;
+    if (suite.items.empty()) return;
+    if (!request_->choice.affected) {
+        const bool ranks = request_->options.failures_first || request_->options.budget != Ticks::zero();
+        if (ranks && may_have_map(request_->state) && bring_up_to_date(subject).empty())
+            rank_by_changes(suite, subject.map);
+        return;
+    }
     const std::string lack = bring_up_to_date(subject);
     subject.obstacle = !subject.is_described ? lack : subject.code->obstacle;
     if (subject.obstacle.empty() && !subject.code->repeats_itself) subject.obstacle = suite.one_leg_only;
     const auto asked = static_cast<std::size_t>(std::ranges::count_if(suite.items, &run::Item::is_to_run));
     choose(subject, lack, history.failed_last(suite));
+    rank_by_changes(suite, subject.map);
     if (asked > 0) tell_choice(subject, lack, asked);
 }
 
@@ -130,7 +158,6 @@ void Affected::choose(Subject& subject, const std::string& lack, const std::vect
         const Entry* entry = entry_of(item, subject.map);
         item.chosen_for =
             lack.empty() ? reason_to_run(item, entry, failed[i], request_->unseen.always) : lack;
-        if (entry != nullptr && !entry->changes.empty()) item.risk = std::max(item.risk, 0.2);
         // A host's log is known by its tests.
         if (!order_->native && subject.obstacle.empty() && !subject.code->repeats_itself)
             item.twin = subject.code->keys_of(item).front();
@@ -169,11 +196,9 @@ void Affected::tell_choice(const Subject& subject, const std::string& lack, std:
 
 std::vector<const run::Driver*> Affected::watching(std::vector<const run::Driver*> drivers) {
     const bool chooses = request_->choice.affected;
-    std::error_code ignored;
-    const bool may_have_map = std::filesystem::exists(cache_folder(request_->state), ignored);
     for (std::size_t i = 0; i < drivers.size(); ++i) {
         Subject& subject = subjects_[i];
-        if (!subject.code || (chooses ? !subject.is_described : !may_have_map)) continue;
+        if (!subject.code || (chooses ? !subject.is_described : !may_have_map(request_->state))) continue;
         const Mapper::Tell tell = teller_of(*subject.suite, *order_);
         try {
             drivers[i] = &subject.mapper.emplace(*drivers[i], *subject.suite, *subject.code, subject.map,

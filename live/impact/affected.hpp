@@ -18,7 +18,7 @@
 namespace testtape::impact {
 
 /// The part of a run that chooses tests by changes, and keeps the maps. A run that does not choose so only
-/// learns from a map what its failed tests reach.
+/// learns from a map which tests are likely to fail, and what its failed tests reach.
 class Affected {
 public:
     /// Both must outlive it.

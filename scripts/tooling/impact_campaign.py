@@ -77,7 +77,7 @@ def mutate(subject: Subject, code: Path, seed: int, first: int, count: int) -> I
     chosen_ones = list(islice(mutations.seeded(code, seed), first, count))
     began = time.monotonic()
     standing = subject.failures()
-    subject.limit = 30 + 4 * (time.monotonic() - began)
+    subject.limit = 5 + 3 * (time.monotonic() - began)
     for mutation in chosen_ones:
         original, change = mutation.file.read_bytes(), f"{mutation.method}: {mutation.what}"
         mutation.file.write_bytes(mutation.applied_to(original))

@@ -108,6 +108,13 @@ def test_a_comment_runs_nothing(shop):
     assert testtape("run", "--affected", "--filter", "nothing", cwd=shop).returncode == 1
 
 
+def test_the_map_puts_first_what_reaches_a_change_and_leaves_nothing_out(shop):
+    edit(shop / "shop.py", ("int(file.read())", "int(file.read()) + 0"))
+    output_of("run", "--failures-first", "-o", "first.tape", cwd=shop)
+    started = rows_of("SELECT name FROM events WHERE kind = 'TestStarted' ORDER BY id", shop / "first.tape")
+    assert started[0]["name"] == "test_cart.py::test_rate" and len({row["name"] for row in started}) == ALL
+
+
 def test_each_change_chooses_the_tests_that_reach_it(shop):
     edit(shop / "shop.py", ("// 5", "// 4"), ("return 3", "return 30"))
     edit(shop / "test_cart.py", ('"ab"', '"abc"'), ("def test_rate", "def test_new(): pass\ndef test_rate"))
@@ -185,6 +192,13 @@ def test_a_damaged_or_redacted_map_gives_a_message_and_a_full_run(shop):
         assert (done.returncode, len(done.outcomes)) == (0, ALL)
         assert "a tape that may hold the map cannot be read" in done.stderr
     assert chosen(shop) == {}
+
+
+def test_the_map_of_another_suite_leaves_nothing_out(mapped, tmp_path):
+    other = lay_out(tmp_path, {"pytest.ini": "[pytest]\n", "test_cart.py": "def test_adds(): assert 0"})
+    done = testtape("run", "--affected", "--history", mapped / "map.tape", cwd=other)
+    assert done.returncode == 1 and "1 failed" in done.stdout and " to run" in done.stderr
+    assert (done.stdout + done.stderr).count("def test_adds") == 1
 
 
 def test_the_configuration_names_what_no_probe_sees(shop):

@@ -23,11 +23,12 @@ def test_plum():
 
 
 class Terminal:
-    def __init__(self, folder):
+    def __init__(self, folder, *flags):
         self.folder = folder
         self.keys, self.screen = pty.openpty()
-        self.process = subprocess.Popen([BINARY, "run", ".", "--watch"], cwd=folder, stdin=self.screen,
-                                        stdout=self.screen, stderr=self.screen, start_new_session=True)
+        self.process = subprocess.Popen([BINARY, "run", ".", "--watch", *flags], cwd=folder,
+                                        stdin=self.screen, stdout=self.screen, stderr=self.screen,
+                                        start_new_session=True)
 
     def read_until(self, words):
         text = ""
@@ -46,11 +47,11 @@ class Terminal:
 
 
 @pytest.fixture
-def terminal(tmp_path):
+def terminal(tmp_path, request):
     (tmp_path / "test_fruit.py").write_text(TESTS)
     (tmp_path / "pytest.ini").write_text("[pytest]\n")
     (tmp_path / "plum.json").write_text("green")
-    opened = Terminal(tmp_path)
+    opened = Terminal(tmp_path, *getattr(request, "param", []))
     yield opened
     opened.process.kill()
     opened.process.wait()
@@ -71,3 +72,12 @@ def test_keys_choose_the_tests_and_the_last_failure_runs_first(terminal, tmp_pat
     os.write(terminal.keys, b"q")
     assert terminal.process.wait(30) == 0
     assert termios.tcgetattr(terminal.screen)[3] & termios.ECHO
+
+
+@pytest.mark.parametrize("terminal", [["--affected"]], indirect=True)
+def test_with_a_map_a_save_runs_only_what_it_affects(terminal, tmp_path):
+    assert set(terminal.round()) == {"apple", "pear", "plum"}
+    (tmp_path / "plum.json").write_text("ripe")
+    assert set(terminal.round()) == {"plum"}
+    (tmp_path / "test_fruit.py").write_text(TESTS.replace('note("pear")', 'note("quince")'))
+    assert set(terminal.round()) == {"quince"}
