@@ -1,11 +1,16 @@
 testtape_sources(sources)
 add_executable(testtape ${sources})
-testtape_embed(help/completion.bash help/completion.fish help/completion.zsh help/manual.1)
+testtape_embed(help/completion.bash help/completion.fish help/completion.ps1 help/completion.zsh help/manual.1)
 testtape_embed_bundles(${PROJECT_SOURCE_DIR}/web/interface report.css report.ts)
 testtape_options(testtape)
 testtape_unity(testtape)
 target_link_libraries(testtape PRIVATE testtape::live CLI11::CLI11 nlohmann_json::nlohmann_json)
-if(NOT TESTTAPE_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(WIN32)
+    enable_language(RC)
+    target_sources(testtape PRIVATE ${PROJECT_SOURCE_DIR}/live/os/windows/manifest.rc)
+    # As much stack as on Linux, for deeply nested filters and trees.
+    target_link_options(testtape PRIVATE -Wl,--stack,8388608)
+elseif(NOT CMAKE_CROSSCOMPILING AND NOT TESTTAPE_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     # A tree of tests is mostly short strings, which this allocator serves much faster than the C library's.
     target_link_libraries(testtape PRIVATE mimalloc)
 endif()

@@ -7,6 +7,8 @@
 #include "cli/help/outline.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/support/log.hpp"
+#include "engine/support/text.hpp"
+#include "live/origin/shell.hpp"
 #include "live/os/temporary_folder.hpp"
 #include "live/terminal.hpp"
 #include "schemas/embedded.h"
@@ -125,6 +127,7 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
                  "testtape");
     app.set_version_flag("--version", std::string("testtape ") + schema::product_version);
     app.require_subcommand(0, 1);
+    app.allow_windows_style_options(false);  // A path or a filter may start with a slash.
     bool wants_log = false;
     std::vector<std::string> words(arguments.begin() + 1, arguments.end());
     for (const auto& [name, summary, command] : commands) {
@@ -153,6 +156,9 @@ int dispatch(const std::vector<NamedCommand>& commands, std::span<char*> argumen
     for (const auto& [name, summary, command] : commands) {
         if (!app.got_subcommand(name)) continue;
         verbose("version {} runs the command {}", schema::product_version, name);
+        const CLI::Option* json = app.get_subcommand(name)->get_option_no_throw("--json");
+        origin::pick_shell((json != nullptr && json->count() > 0) ||
+                           is_one_of(name, {"export", "regress", "report", "repro", "serve", "sql"}));
         return static_cast<int>(command->run());
     }
     std::cerr << app.help();

@@ -5,6 +5,7 @@
 #include "live/dotnet/drivers/provider.hpp"
 #include "live/dotnet/run/test_options.hpp"
 #include "live/history/latest.hpp"
+#include "live/os/disk.hpp"
 #include "live/python/run_provider.hpp"
 #include "live/terminal.hpp"
 
@@ -59,7 +60,9 @@ Reading Inputs::reading() const {
         python_->discover({&path, 1}, std::nullopt, sink);
         return true;
     };
-    return {paths(), tell, discover};
+    std::vector<std::string> files;
+    for (const std::string& word : paths()) std::ranges::move(os::expanded(word), std::back_inserter(files));
+    return {files, tell, discover};
 }
 
 std::size_t Inputs::read_into(Catalog& sink, const std::filesystem::path& output) const {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <clocale>
 #include <exception>
 #include <new>
 #include <span>
@@ -8,7 +7,7 @@
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
 #include "live/dotnet/record/stand_ins.hpp"
-#include "live/os/interrupt.hpp"
+#include "live/os/system.hpp"
 #include "live/terminal.hpp"
 
 namespace {
@@ -53,9 +52,7 @@ std::vector<NamedCommand> commands(std::span<char*> arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    // libarchive gives the names in an archive in the locale's encoding.
-    static_cast<void>(std::setlocale(LC_CTYPE, "C.UTF-8"));
-    outlive_file_size_limit();
+    prepare_process();
     try {
         const std::span arguments(argv, static_cast<std::size_t>(argc));
         if (const auto code = dotnet::act_as_stand_in(arguments)) return *code;

@@ -1,11 +1,20 @@
 testtape_sources(sources)
-testtape_module(live ${sources})
-# It takes only the headers of libcurl, and loads the library when a server is first used.
-target_include_directories(testtape_live SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX ^os/posix/)
+    testtape_module(live ${sources})
+    target_compile_definitions(testtape_live PRIVATE WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+    target_link_libraries(testtape_live PRIVATE CURL::libcurl mswsock ntdll ws2_32)
+else()
+    list(FILTER sources EXCLUDE REGEX ^os/windows/)
+    testtape_module(live ${sources})
+    # It takes only the headers of libcurl, and loads the library when a server is first used.
+    target_include_directories(testtape_live SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+endif()
 target_link_libraries(testtape_live
     PUBLIC testtape::analyzers testtape::recorder
-    PRIVATE Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> nlohmann_json::nlohmann_json PkgConfig::flatbuffers
-        PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd pugixml::pugixml Threads::Threads ${CMAKE_DL_LIBS})
+    PRIVATE $<TARGET_NAME_IF_EXISTS:Boost::filesystem> $<TARGET_NAME_IF_EXISTS:Boost::process>
+        nlohmann_json::nlohmann_json PkgConfig::flatbuffers PkgConfig::toml PkgConfig::xxhash PkgConfig::zstd
+        pugixml::pugixml Threads::Threads ${CMAKE_DL_LIBS})
 
 # <live/python/shipped.h> lists the Python modules in the binary, each with its file's name.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/shipped/*.py)
@@ -38,6 +47,7 @@ set(header ${PROJECT_BINARY_DIR}/generated/live/dotnet/shipped.h)
 set(script ${PROJECT_SOURCE_DIR}/cmake/shipped.cmake)
 add_custom_command(OUTPUT ${header} DEPENDS ${projects} ${script} COMMENT "Building the .NET parts" VERBATIM
     COMMAND ${CMAKE_COMMAND} -DDOTNET=${TESTTAPE_DOTNET} -DHEADER=${header} -DARTIFACTS=${PROJECT_BINARY_DIR}/parts
-        -DSOLUTION=${CMAKE_CURRENT_SOURCE_DIR}/dotnet/shipped/Shipped.slnx -DPRECOMPILE=$<CONFIG:Release> -P ${script})
+        -DSOLUTION=${CMAKE_CURRENT_SOURCE_DIR}/dotnet/shipped/Shipped.slnx
+        -DPRECOMPILE=$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>> -P ${script})
 add_custom_target(dotnet_parts DEPENDS ${header})
 add_dependencies(testtape_live dotnet_parts)

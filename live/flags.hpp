@@ -10,7 +10,8 @@
 
 namespace testtape {
 
-enum class Exit : std::uint8_t { done = 0, found = 1, unusable = 2 };
+// NOLINTNEXTLINE(performance-enum-size): `record` passes on any code, and those of Windows have 32 bits
+enum class Exit : std::int32_t { done = 0, found = 1, unusable = 2 };
 
 /// Takes the declarations of options, for the command line to parse. Each target must live until the command
 /// has run.

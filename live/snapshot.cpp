@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/support/text.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape {
 namespace {
@@ -49,7 +50,7 @@ bool holds_products(const fs::path& folder) {
 
 void Snapshot::add_entry(const fs::path& path) {
     std::error_code error;
-    const auto written = fs::last_write_time(path, error);
+    const auto written = os::last_write_time(path, error);
     if (!error) stamps[path.string()] = {fs::file_size(path, error), written.time_since_epoch().count()};
 }
 
@@ -67,7 +68,7 @@ bool Snapshot::add_tree(const fs::path& folder, const std::function<bool(const f
             if (!entry.is_directory(ignored)) {
                 if (!is_left_by_runs(path, folder) && (!wanted || wanted(path))) add_entry(path);
             } else if (!holds_products(path) &&
-                       (!entry.is_symlink(ignored) || followed.insert(fs::canonical(path, ignored)).second)) {
+                       (!os::is_symlink(path, ignored) || followed.insert(os::canonical(path)).second)) {
                 open.push_back(path);
             }
         }

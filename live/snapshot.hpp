@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analyzers/failure/checkout.hpp"
+#include "engine/support/paths.hpp"
 
 namespace testtape {
 
@@ -37,8 +38,6 @@ bool is_source_code(const std::filesystem::path& file);
 
 /// Whether it is in the `bin` or `obj` of a project.
 bool is_built(const std::filesystem::path& file);
-
-using failure::lies_in;
 
 /// The top of the git repository that an absolute folder is in, or else that folder.
 std::filesystem::path repository_around(const std::filesystem::path& folder);

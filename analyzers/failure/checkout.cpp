@@ -6,16 +6,12 @@
 #include <vector>
 
 #include "engine/support/files.hpp"
+#include "engine/support/paths.hpp"
 #include "engine/support/slices.hpp"
 
 namespace testtape::failure {
 
 namespace fs = std::filesystem;
-
-bool lies_in(const fs::path& path, const fs::path& folder) {
-    const fs::path inside = path.lexically_normal().lexically_relative(folder);
-    return !inside.empty() && *inside.begin() != "..";
-}
 
 fs::path repository_of(fs::path folder) {
     for (std::error_code ignored; !fs::exists(folder / ".git", ignored); folder = folder.parent_path()) {
@@ -72,7 +68,9 @@ std::string Checkout::search(const fs::path& file, std::string_view near) const 
 
 std::string Checkout::name_of(const fs::path& file) const {
     const fs::path whole = file.lexically_normal();
-    return (lies_in(whole, root_) ? whole.lexically_relative(start_) : whole).generic_string();
+    const auto inside = path_within(whole, root_);
+    return (inside ? (root_ / *inside).lexically_normal().lexically_relative(start_) : whole)
+        .generic_string();
 }
 
 std::string Checkout::source_of(const Frame& frame, std::optional<Instant> run) const {

@@ -11,8 +11,6 @@
 
 namespace testtape::failure {
 
-bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 /// The top of the repository that a folder is in; empty if it is in none.
 std::filesystem::path repository_of(std::filesystem::path folder);
 

@@ -9,6 +9,7 @@
 
 #include "analyzers/export/markup.hpp"
 #include "analyzers/reports/wording.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "schemas/origin.hpp"
 
@@ -46,9 +47,8 @@ std::string Account::command() const {
     if (at == npos) return {};
     // No tape has the values of variables and properties, since any may be a secret.
     const bool lacks_values = contains(rerun, "=...") || contains(rerun, "‹");
-    return std::string(rerun).replace(at, origin::any_test.size(),
-                                      " --test " + shell_quoted(printable(name))) +
-           (lacks_values ? "  # put your values back in: testtape keeps none" : "");
+    return std::string(rerun).replace(at, origin::any_test.size(), " --test " + typable(printable(name))) +
+           (lacks_values ? as_remark("put your values back in: testtape keeps none") : "");
 }
 
 std::string heading_of(const Account& account, Look look) {

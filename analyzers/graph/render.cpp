@@ -18,9 +18,7 @@ std::string draw(int (*render_data)(GVC_t*, graph_t*, const char*, char**, Lengt
     Length length = 0;
     const int status = render_data(context, graph, format.c_str(), &data, &length);
     const std::unique_ptr<char, void (*)(char*)> owned(data, gvFreeRenderData);
-    if (status != 0)
-        throw Error(
-            fmt::format("this Graphviz cannot draw {}. Install its plug-ins, or ask for .dot", format));
+    if (status != 0) throw Error(fmt::format("this Graphviz cannot draw {}. Ask for .svg or .dot", format));
     return {data, length};
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/filters/translation.hpp"
 #include "replay/nunit/filters/where.hpp"
@@ -93,7 +94,7 @@ std::string other_way(const NodeSet& wanted, Request request, const Tree& tree) 
     request.filter = plain_filter(wanted, tree);
     if (runs_exactly(wanted, request, tree)) {
         return fmt::format(". This works: --filter {} -- NUnit.DiscoveryMethod=Legacy{}",
-                           shell_quoted(*request.filter), more);
+                           typable(*request.filter), more);
     }
     std::vector<std::string> clauses;
     for (const Node& node : tree.nodes()) {
@@ -109,7 +110,7 @@ std::string other_way(const NodeSet& wanted, Request request, const Tree& tree) 
     request.settings.values.set(setting::where, where);
     if (!runs_exactly(wanted, request, tree)) return {};
     return fmt::format(". This works, with no --filter: -- NUnit.DiscoveryMethod=Legacy {}",
-                       shell_quoted("NUnit.Where=" + where));
+                       typable("NUnit.Where=" + where));
 }
 
 std::string why_none(const NodeSet& wanted, const Request& request, const Tree& tree) {
@@ -217,7 +218,7 @@ std::string filter_for(const std::vector<std::string>& full_names, const Request
 std::string msbuild_advice(const std::string& filter) {
     if (survives_msbuild(filter)) return {};
     return fmt::format("MSBuild drops a quote and cuts at , and ; so for dotnet test on a project, write {}",
-                       shell_quoted(for_msbuild(filter)));
+                       typable(for_msbuild(filter)));
 }
 
 std::vector<std::string> tests_in_group(std::string_view name, const std::vector<Study>& studies) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analyzers/catalogue.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/filter_writer.hpp"
 
@@ -173,7 +174,7 @@ private:
                                                    grouped(running));
         if (change.front().name == "filter" && !survives_msbuild(change.front().value)) {
             fix.proof += "; for dotnet test on a project, write " +
-                         printable(shell_quoted(for_msbuild(change.front().value)));
+                         printable(typable(for_msbuild(change.front().value)));
         }
         if (fix.proven) return fix;
         const auto lets_all_through = [](const std::optional<Filter>& filter) {
@@ -187,7 +188,7 @@ private:
 
     [[nodiscard]] std::string text_of(const Change& change) const {
         const auto& [name, value] = change.front();
-        if (name == "filter") return "use  --filter " + shell_quoted(value);
+        if (name == "filter") return "use  --filter " + typable(value);
         if (name == "adapter") return "upgrade NUnit3TestAdapter to " + value;
         if (name == "framework") return "upgrade NUnit to " + value;
         if (name == "platform") return "set  EnableNUnitRunner=false  in the project, to run under VSTest";

@@ -7,6 +7,7 @@
 #include "analyzers/catalogue.hpp"
 #include "analyzers/nunit/mtp_rules.hpp"
 #include "analyzers/platform/diagnose.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "replay/nunit/model/dialects.hpp"
 #include "replay/platform/announcements.hpp"
@@ -62,7 +63,9 @@ std::string command_that_proves(const platform::RunSources& sources) {
     return fmt::format(
         "the adapter's dump, which alone shows tests that ran and were not reported. Run  testtape record -- "
         "{}",
-        command ? command.text() : "YOUR TEST COMMAND");
+        !command                        ? "YOUR TEST COMMAND"
+        : command.by == sources.command ? retyped(command.text())
+                                        : command.text());
 }
 
 void count_above_limit(const RunFiles& run_files, const Request& request, Diagnosis& diagnosis) {
@@ -139,7 +142,7 @@ void explain_exception(const RunFiles& run_files, const VersionRange& adapter, D
     if (!stop || !stop->where) return;
     broke->message = "no test ran, because the filter cannot be read";
     broke->cause =
-        fmt::format("{}. To see where, run: testtape filter {}", stop->reason, shell_quoted(*request.filter));
+        fmt::format("{}. To see where, run: testtape filter {}", stop->reason, typable(*request.filter));
     broke->step = step::run_tests;
     broke->evidence.push_back(run_files.sources->whole_filter().evidence("the filter is " + *request.filter));
 }

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "analyzers/run/suites.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 #include "schemas/order.hpp"
@@ -29,7 +30,7 @@ struct Pointer {
     std::string_view test;
     std::string_view sign;  ///< The rest of a sentence about the test.
 
-    [[nodiscard]] std::string command() const { return "testtape bisect " + shell_quoted(test); }
+    [[nodiscard]] std::string command() const { return "testtape bisect " + typable(test); }
 };
 
 std::size_t results_of(const Diagnosis& diagnosis) {

@@ -10,6 +10,7 @@
 #include "analyzers/declared/analyzer.hpp"
 #include "analyzers/python/troubles.hpp"
 #include "analyzers/run/suites.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "schemas/python.hpp"
 #include "schemas/run.hpp"
@@ -63,7 +64,7 @@ std::vector<std::string_view> packages_with(std::string_view names) {
 Finding finding_of(const Sighting& seen, std::string_view cause) {
     std::string words;
     for (std::string_view rest = seen.name; !rest.empty(); rest = after(rest, ", "))
-        words += (words.empty() ? "" : " ") + shell_quoted(before(rest, ", "));
+        words += (words.empty() ? "" : " ") + typable(before(rest, ", "));
     const auto filled = [&](std::string_view text) {
         return replaced(replaced(text, "{1}", words), "{0}", seen.name);
     };

@@ -13,6 +13,7 @@
 #include "analyzers/run/origin.hpp"
 #include "analyzers/run/suites.hpp"
 #include "engine/store/namesakes.hpp"
+#include "engine/support/shell.hpp"
 #include "schemas/origin.hpp"
 #include "schemas/run.hpp"
 
@@ -21,12 +22,14 @@ namespace testtape::run {
 namespace {
 
 std::string rerun_of(const TestRun& run) {
-    const std::string command(origin_fact(run, origin::rerun));
+    const std::string command = retyped(origin_fact(run, origin::rerun));
     const std::string_view folder = origin_fact(run, origin::rerun_folder);
     std::error_code ignored;
-    const bool is_elsewhere =
-        std::filesystem::is_directory(folder, ignored) && !std::filesystem::equivalent(folder, ".", ignored);
-    return is_elsewhere ? fmt::format("(cd {} && {})", shell_quoted(folder), command) : std::string(command);
+    // To look for another machine's share would send it the user's credentials.
+    const bool is_elsewhere = folder.find_first_not_of("/\\") < 2 &&
+                              std::filesystem::is_directory(folder, ignored) &&
+                              !std::filesystem::equivalent(folder, ".", ignored);
+    return is_elsewhere ? in_folder(folder, command) : std::string(command);
 }
 
 /// The summary of a command may count the passes of several runs together, and name none of them.

@@ -7,6 +7,7 @@
 #include "analyzers/catalogue.hpp"
 #include "analyzers/selection/repair.hpp"
 #include "analyzers/selection/study.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
 
@@ -209,7 +210,7 @@ private:
         for (std::size_t test = 0; test < suite_->size; ++test) {
             if (running[test] != before[test]) finding.tests.push_back(title_of(suite_->test_at(test)));
         }
-        finding.fixes.push_back({"use  " + after.dialect.as_arguments(text),
+        finding.fixes.push_back({"use  " + retyped(after.dialect.as_arguments(text)),
                                  {{"filter", text}},
                                  fmt::format("simulated: {} of the {} {}", grouped(count),
                                              counted(suite_->size, "test"), count == 1 ? "runs" : "run"),

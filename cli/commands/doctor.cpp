@@ -9,6 +9,7 @@
 #include "cli/view.hpp"
 #include "engine/contracts/error.hpp"
 #include "engine/secrets/masking.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "live/dotnet/doctor/examination.hpp"
 #include "live/dotnet/doctor/sources.hpp"
@@ -68,7 +69,7 @@ private:
             throw Error(
                 fmt::format("{}: there is no .NET project here, and doctor examines no other. For Python's "
                             "tests, see what is collected with  testtape discover {}",
-                            target.string(), shell_quoted(target.string())));
+                            target.string(), typable(target.string())));
         }
         return call;
     }

@@ -13,9 +13,11 @@
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
 #include "engine/contracts/error.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "engine/tape/tape_reader.hpp"
 #include "live/dotnet/record/recording.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/system.hpp"
 #include "live/python/recording.hpp"
 #include "live/terminal.hpp"
@@ -73,8 +75,9 @@ void tell_of_no_tests(const CommandLine& command, bool is_python) {
     if (is_python) {
         tell("nothing was captured: no tests were loaded by a Python of 3.8 or later that heeds PYTHONPATH");
     } else {
-        tell(fmt::format("nothing was captured: the command started no .NET test runner that wrote a log{}",
-                         command.program.filename() == "dotnet" ? "" : ". For Python's tests, add --python"));
+        tell(fmt::format(
+            "nothing was captured: the command started no .NET test runner that wrote a log{}",
+            os::program_name(command.program) == "dotnet" ? "" : ". For Python's tests, add --python"));
     }
 }
 
@@ -142,7 +145,7 @@ private:
                              recorded.discovery ? fmt::format(", and then listed the tests in {:.2f} s",
                                                               recorded.discovery->count())
                                                 : "",
-                             is_at_hand ? "" : " " + shell_quoted(tape.string())));
+                             is_at_hand ? "" : " " + typable(tape.string())));
         }
         return errors;
     } catch (const std::exception& error) {

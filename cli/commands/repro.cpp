@@ -13,6 +13,7 @@
 #include "cli/providers.hpp"
 #include "cli/question.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/shell.hpp"
 #include "live/dotnet/packages.hpp"
 #include "live/nunit/verification.hpp"
 #include "live/os/file_writing.hpp"
@@ -177,7 +178,7 @@ private:
                                        tests_before_ ? " of " + grouped(*tests_before_) : "",
                                        request.adapter->version.text(), request.framework.version.text());
         if (!goal_.empty()) text += fmt::format("  to show   {}\n", codes_of(goal_));
-        std::string command = "testtape regress " + shell_quoted(folder_);
+        std::string command = "testtape regress " + typable(folder_);
         if (!as_case_)
             command = project.command.empty() ? "the selected tests, from an editor; see its README.md"
                                               : nunit::command_line_of(project);

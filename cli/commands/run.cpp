@@ -10,6 +10,7 @@
 #include "cli/commands/numbers.hpp"
 #include "cli/outputs.hpp"
 #include "cli/providers.hpp"
+#include "engine/support/shell.hpp"
 #include "live/history/store.hpp"
 #include "live/os/file_writing.hpp"
 #include "live/os/foreground.hpp"
@@ -208,7 +209,7 @@ private:
         const bool faulty = std::ranges::any_of(report.runs, [](const Diagnosis& diagnosis) {
             return std::ranges::count(diagnosis.findings, Severity::error, &Finding::severity) > 0;
         });
-        const std::string state = state_.empty() ? "" : " --state " + shell_quoted(state_);
+        const std::string state = state_.empty() ? "" : " --state " + typable(state_);
         if (summary.count(Outcome::failed) > 0) {
             tell(fmt::format(
                 "for all of a failure: testtape show TEST{0}; for what has changed: testtape diff{0}",

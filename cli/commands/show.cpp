@@ -10,6 +10,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/inputs.hpp"
 #include "cli/providers.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "live/history/latest.hpp"
 #include "live/history/store.hpp"
@@ -87,7 +88,7 @@ private:
             return Exit::done;
         }
         const std::string_view name = tests_meant(test_, {known.begin(), known.end()}, npos).front();
-        throw Error(fmt::format("{} has no result. To see why: testtape why {}", name, shell_quoted(test_)));
+        throw Error(fmt::format("{} has no result. To see why: testtape why {}", name, typable(test_)));
     }
 
     [[nodiscard]] std::vector<run::PastResult> history_of_test(std::string_view name) const {

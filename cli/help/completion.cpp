@@ -1,5 +1,6 @@
 #include <cli/help/completion.bash.h>
 #include <cli/help/completion.fish.h>
+#include <cli/help/completion.ps1.h>
 #include <cli/help/completion.zsh.h>
 #include <fmt/format.h>
 
@@ -54,7 +55,7 @@ Position position_after(const Outline& program, std::span<const std::string> wor
 std::string completions(const Outline& program, std::span<const std::string> words) {
     if (std::ranges::count(words.first(words.size() - 1), "--") > 0) return {};
     const auto [command, awaiting, positionals] = position_after(program, words.first(words.size() - 1));
-    const std::string& begun = words.back();
+    const std::string begun(trim(words.back()));
     std::string lines;
     const auto offer = [&](const std::string& word, std::string_view meaning) {
         if (word.starts_with(begun)) lines += fmt::format("{}\t{}\n", word, meaning);
@@ -84,7 +85,7 @@ class Completion final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.required("SHELL", shell_, "The shell to print the script for");
-        arguments.suggest("SHELL", {"bash", "zsh", "fish"});
+        arguments.suggest("SHELL", {"bash", "zsh", "fish", "powershell"});
         arguments_ = arguments;
     }
 
@@ -101,7 +102,8 @@ private:
         if (shell_ == "bash") return embedded::completion_bash;
         if (shell_ == "zsh") return embedded::completion_zsh;
         if (shell_ == "fish") return embedded::completion_fish;
-        throw Error(fmt::format("there is no completion for {}. Name bash, zsh or fish", shell_));
+        if (shell_ == "powershell" || shell_ == "pwsh") return embedded::completion_ps1;
+        throw Error(fmt::format("there is no completion for {}. Name bash, zsh, fish or powershell", shell_));
     }
 
     std::optional<Arguments> arguments_;

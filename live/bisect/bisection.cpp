@@ -9,6 +9,7 @@
 #include "analyzers/test_story.hpp"
 #include "engine/bisect/host_lab.hpp"
 #include "engine/run/legs.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "live/os/deadline.hpp"
 #include "live/os/interrupt.hpp"
@@ -87,7 +88,7 @@ std::string command_for(const bisect::Tests& tests, const std::vector<run::Leg>&
         words.insert(words.end(), {"--test", suite.items[item].test.full_name});
     std::ranges::transform(words, words.begin(), shell_quoted);
     if (!request.options.empty()) words.push_back(request.options);
-    return fmt::to_string(fmt::join(words, " "));
+    return retyped(fmt::to_string(fmt::join(words, " ")));
 }
 
 void describe(const run::Suite& suite, std::size_t subject, const bisect::HostLab& lab,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/support/escapes.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/file_lock.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/intake.hpp"
@@ -96,7 +97,7 @@ std::optional<Dump> Dump::borrowed(const fs::path& assembly, const fs::path& sta
 }
 
 void Dump::clear(const fs::path& assembly) {
-    fs::remove_all(assembly.parent_path() / dump_folder);
+    os::remove_all(assembly.parent_path() / dump_folder);
     fs::remove(assembly.parent_path() / seed_file);
 }
 

@@ -10,6 +10,7 @@
 #include "engine/support/slices.hpp"
 #include "live/dotnet/build/build.hpp"
 #include "live/excerpt.hpp"
+#include "live/os/disk.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "schemas/dotnet/setup.hpp"
 
@@ -132,12 +133,12 @@ std::string lines_to_describe() {
 /// build would compile everything, and so would the user's next.
 fs::path import_file(TemporaryFolder& scratch, const char* name, std::string_view text) {
     fs::path file = scratch.write(fs::path("build") / name, text);
-    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::years(30));
+    os::last_write_time(file, os::last_write_time(file) - std::chrono::years(30));
     return file;
 }
 
 fs::path empty_folder_for_descriptions(TemporaryFolder& scratch) {
-    fs::remove_all(scratch.path() / "build/found");
+    os::remove_all(scratch.path() / "build/found");
     return scratch.make("build/found");
 }
 

@@ -8,6 +8,7 @@
 #include "engine/support/escapes.hpp"
 #include "engine/support/slices.hpp"
 #include "live/excerpt.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/system.hpp"
 #include "recorder/dotnet/assembly.hpp"
 
@@ -18,16 +19,11 @@ namespace fs = std::filesystem;
 
 constexpr std::chrono::seconds query_limit{60};
 
-#if defined(__aarch64__) || defined(_M_ARM64)
-constexpr const char* root_variable = "DOTNET_ROOT_ARM64";
-#else
-constexpr const char* root_variable = "DOTNET_ROOT_X64";
-#endif
-
 /// NuGet's locks on the user's package cache work only while every restore keeps them in the same folder.
 fs::path usual_nuget_scratch() {
     if (const auto chosen = environment_if_set("NUGET_SCRATCH")) return *chosen;
-    return fs::temp_directory_path() / ("NuGetScratch" + user_name());
+    return fs::temp_directory_path() /
+           ("NuGetScratch" + (os::here.shares_temporary_folder ? user_name() : ""));
 }
 
 /// MSBuild names the project after each error.
@@ -38,10 +34,14 @@ std::string without_project(const std::string& line) {
 }  // namespace
 
 Sdk::Sdk(TemporaryFolder& scratch)
-    : variables_{{"DOTNET_CLI_USE_MSBUILD_SERVER", "0"},   {"DOTNET_NOLOGO", "1"},
-                 {"MSBUILDTERMINALLOGGER", "off"},         {"NUGET_SCRATCH", usual_nuget_scratch().string()},
-                 {"TMPDIR", scratch.make("tmp").string()}, {"VSTEST_DIAG", ""},
-                 {"MSBUILDDISABLENODEREUSE", "1"},         {"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}} {
+    : variables_{{"DOTNET_CLI_USE_MSBUILD_SERVER", "0"},
+                 {"DOTNET_NOLOGO", "1"},
+                 {"MSBUILDTERMINALLOGGER", "off"},
+                 {"NUGET_SCRATCH", usual_nuget_scratch().string()},
+                 {std::string(os::here.temporary_variable), scratch.make("tmp").string()},
+                 {"VSTEST_DIAG", ""},
+                 {"MSBUILDDISABLENODEREUSE", "1"},
+                 {"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}} {
     constexpr std::string_view advice = "Install the .NET SDK: https://dot.net/download";
     const auto program = find_program("dotnet");
     if (!program) throw Error(fmt::format("dotnet is not on PATH. {}", advice));
@@ -59,9 +59,10 @@ CommandLine Sdk::command(std::vector<std::string> arguments, const fs::path& fol
 }
 
 CommandLine Sdk::command_for_tests(std::vector<std::string> arguments, const fs::path& folder) const {
-    Variables variables = {{"DOTNET_HOST_PATH", (root_ / "dotnet").string()},
+    Variables variables = {{"DOTNET_HOST_PATH", os::program_file(root_ / "dotnet").string()},
                            {"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}};
     // By this an executable finds the runtime.
+    const std::string root_variable = "DOTNET_ROOT_" + upper_cased(os::architecture);
     if (!environment_if_set(root_variable)) variables[root_variable] = root_.string();
     return {program_, std::move(arguments), folder, std::move(variables)};
 }

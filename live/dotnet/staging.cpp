@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "live/os/disk.hpp"
 #include "live/os/interrupt.hpp"
 
 namespace testtape::dotnet {
@@ -19,9 +20,7 @@ void copy_folder(const fs::path& from, const fs::path& to, const fs::path& root)
         } else if (!entry.is_directory(ignored) || fs::equivalent(entry.path(), root) ||
                    (to == root && (name == "Dump" || name == "TestResults"))) {
             continue;
-        } else if (entry.is_symlink()) {
-            fs::create_directory_symlink(fs::canonical(entry.path()), to / name);
-        } else {
+        } else if (!entry.is_symlink() || !os::link_to_folder(fs::canonical(entry.path()), to / name)) {
             fs::create_directory(to / name);
             copy_folder(entry.path(), to / name, root);
         }

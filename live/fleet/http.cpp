@@ -1,6 +1,5 @@
 #include "live/fleet/http.hpp"
 
-#include <curl/curl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,38 +10,13 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/text.hpp"
-#include "live/os/system.hpp"
+#include "live/os/curl.hpp"
 
 namespace testtape::fleet {
 namespace {
 
 constexpr std::chrono::seconds longest_to_connect(15);
 constexpr std::size_t largest_response = std::size_t{256} << 20U;
-
-/// libcurl brings some 30 libraries. Linked, they would add 5 ms to the start of every command.
-class Curl {
-    template <class Function>
-    static Function* load(const char* name) try {
-        return function_in_library<Function>("libcurl.so.4", name);
-    } catch (const Error& error) {
-        throw Error(fmt::format("a history server needs libcurl. Install libcurl4: {}", error.what()));
-    }
-
-public:
-    decltype(curl_easy_init)* init = load<decltype(curl_easy_init)>("curl_easy_init");
-    decltype(curl_easy_cleanup)* cleanup = load<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
-    decltype(curl_easy_setopt)* set = load<decltype(curl_easy_setopt)>("curl_easy_setopt");
-    decltype(curl_easy_getinfo)* get = load<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
-    decltype(curl_easy_perform)* perform = load<decltype(curl_easy_perform)>("curl_easy_perform");
-    decltype(curl_easy_strerror)* describe = load<decltype(curl_easy_strerror)>("curl_easy_strerror");
-    decltype(curl_easy_escape)* escape = load<decltype(curl_easy_escape)>("curl_easy_escape");
-    decltype(curl_free)* release = load<decltype(curl_free)>("curl_free");
-};
-
-const Curl& curl() {
-    static const Curl functions;
-    return functions;
-}
 
 void set_option(CURL* handle, CURLoption option, auto value) {
     if (const CURLcode code = curl().set(handle, option, value); code != CURLE_OK)
@@ -101,7 +75,10 @@ HttpClient::HttpClient(Endpoint endpoint)
     }
     if (!endpoint_.ca_file.empty()) {
         set_option(handle, CURLOPT_CAINFO, endpoint_.ca_file.c_str());
-        set_option(handle, CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        // Only OpenSSL has a folder of authorities to forget, and only Schannel insists on a list of
+        // revocations.
+        curl().set(handle, CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        set_option(handle, CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_REVOKE_BEST_EFFORT));
     }
 }
 

@@ -11,6 +11,7 @@
 #include "engine/support/files.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/slices.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/file_writing.hpp"
 
 namespace testtape::generations {
@@ -35,21 +36,23 @@ fs::path place_beside(const fs::path& folder, int number) {
 void empty_but_for_lease(const fs::path& copy, std::error_code& error) {
     const std::vector<fs::path> entries(fs::directory_iterator(copy, error), {});
     for (const fs::path& entry : entries) {
-        if (!error && entry.filename() != lease_name) fs::remove_all(entry, error);
+        if (!error && entry.filename() != lease_name) os::remove_all(entry, error);
     }
 }
 
-/// For whoever has its lease, which goes last.
-void remove_copy(const fs::path& copy) {
+/// Its lease goes last.
+void remove_copy(const fs::path& copy, std::optional<FileLock>& lease) {
     std::error_code error;
     empty_but_for_lease(copy, error);
-    if (!error && fs::remove(copy / lease_name, error)) fs::remove(copy, error);
+    if (error || !fs::remove(copy / lease_name, error)) return;
+    lease.reset();  // On Windows, an open file would keep its folder.
+    fs::remove(copy, error);
 }
 
 /// Leaves the folder empty. Nothing if another run has it, or it is another user's.
 std::optional<FileLock> lease_on(const fs::path& copy, fs::perms permissions) {
     std::error_code error;
-    if (fs::is_symlink(copy, error)) return std::nullopt;
+    if (os::is_symlink(copy, error)) return std::nullopt;
     fs::permissions(copy, permissions | fs::perms::owner_all, error);
     if (error) return std::nullopt;
     try {
@@ -104,8 +107,8 @@ Generation::Generation(Plan plan, bool in_place) : plan_(std::move(plan)), folde
 
 Generation::~Generation() { discard(); }
 
-void Generation::discard() const {
-    if (lease_ && !is_only_copy_) remove_copy(folder_);
+void Generation::discard() {
+    if (lease_ && !is_only_copy_) remove_copy(folder_, lease_);
 }
 
 void Generation::claim_a_place() {
@@ -117,7 +120,7 @@ void Generation::claim_a_place() {
         const fs::path place = place_beside(plan_.folder, number);
         if (!lease_) fs::create_directory(place, ignored);
         std::optional<FileLock> lease = lease_on(place, permissions);
-        if (lease && lease_) remove_copy(place);
+        if (lease && lease_) remove_copy(place, lease);
         if (!lease || lease_) continue;
         lease_ = std::move(lease);
         folder_ = place;
@@ -135,7 +138,7 @@ bool Generation::copy() {
         copied_ = {};
         for (const auto& [file, stamp] : original_.files) {
             if (file != ignore_name) fs::copy_file(plan_.folder / file, folder_ / file);
-            fs::last_write_time(folder_ / file, stamp.written);
+            os::last_write_time(folder_ / file, stamp.written);
             copied_.files.emplace(file, Stamp::of(folder_ / file));
         }
     }

@@ -36,7 +36,7 @@ public:
 private:
     void claim_a_place();
     bool copy();
-    void discard() const;
+    void discard();
     /// Whether it is new.
     [[nodiscard]] bool hand_back(const std::filesystem::path& file, const Stamp& stamp) const;
 

@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <fstream>
 #include <memory>
+#include "engine/support/paths.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape::generations {
 namespace {
@@ -37,10 +39,8 @@ void list_folder(const Plan& plan, const fs::path& relative, std::vector<fs::pat
         std::error_code ignored;
         if (entry.is_regular_file(ignored)) listing.files.emplace(inside, Stamp::of(entry.path()));
         if (!entry.is_directory(ignored)) continue;
-        const fs::path folder = fs::canonical(entry.path());
-        const auto lies_in_it = [&](const fs::path& open) {
-            return std::ranges::mismatch(folder, open).in1 == folder.end();
-        };
+        const fs::path folder = os::canonical(entry.path());
+        const auto lies_in_it = [&](const fs::path& open) { return lies_in(open, folder); };
         if (std::ranges::any_of(open_folders, lies_in_it)) continue;
         listing.folders.push_back(inside);
         open_folders.push_back(folder);
@@ -51,11 +51,11 @@ void list_folder(const Plan& plan, const fs::path& relative, std::vector<fs::pat
 
 }  // namespace
 
-Stamp Stamp::of(const fs::path& file) { return {fs::file_size(file), fs::last_write_time(file)}; }
+Stamp Stamp::of(const fs::path& file) { return {fs::file_size(file), os::last_write_time(file)}; }
 
 Listing listing_of(const Plan& plan) {
     Listing listing;
-    std::vector<fs::path> open_folders = {fs::canonical(plan.folder)};
+    std::vector<fs::path> open_folders = {os::canonical(plan.folder)};
     list_folder(plan, {}, open_folders, listing);
     return listing;
 }

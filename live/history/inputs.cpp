@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/contracts/error.hpp"
+#include "live/os/disk.hpp"
 #include "live/terminal.hpp"
 #include "recorder/intake.hpp"
 
@@ -91,7 +92,7 @@ std::map<std::string, std::string> stamps_below(const fs::path& folder) {
         if (entry->path().filename().string().starts_with('.') || !entry->is_regular_file(gone)) continue;
         stamps.emplace(entry->path().lexically_relative(folder).generic_string(),
                        fmt::format("{} {}", entry->file_size(gone),
-                                   entry->last_write_time(gone).time_since_epoch().count()));
+                                   os::last_write_time(entry->path(), gone).time_since_epoch().count()));
     }
     if (error) throw Error(fmt::format("{}: cannot be listed: {}", folder.string(), error.message()));
     return stamps;

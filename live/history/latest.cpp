@@ -10,6 +10,7 @@
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
 #include "live/history/store.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape {
 
@@ -37,7 +38,8 @@ std::vector<std::string> latest_tapes(std::size_t most, const std::string& named
         for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
             const bool is_draft = entry.path().filename().string().starts_with('.');
             if (entry.path().extension() == ".tape" && !is_draft && entry.is_regular_file(ignored))
-                by_time.emplace(entry.last_write_time(ignored), entry.path().lexically_proximate(here));
+                by_time.emplace(os::last_write_time(entry.path(), ignored),
+                                entry.path().lexically_proximate(here));
         }
     }
     std::vector<std::string> tapes;

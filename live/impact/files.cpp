@@ -6,18 +6,16 @@
 #include <algorithm>
 
 #include "engine/support/files.hpp"
+#include "engine/support/paths.hpp"
 #include "engine/support/slices.hpp"
 #include "live/impact/code.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape::impact {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view file_lead = "the file ";
-
-bool is_inside(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
 
 bool is_made_by_tools(const fs::path& folder) {
     const std::string name = folder.filename().string();
@@ -34,7 +32,7 @@ fs::path root_above(const fs::path& path) {
     for (fs::path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
         if (fs::exists(folder / ".git", ignored)) return folder;
     }
-    return is_inside(path, fs::current_path()) ? fs::current_path() : path;
+    return lies_in(path, fs::current_path()) ? fs::current_path() : path;
 }
 
 std::vector<std::string> files_below(const fs::path& folder) {
@@ -73,15 +71,15 @@ std::optional<UnitId> unit_of_file(const fs::path& path, const fs::path& root, f
     // That of an assembly is no unit of the build, since each comment changes it.
     if (path.extension() == ".xml" && contains(path.generic_string(), "/.testtape-"))
         return unit_of_file(replaced(path.generic_string(), "/.testtape-", "/"), root, began, units);
-    const bool is_own = is_inside(path, root);
-    const std::string shown = (is_own ? path.lexically_relative(root) : path).generic_string();
+    const auto inside = path_within(path, root);
+    const std::string shown = inside.value_or(path).generic_string();
     const std::string name = fmt::format("{}{}", file_lead, shown);
     if (const auto known = units.find(name)) return known;
     if (contains('/' + shown, "/.testtape") || contains('/' + shown + '/', "/.git/")) return std::nullopt;
     std::error_code absent;
     const bool is_fresh =
-        fs::last_write_time(path, absent) >= began && !absent && !fs::is_directory(path, absent);
-    if (!is_own && (is_fresh || !fs::is_regular_file(path, absent))) return std::nullopt;
+        os::last_write_time(path, absent) >= began && !absent && !fs::is_directory(path, absent);
+    if (!inside && (is_fresh || !fs::is_regular_file(path, absent))) return std::nullopt;
     // What the test has read of a file that was written meanwhile is not known.
     return units.add({name, is_fresh ? 1 : hash_of_file(path, root), read_file});
 }

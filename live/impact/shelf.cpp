@@ -9,6 +9,7 @@
 #include "engine/contracts/error.hpp"
 #include "live/history/inputs.hpp"
 #include "live/history/store.hpp"
+#include "live/os/disk.hpp"
 #include "recorder/intake.hpp"
 #include "schemas/impact.hpp"
 
@@ -43,8 +44,7 @@ Shelf::Shelf(const Readers& readers, const std::filesystem::path& state, std::ve
     for (const auto& [name, stamp] : stamps_below(tapes_folder(state))) {
         std::error_code ignored;
         const std::filesystem::path file = tapes_folder(state) / name;
-        if (name.ends_with(".tape"))
-            tapes.emplace_back(std::filesystem::last_write_time(file, ignored), file.string());
+        if (name.ends_with(".tape")) tapes.emplace_back(os::last_write_time(file, ignored), file.string());
     }
     std::ranges::sort(tapes);
     for (auto& [time, file] : tapes) unread_.push_back(std::move(file));

@@ -12,7 +12,9 @@
 #include "engine/support/files.hpp"
 #include "engine/support/log.hpp"
 #include "engine/support/slices.hpp"
+#include "live/origin/shell.hpp"
 #include "live/os/child.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/interrupt.hpp"
 #include "schemas/origin.hpp"
 
@@ -73,7 +75,7 @@ std::string table_of_files(std::vector<std::string> files) {
     std::vector<std::string> to_hash = {"hash-object", "--"};
     for (std::string& file : files) {
         std::error_code gone;
-        const auto written = fs::last_write_time(top / file, gone);
+        const auto written = os::last_write_time(top / file, gone);
         if (std::error_code ignored; !gone && fs::file_size(top / file, ignored) <= largest_hashed) {
             to_hash.push_back(std::move(file));
         } else {
@@ -97,7 +99,13 @@ Survey::Survey()
 
 Survey::~Survey() = default;
 
-std::vector<Field> Survey::facts() try {
+std::vector<Field> Survey::facts() {
+    std::vector<Field> all = facts_of_git();
+    if (auto own = fact_of_shell()) all.push_back(std::move(*own));
+    return all;
+}
+
+std::vector<Field> Survey::facts_of_git() try {
     const std::string status = answer_of(std::exchange(status_, nullptr)).value_or("");
     std::string_view entries = after(status, "# branch.oid ");
     const std::string head(take_until(entries, nul));

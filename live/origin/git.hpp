@@ -27,10 +27,12 @@ public:
     Survey& operator=(Survey&&) = delete;
     ~Survey();
 
-    /// Once: origin::commit and changed_files. There are none if git gives no answer in time.
+    /// Once: origin::commit and changed_files, unless git gives no answer in time, and origin::shell.
     std::vector<Field> facts();
 
 private:
+    std::vector<Field> facts_of_git();
+
     std::unique_ptr<Child> status_;
 };
 

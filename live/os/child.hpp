@@ -42,14 +42,15 @@ public:
     /// The exit code, or nothing if the time is up first. Throws Interrupted.
     std::optional<int> wait(TimeLimit limit);
 
-    /// Whether a process of the group runs a program of this file name, with any extension, or was given one
-    /// as its first argument. False where the system does not say.
+    /// Whether ProcessFacts::runs holds for a process of the group.
     [[nodiscard]] bool has_process_of(const std::filesystem::path& program) const;
 
     /// Standard output and error, merged. Of more than 2 MiB, the middle is left out.
     [[nodiscard]] const std::string& output() const;
 
 private:
+    static void keep(std::string& output, std::string_view more);
+
     class State;
     std::unique_ptr<State> state_;
 };

@@ -8,7 +8,8 @@
 
 namespace testtape {
 
-/// The reading end of a named pipe. Any number of writers may come and go.
+/// The reading end of a named pipe. Any number of writers may come and go. On Windows it is a file that they
+/// append to, since a pipe there gives each writer a connection of its own, and so loses their order.
 class Fifo {
 public:
     /// Makes the pipe. Throws Error.

@@ -24,6 +24,7 @@ public:
 
 private:
     FileLock() = default;
+    [[noreturn]] static void fail_to_lock(const std::filesystem::path& path, int code);
     bool take(const std::filesystem::path& path, Mode mode, bool wait);
 
     std::intptr_t handle_ = -1;

@@ -1,7 +1,5 @@
 #include "live/os/followed_file.hpp"
 
-#include <sys/stat.h>
-
 #include <array>
 #include <utility>
 
@@ -19,17 +17,7 @@ constexpr int chunks_at_a_time = 32;
 /// A writer does not pause this long in the middle of a record.
 constexpr TimeLimit quiet_time{200};
 
-FileMark mark_of(const struct stat& status) {
-    return {status.st_ino, static_cast<std::uint64_t>(status.st_size)};
-}
-
 }  // namespace
-
-std::optional<FileMark> FileMark::of(const fs::path& file) {
-    struct stat status{};
-    if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-    return mark_of(status);
-}
 
 FollowedFile::FollowedFile(fs::path log, fs::path backup, Before before, LogReader& reader)
     : log_(std::move(log)), backup_(std::move(backup)), before_(before), reader_(&reader) {}
@@ -76,16 +64,15 @@ void FollowedFile::open_next() {
 }
 
 bool FollowedFile::open(const fs::path& path) {
-    File file(std::fopen(path.c_str(), "rbe"));
-    struct stat status{};
-    if (!file || fstat(fileno(file.get()), &status) != 0) return false;
+    File file = os::open(path, os::Open::read);
+    const auto found = file ? FileMark::of(file.get()) : std::nullopt;
+    if (!found) return false;
     verbose("following the log {}", path.string());
     file_ = std::move(file);
-    const FileMark found = mark_of(status);
-    read_ = {.inode = found.inode};
+    read_ = {.inode = found->inode};
     const auto old = std::exchange(before_.log, std::nullopt);
-    if (old && old->inode == found.inode && old->size <= found.size &&
-        fseeko(file_.get(), static_cast<off_t>(old->size), SEEK_SET) == 0) {
+    if (old && old->inode == found->inode && old->size <= found->size &&
+        fseeko64(file_.get(), static_cast<std::int64_t>(old->size), SEEK_SET) == 0) {
         read_.size = old->size;
     }
     return true;
@@ -94,7 +81,7 @@ bool FollowedFile::open(const fs::path& path) {
 /// Whether it stopped short of the end.
 bool FollowedFile::read_some() {
     std::array<char, chunk_size> chunk;
-    std::clearerr(file_.get());
+    static_cast<void>(std::fseek(file_.get(), 0, SEEK_CUR));  // Forgets that it was at the end.
     for (int count = 0; count < chunks_at_a_time; ++count) {
         const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file_.get());
         if (size > 0) take({chunk.data(), size});

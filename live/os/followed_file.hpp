@@ -5,20 +5,11 @@
 #include <optional>
 #include <string>
 
-#include "engine/support/files.hpp"
 #include "live/os/deadline.hpp"
+#include "live/os/disk.hpp"
 #include "recorder/log_reader.hpp"
 
 namespace testtape {
-
-/// How far a file had been written at some moment.
-struct FileMark {
-    std::uint64_t inode = 0;
-    std::uint64_t size = 0;
-    bool operator==(const FileMark&) const = default;
-
-    static std::optional<FileMark> of(const std::filesystem::path& file);
-};
 
 /// Gives a reader the lines of a log while another process writes it. That process may rotate it: rename it
 /// to `backup`, in place of the last one, and begin a new file.

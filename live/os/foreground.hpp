@@ -5,7 +5,8 @@
 
 #include "live/os/child.hpp"
 
-// The user's own command, which must behave as if we were not there. For POSIX systems.
+// The user's own command, which must behave as if we were not there. Windows has no signals: there,
+// Ctrl+C and Ctrl+Break count as SIGINT, and a console that is closed as SIGHUP.
 
 namespace testtape {
 
@@ -28,7 +29,8 @@ void survive_failed_writes();
 Ending run_in_foreground(const CommandLine& command, TimeLimit period, const std::function<void()>& tick,
                          const TemporaryFolder* folder = nullptr);
 
-/// Replaces this process. If that fails, it says so and exits as a shell would, with 126 or 127.
+/// Replaces this process, or on Windows ends it with the command. If that fails, it says so and exits as a
+/// shell would, with 126 or 127.
 [[noreturn]] void become(const CommandLine& command);
 
 /// Ends this process by a signal, without a core file of its own.

@@ -35,7 +35,4 @@ void raise_again(int signal);
 /// Interrupts as a client that has gone does. A guard must live.
 void interrupt_self();
 
-/// A write past `ulimit -f` then fails like any other.
-void outlive_file_size_limit();
-
 }  // namespace testtape

@@ -5,7 +5,7 @@
 
 namespace testtape::run {
 
-/// The bytes that a new process could take, also within a container's limit. Known on Linux alone.
+/// The bytes that a new process could take, on Linux also within a container's limit.
 std::optional<std::uint64_t> available_memory();
 
 }  // namespace testtape::run

@@ -10,6 +10,10 @@
 
 namespace testtape {
 
+/// For the start of main. Text is then UTF-8, files are bytes, and a write past `ulimit -f` fails like any
+/// other.
+void prepare_process();
+
 std::optional<std::string> environment_if_set(const std::string& name);
 
 /// A variable of our environment; empty if it is not set.

@@ -61,7 +61,7 @@ run::Ended Batch::end(const HostEnd& host) {
     using enum run::Ended::How;
     if (!host.exit_code) return {stopped, ""};
     const std::string reason = "Python " + host.text();
-    if (*host.exit_code > 128) return {crashed, reason};
+    if (*host.exit_code > 128 || *host.exit_code < 0) return {crashed, reason};
     if (!end_) return {has_begun_ ? crashed : broken, reason};
     if (end_->stopped.empty()) {
         return running_.empty() ? run::Ended{completed, host.last_words} : run::Ended{crashed, reason};

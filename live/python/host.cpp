@@ -7,6 +7,7 @@
 
 #include "engine/support/text.hpp"
 #include "live/excerpt.hpp"
+#include "live/os/conventions.hpp"
 
 namespace testtape::python {
 namespace {
@@ -39,8 +40,9 @@ std::string gist_of(std::string_view output) {
 
 std::string HostEnd::text() const {
     const int code = exit_code.value_or(0);
-    return fmt::format("{} {}{}{}", code > 128 ? "was ended by signal" : "exited with code",
-                       code > 128 ? code - 128 : code, last_words.empty() ? "" : ": ", last_words);
+    const bool by_signal = code > 128 && os::here.has_signals;
+    return fmt::format("{} {}{}{}", by_signal ? "was ended by signal" : "exited with code",
+                       by_signal ? code - 128 : code, last_words.empty() ? "" : ": ", last_words);
 }
 
 Host::Host(CommandLine command, std::string_view request, std::string_view ids)

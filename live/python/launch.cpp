@@ -4,7 +4,9 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/paths.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/system.hpp"
 #include "live/python/scripts.hpp"
 
@@ -18,20 +20,29 @@ bool is_file(const fs::path& path) {
     return fs::is_regular_file(path, ignored);
 }
 
+/// Empty if it has none. conda on Windows keeps it at the top.
+fs::path interpreter_in(const fs::path& environment) {
+    const bool is_conda = is_file(environment / "python.exe");
+    const fs::path file =
+        os::program_file((is_conda ? environment : environment / os::here.venv_programs) / "python");
+    return is_file(file) ? file : fs::path();
+}
+
 bool is_environment(const fs::path& folder) {
     std::error_code ignored;
-    return is_file(folder / "bin/python") &&
+    return !interpreter_in(folder).empty() &&
            (is_file(folder / "pyvenv.cfg") || fs::exists(folder / "conda-meta", ignored));
 }
 
 /// A program, by its path or its name, or an environment. Links stay, since a venv's interpreter is one.
 fs::path named_interpreter(const std::string& name, const fs::path& from) {
     fs::path path = (from / name).lexically_normal();
-    if (is_file(path / "bin/python")) return path / "bin/python";
-    if (contains(name, "/") && is_file(path)) return path;
-    if (const auto found = contains(name, "/") ? std::nullopt : find_program(name)) return *found;
-    throw Error(fmt::format("{}: there is no such interpreter or environment",
-                            contains(name, "/") ? path.string() : name));
+    const bool is_path = fs::path(name).has_parent_path();
+    if (fs::path inside = interpreter_in(path); !inside.empty()) return inside;
+    if (is_path && is_file(path)) return path;
+    if (const auto found = is_path ? std::nullopt : find_program(name)) return *found;
+    throw Error(
+        fmt::format("{}: there is no such interpreter or environment", is_path ? path.string() : name));
 }
 
 fs::path interpreter_of(const Project& project, const Choices& choices) {
@@ -40,22 +51,31 @@ fs::path interpreter_of(const Project& project, const Choices& choices) {
     // The members of a workspace share its environment.
     for (fs::path folder = project.root;; folder = folder.parent_path()) {
         for (const char* name : {".venv", "venv", "env", ".env", ".conda"}) {
-            if (is_environment(folder / name)) return folder / name / "bin/python";
+            if (is_environment(folder / name)) return interpreter_in(folder / name);
         }
-        const bool is_top =
-            !is_within(folder.parent_path(), fs::current_path()) || !folder.has_relative_path();
+        const bool is_top = !lies_in(folder.parent_path(), fs::current_path()) || !folder.has_relative_path();
         if (is_top || fs::exists(folder / ".git")) break;
     }
     for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
         const fs::path active = environment(name);
-        if (!active.empty() && is_file(active / "bin/python")) return fs::absolute(active / "bin/python");
+        if (!active.empty() && !interpreter_in(active).empty()) return fs::absolute(interpreter_in(active));
     }
-    for (const char* name : {"python3", "python"}) {
+    for (const std::string_view name : {os::here.python, std::string_view("python")}) {
         if (const auto found = find_program(name)) return *found;
     }
-    throw Error(
-        fmt::format("{}: it has no .venv, and no python3 is on PATH. Name an interpreter with --python",
-                    name_of_project(project.root)));
+    throw Error(fmt::format("{}: it has no .venv, and no {} is on PATH. Name an interpreter with --python",
+                            name_of_project(project.root), os::here.python));
+}
+
+/// The environment that has the interpreter's folder, if there is one.
+void activate(const fs::path& programs, Variables& variables) {
+    const fs::path home = is_environment(programs) ? programs : programs.parent_path();
+    if (!is_environment(home)) return;
+    variables[is_file(home / "pyvenv.cfg") ? "VIRTUAL_ENV" : "CONDA_PREFIX"] = home.string();
+    std::string path = environment("PATH");
+    if (home == programs)
+        path = os::prepended(home / "Scripts", os::prepended(home / "Library" / "bin", path));
+    variables["PATH"] = os::prepended(programs, path);
 }
 
 fs::path manage_script(const Project& project) {
@@ -63,7 +83,7 @@ fs::path manage_script(const Project& project) {
         return (project.root / project.settings.manage_py).lexically_normal();
     if (const std::string given = environment("MANAGE_PY_PATH"); !given.empty()) {
         const fs::path path = fs::weakly_canonical(fs::absolute(given));
-        if (is_within(path, project.root) || !is_file(path)) return path;
+        if (lies_in(path, project.root) || !is_file(path)) return path;
     }
     return project.root / "manage.py";
 }
@@ -73,7 +93,7 @@ fs::path working_folder(const Project& project, const std::string& framework) {
     const Settings& settings = project.settings;
     const bool stays = (framework.empty() || framework == "pytest") && settings.cwd.empty() &&
                        settings.pytest_args.empty() && !project.paths.empty() &&
-                       is_within(fs::current_path(), project.root);
+                       lies_in(fs::current_path(), project.root);
     return stays ? fs::current_path() : (project.root / settings.cwd).lexically_normal();
 }
 
@@ -131,10 +151,10 @@ CommandLine host_command(const Project& project, const Choices& choices, const s
                                     manage.string()));
         variables["MANAGE_PY_PATH"] = manage.string();
     }
-    if (const fs::path home = command.program.parent_path().parent_path(); is_environment(home)) {
-        variables[is_file(home / "pyvenv.cfg") ? "VIRTUAL_ENV" : "CONDA_PREFIX"] = home.string();
-        variables["PATH"] = prepended(home / "bin", environment("PATH"));
-    }
+    // A test could print any character to a console, and our pipe stands for one.
+    if (!os::here.pipes_are_utf8 && environment("PYTHONIOENCODING").empty())
+        variables["PYTHONIOENCODING"] = "utf-8";
+    activate(command.program.parent_path(), variables);
     return command;
 }
 

@@ -7,6 +7,7 @@
 #include <functional>
 #include <iterator>
 
+#include "engine/support/paths.hpp"
 #include "engine/support/text.hpp"
 #include "live/python/code.hpp"
 #include "live/python/host.hpp"
@@ -66,7 +67,7 @@ void drop_nested(Listing& listing, const Project& project) {
     if (listing.framework != "pytest" || project.nested.empty()) return;
     std::erase_if(listing.nodes, [&](const Node& node) {
         const std::filesystem::path file = std::filesystem::path(node.file).lexically_normal();
-        return std::ranges::any_of(project.nested, [&](const auto& inner) { return is_within(file, inner); });
+        return std::ranges::any_of(project.nested, [&](const auto& inner) { return lies_in(file, inner); });
     });
 }
 

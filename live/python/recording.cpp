@@ -12,6 +12,7 @@
 #include "engine/secrets/masking.hpp"
 #include "engine/support/text.hpp"
 #include "live/origin/git.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/deadline.hpp"
 #include "live/python/pipe.hpp"
 #include "live/python/scripts.hpp"
@@ -33,7 +34,7 @@ std::vector<std::string> words_of(const CommandLine& command) {
 
 /// The scripts of the VS Code extension speak for themselves.
 bool is_extensions(std::string_view word) {
-    return contains(word, "vscode_pytest") || contains(word, "unittestadapter/");
+    return contains(word, "vscode_pytest") || contains(replaced(word, "\\", "/"), "unittestadapter/");
 }
 
 /// How many of its first arguments belong to `env`.
@@ -118,7 +119,7 @@ private:
         constexpr std::string_view assignment = "PYTHONPATH=";
         for (std::string& word : std::span(command.arguments).first(words_for_env(command))) {
             if (word.starts_with(assignment))
-                word = std::string(assignment) + prepended(scripts, word.substr(assignment.size()));
+                word = std::string(assignment) + os::prepended(scripts, word.substr(assignment.size()));
         }
         return command;
     }
@@ -166,10 +167,10 @@ bool runs_tests(const CommandLine& command) {
         std::istringstream parts(word);  // It may be a shell's script.
         words.insert(words.end(), std::istream_iterator<std::string>(parts), {});
     }
-    if (std::ranges::count(words, "dotnet", file_name) > 0) return false;
+    if (std::ranges::count(words, "dotnet", os::program_name) > 0) return false;
     bool after_python = false;
     for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string_view name = file_name(words[i]);
+        const std::string name = os::program_name(words[i]);
         const std::string_view next = i + 1 < words.size() ? std::string_view(words[i + 1]) : "";
         if (name == "pytest" || name == "py.test" || name == "pytest-3" || name == "py.test-3" ||
             name == "-mpytest" || name == "-munittest" || (name == "-m" && next == "unittest") ||

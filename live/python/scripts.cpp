@@ -2,6 +2,7 @@
 
 #include <live/python/shipped.h>
 
+#include "live/os/conventions.hpp"
 #include "live/os/system.hpp"
 
 namespace testtape::python {
@@ -13,13 +14,9 @@ std::filesystem::path unpack_scripts(TemporaryFolder& folder) {
 }
 
 void lead_to_scripts(Variables& variables, const std::filesystem::path& scripts) {
-    variables["PYTHONPATH"] = prepended(scripts, environment("PYTHONPATH"));
+    variables["PYTHONPATH"] = os::prepended(scripts, environment("PYTHONPATH"));
     if (std::string former = environment("TEST_RUN_PIPE"); !former.empty())
         variables["TESTTAPE_FORMER_PIPE"] = std::move(former);
-}
-
-std::string prepended(const std::filesystem::path& entry, const std::string& list) {
-    return list.empty() ? entry.string() : entry.string() + ":" + list;
 }
 
 }  // namespace testtape::python

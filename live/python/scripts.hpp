@@ -14,7 +14,4 @@ std::filesystem::path unpack_scripts(TemporaryFolder& folder);
 /// Makes each Python that starts with these variables load them. They give back what is overridden here.
 void lead_to_scripts(Variables& variables, const std::filesystem::path& scripts);
 
-/// A list such as PATH with one more entry in front.
-std::string prepended(const std::filesystem::path& entry, const std::string& list);
-
 }  // namespace testtape::python

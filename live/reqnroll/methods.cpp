@@ -20,7 +20,8 @@ std::string path_in_uri(std::string_view uri) {
         starts, [&](std::string_view each) { return equal_ignoring_case(uri.substr(0, each.size()), each); });
     if (start == starts.end() || uri.substr(start->size()).starts_with('/')) return {};
     uri.remove_prefix(start->size() - 1);
-    const std::string path = percent_decoded(uri);
+    std::string path = percent_decoded(uri);
+    if (std::filesystem::path(path.substr(1)).has_root_name()) path.erase(0, 1);  // file:///c%3A/shop
     return path.find('\0') == npos ? path : "";
 }
 

@@ -5,6 +5,8 @@
 #include <limits>
 
 #include "engine/contracts/error.hpp"
+#include "engine/support/shell.hpp"
+#include "live/os/disk.hpp"
 #include "recorder/reqnroll/project.hpp"
 
 namespace testtape {
@@ -32,7 +34,7 @@ std::optional<FeaturePlace> feature_place_in(std::string_view argument) {
 
 Resolver::Stamp Resolver::stamp_of(const std::filesystem::path& path) {
     std::error_code ignored;
-    return {path, std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+    return {path, os::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
 }
 
 std::shared_ptr<const reqnroll::Mapping> Resolver::mapping_of(const std::filesystem::path& feature) {
@@ -63,7 +65,7 @@ reqnroll::Excerpt Resolver::excerpt_at(const FeaturePlace& place) {
     if (!excerpt.scenario) {
         throw Error(
             fmt::format("{0}:{1}: there is no scenario on this line. `testtape scenarios {2}` lists them",
-                        place.file.string(), *place.line, shell_quoted(place.file.string())));
+                        place.file.string(), *place.line, typable(place.file.string())));
     }
     excerpt.row = feature.scenarios[*excerpt.scenario].row_at(*place.line);
     return excerpt;

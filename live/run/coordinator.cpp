@@ -132,7 +132,7 @@ void Coordinator::open(const RunProviders& providers) {
                 fmt::format("{}: {}", target,
                             std::filesystem::exists(target, ignored)
                                 ? "it is no test project, solution or assembly, and has no Python tests"
-                            : contains(target, "/")
+                            : std::filesystem::path(target).has_parent_path()
                                 ? "there is no such file"
                                 : "there is no such file. If it is a test's name, put --test before it"));
         }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analyzers/run/summary.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "schemas/origin.hpp"
 
@@ -29,7 +30,7 @@ void FailureFeed::take(const Event& event) {
     if (suite == suites_.end()) return;
     if (const auto* fact = std::get_if<Fact>(&event.body)) {
         if (fact->name == run::fact::variant) suite->second.variant = fact->value;
-        if (fact->name == origin::rerun) suite->second.rerun = fact->value;
+        if (fact->name == origin::rerun) suite->second.rerun = retyped(fact->value);
     } else if (const auto* found = std::get_if<TestFound>(&event.body)) {
         const std::string_view file = payload_field(found->test, run::field::file);
         const auto line = parse_integer(payload_field(found->test, run::field::line)).value_or(0);

@@ -112,7 +112,8 @@ private:
 
     Verdict run_command(const WorkflowStep& step) {
         const std::string& name = step.command.front();
-        const auto program = contains(name, "/") ? std::optional(step.folder / name) : find_program(name);
+        const auto program = std::filesystem::path(name).has_parent_path() ? std::optional(step.folder / name)
+                                                                           : find_program(name);
         if (!program) throw Error(fmt::format("step {}: {} is not on PATH", step.task.name, name));
         CommandLine command{*program, {step.command.begin() + 1, step.command.end()}, step.folder};
         for (const auto& [variable, value] : step.env) command.variables[variable] = value;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/file_writing.hpp"
 
 namespace testtape::tape {
@@ -46,7 +47,7 @@ void LiveWriter::open() {
         if (!fs::is_regular_file(path_, ignored)) throw;
         throw Error(fmt::format("{}. The file that is there is not of this run", error.what()));
     }
-    file_.reset(std::fopen(path_.string().c_str(), "abe"));
+    file_ = os::open(path_, os::Open::append);
     if (!file_) throw unwritable(path_, errno);
     static_cast<void>(std::setvbuf(file_.get(), nullptr, _IONBF, 0));
     if (is_device_) write(head);
@@ -84,7 +85,10 @@ void LiveWriter::commit_stopgap(std::string_view tape) {
 
 void LiveWriter::close() {
     bytes_ = whole_.close();
-    if (!is_device_) return write_privately(path_, bytes_);
+    if (!is_device_) {
+        file_.reset();  // Windows does not replace a file that is open.
+        return write_privately(path_, bytes_);
+    }
     if (!file_) throw Error(fmt::format("{}: the tape is not whole", path_.string()));
     commit();
 }

@@ -208,7 +208,9 @@ std::optional<Command> command_in(std::string_view line, bool verbatim) {
         if (!other || other->filter != command->filter) command->filter.reset();
         if (!other || other->settings != command->settings) command->settings.clear();
     }
-    if (command) command->prompted = prompted;
+    if (!command) return command;
+    command->prompted = prompted;
+    command->shell = shell == Shell::powershell ? "pwsh" : shell == Shell::cmd ? "cmd" : "";
     return command;
 }
 

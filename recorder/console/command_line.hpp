@@ -17,6 +17,7 @@ struct Command {
     std::vector<Field> settings;     ///< Those after `--`, the last first.
     std::vector<std::string> words;  ///< With the program.
     std::vector<std::string> assemblies;
+    std::string_view shell;    ///< As origin::shell, by its prompt.
     bool prompted = false;     ///< It ran here, and is not a line of a script that is shown beforehand.
     bool application = false;  ///< It starts a program, which need not be a test application.
 };

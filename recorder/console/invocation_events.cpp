@@ -9,6 +9,7 @@
 #include "recorder/vstest/phrases.hpp"
 #include "recorder/vstest/runsettings_reader.hpp"
 #include "schemas/platform.hpp"
+#include "schemas/shell.hpp"
 #include "schemas/vstest.hpp"
 
 namespace testtape::console {
@@ -99,6 +100,7 @@ private:
         if (!echo || !echo->command) return;
         place_.line = echo->line;
         state(fact::command_line, echo->command->text);
+        if (!echo->command->shell.empty()) state(origin::shell, echo->command->shell);
         for (const auto& [name, value] : echo->command->settings) state(name, value, vstest::setting_group);
         filter_ = echo->command->filter.value_or("");
         if (!filter_.empty()) select(filter_);

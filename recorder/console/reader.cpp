@@ -44,8 +44,12 @@ void read(Cursor& text, SourceId source, EventSink& sink) {
     const bool is_excerpt = errors.empty() && std::ranges::none_of(entries, &Entry::telling) &&
                             (!signs.tell_alone() || std::ranges::any_of(entries, is_of_tests)) &&
                             std::ranges::count(entries, Kind::settings, &Entry::kind) < std::ssize(entries);
-    auto invocations = is_excerpt ? std::vector<Invocation>{{.entries = std::move(entries)}}
-                                  : invocations_in(std::move(entries));
+    std::vector<Invocation> invocations;
+    if (is_excerpt) {
+        invocations.push_back({.entries = std::move(entries)});
+    } else {
+        invocations = invocations_in(std::move(entries));
+    }
     const BuildError* failure = first_of_build(errors, invocations);
     if (failure != nullptr) state_failed_build(*failure, source, sink);
     const bool has_no_run = invocations.empty() && failure == nullptr;

@@ -9,6 +9,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/files.hpp"
+#include "engine/support/paths.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::python {
@@ -111,7 +112,7 @@ fs::path root_above(const fs::path& folder) {
         if (is_root(above)) return above;
         if (has(above, ".git")) break;
     }
-    if (is_within(folder, fs::current_path())) return fs::current_path();
+    if (lies_in(folder, fs::current_path())) return fs::current_path();
     fs::path top = folder;
     while (has(top, "__init__.py") && top.has_relative_path()) top = top.parent_path();
     return top;
@@ -159,8 +160,8 @@ public:
         std::vector<Project> all;
         for (auto each = entries_.begin(); each != entries_.end(); ++each) {
             Project& project = each->second.project;
-            for (auto inner = std::next(each);
-                 inner != entries_.end() && is_within(inner->first, each->first); ++inner)
+            for (auto inner = std::next(each); inner != entries_.end() && lies_in(inner->first, each->first);
+                 ++inner)
                 project.nested.push_back(inner->first);
             if (each->second.whole) project.paths.clear();
             if (project.settings.enabled) all.push_back(std::move(project));
@@ -243,10 +244,6 @@ std::string shown_path(const std::string& file) {
     std::error_code ignored;
     const std::string here = (fs::current_path(ignored) / "").string();
     return file.starts_with(here) ? file.substr(here.size()) : file;
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 }  // namespace testtape::python

@@ -33,6 +33,4 @@ std::string name_of_project(const std::filesystem::path& root);
 /// From the current folder if the file is below it.
 std::string shown_path(const std::string& file);
 
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 }  // namespace testtape::python

@@ -3,16 +3,13 @@
 import base64
 import gzip
 import json
-import os
-import sys
 from pathlib import Path
 from string import Template
 
-from . import CORPORA, REPOSITORY, ToolingError, web_tools
+from . import CORPORA, REPOSITORY, ToolingError, builds, library_sources, notices, toolchains, web_tools
 from .bundle import output_of
 
 WEB = REPOSITORY / "web"
-BUILD = REPOSITORY / "build/web"
 # The name in the address, the title, what it shows, its icon, and its files in corpora/.
 SAMPLES = (
     ("solution", "A solution with failures", "The console text of dotnet test on several assemblies.",
@@ -22,19 +19,6 @@ SAMPLES = (
     ("filter", "A hidden failure", "The console says Passed, since the adapter dropped the filter.",
      "warning", ("runs/6.3.1/B-limit/*.dump", "runs/6.3.1/B-limit/*.runsettings")),
 )
-
-
-def build_core() -> Path:
-    """Gives the folder of core.js and core.wasm."""
-    tools = web_tools.emscripten()
-    sources = web_tools.library_sources()
-    env = ("env", f"PATH={tools}{os.pathsep}{os.environ['PATH']}")
-    if not (BUILD / "build.ninja").exists():
-        print("Building into build/web. The first time takes some minutes.", file=sys.stderr, flush=True)
-        output_of(*env, "emcmake", "cmake", "-S", REPOSITORY, "--preset", "web",
-                  f"-DTESTTAPE_LIBRARY_SOURCES={sources}")
-    output_of(*env, "cmake", "--build", BUILD, "--target", "core", "--parallel", str(os.cpu_count()))
-    return BUILD / "bin"
 
 
 def bundled(entry: Path) -> str:
@@ -52,6 +36,16 @@ def samples() -> str:
                        for name, title, shows, icon, files in SAMPLES])
 
 
+def notices_of_page() -> str:
+    (emscripten,) = toolchains.emscripten().parent.glob("lib/emscripten-*/LICENSE")
+    return notices.joined(
+        notices.of_sources(library_sources.OF_CORE, library_sources.FOLDER)
+        | notices.of_packages(notices.IN_CORE)
+        | {"Emscripten": emscripten,
+           "Graphviz, as Viz.js has built it (https://github.com/mdaines/viz-js)":
+               notices.DOCUMENTS / "graphviz/copyright"})
+
+
 def write_page(core: Path, page: Path) -> Path:
     """web/drop/assets.ts unpacks the assets."""
     web_tools.install_npm_packages()
@@ -61,6 +55,7 @@ def write_page(core: Path, page: Path) -> Path:
         "report-style": bundled(WEB / "interface/report.css"),
         "report-script": bundled(WEB / "interface/report.ts"),
         "samples": samples(),
+        "notices": notices_of_page(),
     }
     assets = {name: text.encode() for name, text in texts.items()}
     assets["core"] = (core / "core.wasm").read_bytes()
@@ -75,4 +70,4 @@ def write_page(core: Path, page: Path) -> Path:
 
 
 def make(page: Path) -> Path:
-    return write_page(build_core(), page)
+    return write_page(builds.web(), page)

@@ -28,6 +28,7 @@ LIBRARY_HEADERS = re.compile(
     r"|(archive|archive_entry|emmintrin|gvc|pcre2|sqlite3|xxhash|zstd|zstd_errors)\.h|pugixml\.hpp"
     r"|(?!csignal)\w+")
 SYSTEM_CALLS = re.compile(r"(?<![\w.>])(std::)?(system|popen|getenv|setenv|signal|raise)\(")
+WRONG_ON_WINDOWS = re.compile(r"(?<!os::)\b(last_write_time|remove_all|fopen)\(")
 LIVE_WORK = re.compile(r"\b(Child|Peer|Fifo|FileLock|run_to_end|run_in_foreground|j?thread)\b")
 
 
@@ -57,8 +58,7 @@ def include_faults(path, included):
 
 
 def system_faults(path, included):
-    allowed_in = "live/" if included == "curl/curl.h" else "live/os/"
-    if not LIBRARY_HEADERS.fullmatch(included) and not path.startswith(allowed_in):
+    if not LIBRARY_HEADERS.fullmatch(included) and not path.startswith("live/os/"):
         yield "reaches the operating system"
 
 
@@ -66,6 +66,10 @@ def code_faults(path, text):
     code = re.sub(r'"(\\.|[^"\\\n])*"|//.*', "", text)
     if SYSTEM_CALLS.search(code) and not path.startswith("live/os/"):
         yield "reaches the operating system"
+    if re.search(r"\b(_WIN32|__linux__)\b", code) and not path.startswith("live/os/"):
+        yield "tells the systems apart"
+    if path.startswith("live/") and not path.startswith("live/os/") and WRONG_ON_WINDOWS.search(code):
+        yield "needs live/os/disk.hpp"
     if LIVE_WORK.search(code) and path.startswith("cli/"):
         yield "does more than parse and wire"
 
@@ -107,6 +111,8 @@ def test_no_file_crosses_a_boundary():
         ("live/dotnet/a.cpp", "#include <boost/asio/ip/tcp.hpp>", "reaches the operating system"),
         ("analyzers/a.cpp", "#include <curl/curl.h>", "reaches the operating system"),
         ("recorder/a.cpp", 'auto home = std::getenv("HOME");', "reaches the operating system"),
+        ("live/run/a.cpp", "#ifdef _WIN32", "tells the systems apart"),
+        ("live/run/a.cpp", "fs::remove_all(folder);", "needs live/os/disk.hpp"),
         ("cli/a.cpp", "Child child(command);", "does more than parse and wire"),
         ("cli/a.cpp", "std::jthread worker;", "does more than parse and wire"),
         ("engine/a.cpp", '#include "engine/b.cpp"', "compiles a source file twice"),
@@ -136,4 +142,5 @@ def test_each_source_file_is_compiled_once_into_the_target_of_its_folder():
         for source in sources_of(entry["file"])
         if not source.startswith(f"{ROOT}/tests/")
     )
-    assert compiled == Counter((path, path.split("/")[0]) for path in sources() if path.endswith(".cpp"))
+    assert compiled == Counter((path, path.split("/")[0]) for path in sources()
+                               if path.endswith(".cpp") and not path.startswith("live/os/windows/"))

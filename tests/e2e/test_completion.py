@@ -67,7 +67,7 @@ def test_a_tab_completes_the_word(shell, write, tmp_path):
 
 def test_another_shell_is_refused():
     done = testtape("completion", "tcsh")
-    assert (done.returncode, done.stdout) == (2, "") and "bash, zsh or fish" in done.stderr
+    assert (done.returncode, done.stdout) == (2, "") and "bash, zsh, fish or powershell" in done.stderr
 
 
 def test_the_manual_page_has_all_that_help_has():

@@ -84,6 +84,12 @@ def test_it_is_one_file_of_at_most_3_mb_compressed():
     assert len(gzip.compress(PAGE.read_bytes(), 6)) <= 3_000_000
 
 
+def test_it_has_the_notices_of_its_libraries(page):
+    page.click("#notices summary")
+    text = page.until(lambda: page.text("#notices pre"))
+    assert [name for name in ["pugixml", "Emscripten", "Graphviz"] if name not in text] == []
+
+
 def test_the_sample_is_of_real_cases():
     assert {CORPORA / name for name in SAMPLE} <= set(cases())
 

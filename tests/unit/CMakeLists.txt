@@ -1,10 +1,13 @@
-find_package(Catch2 2 REQUIRED)
+if(NOT TARGET Catch2::Catch2)
+    find_package(Catch2 2 REQUIRED)
+endif()
 find_package(rapidcheck REQUIRED)
 
 testtape_sources(sources)
 add_executable(unit_tests ${sources})
 testtape_options(unit_tests)
 testtape_unity(unit_tests)
+target_compile_options(unit_tests PRIVATE -O0)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(unit_tests PRIVATE testtape::fuzz_targets
     testtape::live Catch2::Catch2 rapidcheck PkgConfig::flatbuffers)

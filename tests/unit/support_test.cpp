@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
 
+#include "engine/support/paths.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 #include "engine/support/time.hpp"
 
@@ -19,6 +21,25 @@ TEST_CASE("Text is shortened and counted by characters", "[support]") {
     CHECK(counted(1, "test") == "1 test");
     CHECK(counted(2450, "test") == "2,450 tests");
     CHECK(file_name(R"(C:\src\Shop.Tests.dll)") == "Shop.Tests.dll");
+}
+
+TEST_CASE("A word is quoted as each shell needs it", "[support]") {
+    const std::string word = R"(it's "5%" %a%2C\)";
+    CHECK(quoted_for(Shell::posix, word) == R"('it'\''s "5%" %a%2C\')");
+    CHECK(quoted_for(Shell::powershell, word) == R"('it''s "5%" %a%2C\')");
+    CHECK(quoted_for(Shell::windows_powershell, word) == R"('"it''s ""5%"" %a%2C\\"')");
+    CHECK(quoted_for(Shell::cmd, word) == R"("it's ""5"%""" "%"a%2C\\")");
+    CHECK(quoted_for(Shell::cmd, "a\nb") == R"("a b")");
+    CHECK(quoted_for(Shell::powershell, R"(C:\shop\a.dll)") == R"(C:\shop\a.dll)");
+}
+
+TEST_CASE("A path lies in a folder by whole names", "[support]") {
+    CHECK(path_within("/shop/tests/../src/a.cs", "/shop/") == "src/a.cs");
+    CHECK(path_within("/shop", "/shop") == ".");
+    CHECK_FALSE(lies_in("/shopping/a.cs", "/shop"));
+    CHECK_FALSE(lies_in("/Shop/a.cs", "/shop"));
+    CHECK_FALSE(lies_in("../a.cs", "."));
+    CHECK_FALSE(lies_in("/a.cs", ""));
 }
 
 TEST_CASE("Times are read exactly, or not at all", "[support]") {

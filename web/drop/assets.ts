@@ -1,6 +1,6 @@
 // What scripts/tooling/web_page.py has put into the page, each in gzip and Base64.
 
-export type AssetName = "core" | "worker" | "graphviz" | "report-style" | "report-script" | "samples";
+export type AssetName = "core" | "worker" | "graphviz" | "report-style" | "report-script" | "samples" | "notices";
 
 export function asset(name: AssetName): Response {
   const packed = atob(document.getElementById(`${name}-asset`)?.textContent ?? "");

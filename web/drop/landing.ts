@@ -62,6 +62,7 @@ export class Landing {
       await forget("all");
       forgetting.textContent = "They are deleted.";
     }}, "Delete them now");
+    const notices = el("pre", {tabindex: 0});
     this.element = el("div", {class: "page landing"},
       el("div", {class: "hero"},
         el("h1", {}, "Why did this test fail, not\u00a0run, or\u00a0never\u00a0get\u00a0reported?"),
@@ -71,7 +72,10 @@ export class Landing {
       el("section", {}, el("h2", {}, "Or try a sample"), cards),
       el("p", {class: "promise muted"}, icon("lock"), el("span", {},
         el("b", {}, "Nothing is uploaded. "), "The analysis runs in this page, which makes no request. Your files stay in this ",
-        "browser, so that a reload finds them, and go at the first visit after a day. ", forgetting)));
+        "browser, so that a reload finds them, and go at the first visit after a day. ", forgetting)),
+      el("details", {id: "notices", class: "muted", ontoggle: async () => {
+        notices.textContent = await asset("notices").text();
+      }}, el("summary", {}, "Licences of the libraries in this page"), notices));
   }
 
   rest(notice?: Child): void {

@@ -31,8 +31,8 @@ Problem cannot_run(const Setup& setup) {
                        {retarget(setup)});
     }
     const SourcedFact seen = setup.stalled_by(sign::no_mono);
-    if (!seen &&
-        (setup.target.kind != Target::Kind::framework || !host_may_fail(setup) || has_host(setup, "mono")))
+    const bool can_run = has_host(setup, "mono") || has_host(setup, "windows");
+    if (!seen && (setup.target.kind != Target::Kind::framework || !host_may_fail(setup) || can_run))
         return {};
     return problem(
         rule::runtime_installed, cannot_start,
@@ -46,11 +46,13 @@ Finding runtime_problem(const Setup& setup, std::string_view name, Version wante
     const std::string cause =
         fmt::format("{} needs the runtime {} {}, which is not installed{}", setup.name(), name, wanted.text(),
                     found ? ". The nearest here is " + found->text() : "");
-    if (name.ends_with("WindowsDesktop.App") && setup.is_examined())
+    if (name.ends_with("WindowsDesktop.App") && setup.is_examined() && !has_host(setup, "windows"))
         return problem(rule::runtime_installed, cannot_start, cause,
                        {advice("run them on Windows, which alone has that runtime")}, seen);
     const Fix install = advice(fmt::format("install the {} {}.{} runtime from https://dot.net/download",
-                                           contains(name, "AspNetCore") ? "ASP.NET Core" : ".NET",
+                                           contains(name, "AspNetCore") ? "ASP.NET Core"
+                                           : contains(name, "Desktop")  ? ".NET Desktop"
+                                                                        : ".NET",
                                            wanted.major, wanted.minor));
     if (!(found > wanted)) return problem(rule::runtime_installed, cannot_start, cause, {install}, seen);
     return problem(rule::runtime_installed, cannot_start, cause,

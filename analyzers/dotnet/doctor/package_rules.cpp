@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analyzers/dotnet/doctor/rules.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "schemas/platform.hpp"
 
@@ -107,8 +108,7 @@ Problem adapter_for_other_target(const Setup& setup) {
                     setup.target_name.empty() ? "the project's target framework" : setup.target_name),
         // A build does not replace the adapter with an older file.
         {use_package(own, name) +
-             run_first(
-                 std::string(trim("dotnet clean " + (setup.file.empty() ? "" : shell_quoted(setup.file))))),
+             run_first(std::string(trim("dotnet clean " + (setup.file.empty() ? "" : typable(setup.file))))),
          retarget(setup)},
         seen);
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "analyzers/dotnet/doctor/rules.hpp"
+#include "engine/support/shell.hpp"
 #include "engine/support/slices.hpp"
 #include "schemas/platform.hpp"
 
@@ -174,7 +175,7 @@ Problem no_test_sdk(const Setup& setup) {
                 "which it lacks the package Microsoft.NET.Test.Sdk",
                 setup.name()),
             {is_by_dotnet_test(setup) ? opt_in(setup)
-                                      : run_instead("dotnet " + shell_quoted(setup.request.target())),
+                                      : run_instead("dotnet " + typable(setup.request.target())),
              has_adapter ? packages_for_vstest(setup) : Fix()});
     }
     if (setup.is_helper() && is_marked) {

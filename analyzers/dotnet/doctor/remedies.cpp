@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::doctor {
@@ -121,9 +122,8 @@ Fix use_package(const Setup& setup, std::string_view name, std::string version) 
     if (version.empty() && !is_chosen) version = fitting_version(setup, name);
     if (!pin.empty() && pin != file && !is_chosen && !version.empty() && setup.package(name))
         return set_version(pin, name, version);
-    return run_first(fmt::format("dotnet add {}package {}{}", file.empty() ? "" : shell_quoted(file) + " ",
-                                 shell_quoted(name),
-                                 version.empty() ? "" : " --version " + shell_quoted(version)));
+    return run_first(fmt::format("dotnet add {}package {}{}", file.empty() ? "" : typable(file) + " ",
+                                 typable(name), version.empty() ? "" : " --version " + typable(version)));
 }
 
 Fix packages_for_vstest(const Setup& setup) {
@@ -163,10 +163,11 @@ Fix command_for(const Setup& setup, Mode mode, unsigned dialect) {
     if (translated.lost_filter) {
         return advice(
             mode == Mode::vstest || (dialect & (dialect::mstest | dialect::nunit)) != 0
-                ? "write the filter as in --filter 'FullyQualifiedName~Basket&Category!=Slow'"
+                ? "write the filter as in --filter " + typable("FullyQualifiedName~Basket&Category!=Slow")
             : dialect == dialect::tunit
-                ? "write the filter as --treenode-filter '/*/NAMESPACE/CLASS/METHOD[Category=VALUE]'"
-                : "write the filter as --filter-query '/*/NAMESPACE/CLASS/METHOD[TRAIT=VALUE]'");
+                ? "write the filter as --treenode-filter " +
+                      typable("/*/NAMESPACE/CLASS/METHOD[Category=VALUE]")
+                : "write the filter as --filter-query " + typable("/*/NAMESPACE/CLASS/METHOD[TRAIT=VALUE]"));
     }
     Fix fix;
     for (const std::string_view package : translated.packages) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/support/shell.hpp"
 #include "engine/support/text.hpp"
 
 namespace testtape::doctor {
@@ -245,7 +246,7 @@ std::string Request::text() const {
                 words.insert(words.end(), option.words.begin(), option.words.end());
         }
     }
-    std::ranges::transform(words, words.begin(), shell_quoted);
+    std::ranges::transform(words, words.begin(), typable);
     return fmt::to_string(fmt::join(words, " "));
 }
 

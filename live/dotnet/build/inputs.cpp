@@ -113,6 +113,9 @@ public:
 
 private:
     void take_path(std::string_view text) {
+        // The standard library of Windows takes a file on a share for none, and would mangle its path.
+        if (std::error_code ignored; text.starts_with(R"(\\)") && fs::is_regular_file(text, ignored))
+            inputs_.unknown = fmt::format("{} is on a share", text);
         if (text.size() > 1024 || text.find_first_of("*\"|") != npos || !fs::path(text).is_absolute()) return;
         const fs::path path = fs::path(replaced(text, "\\", "/")).lexically_normal();
         std::error_code ignored;
@@ -144,6 +147,7 @@ private:
         const fs::path folder = file.parent_path();
         if (file.string().ends_with("proj")) inputs_.trees.insert(folder.string());
         std::string text = replaced(contents_if_any(file), "\\", "/");
+        text = mended_utf8(text).value_or(text);  // On Windows no other bytes make a path.
         for (const char* name : {"$(MSBuildThisFileDirectory)", "$(MSBuildProjectDirectory)"})
             text = replaced(text, name, "./");
         each_part(text, "\"';<>\n", [&](std::string_view part) { take_written(part, folder); });

@@ -14,6 +14,8 @@
 #include "live/dotnet/doctor/sources.hpp"
 #include "live/dotnet/projects.hpp"
 #include "live/excerpt.hpp"
+#include "live/os/conventions.hpp"
+#include "live/os/dotnet.hpp"
 #include "live/os/system.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/dotnet/restore/assets.hpp"
@@ -90,7 +92,7 @@ bool has_tests(const Description& project) {
 
 /// Where the assembly is in the project's own configuration, or else in another.
 std::string built_configuration(const Description& project) {
-    const std::string path = project.path("TargetPath").string();
+    const std::string path = project.path("TargetPath").generic_string();
     const std::string own = project.text("Configuration");
     for (const std::string& other : {own, std::string("Release"), std::string("Debug")}) {
         std::error_code ignored;
@@ -158,7 +160,7 @@ private:
     }
 
     [[nodiscard]] std::string shown(const fs::path& path) const {
-        return path.lexically_proximate(folder_).string();
+        return path.lexically_proximate(folder_).generic_string();
     }
 
     /// `Microsoft.NETCore.App 8.0.1 [/usr/share/dotnet/shared/Microsoft.NETCore.App]`
@@ -168,13 +170,11 @@ private:
 
     void state_machine() {
         runtimes_ = listed("--list-runtimes");
-        std::string hosts(own_architecture);
+        std::string hosts(os::architecture);
         for (const std::string name : {"x86", "x64", "arm", "arm64"}) {
-            std::error_code ignored;
-            if (environment_if_set("DOTNET_ROOT_" + upper_cased(name)) ||
-                fs::exists("/etc/dotnet/install_location_" + name, ignored))
-                hosts += ' ' + name;
+            if (environment_if_set("DOTNET_ROOT_" + upper_cased(name))) hosts += ' ' + name;
         }
+        for (const std::string& name : os::dotnet_hosts()) hosts += ' ' + name;
         state(setup::fact::hosts, find_program("mono") ? hosts + " mono" : hosts);
     }
 
@@ -211,7 +211,8 @@ private:
             if (option.name == "--property") all.push_back("-property:" + option.value());
             if (option.name == "--configuration") define("Configuration", option.value());
             if (option.name == "--runtime") define("RuntimeIdentifier", option.value());
-            if (option.name == "--arch") define("RuntimeIdentifier", "linux-" + option.value());
+            if (option.name == "--arch")
+                define("RuntimeIdentifier", fmt::format("{}-{}", os::here.name, option.value()));
             if (option.name == "--artifacts-path")
                 define("ArtifactsPath", (folder_ / option.value()).string());
             if (option.name == "-o") define("OutputPath", (folder_ / option.value() / "").string());
@@ -250,7 +251,7 @@ private:
     }
 
     void state_assembly(fs::path assembly) {
-        if (!ends_ignoring_case(assembly.string(), ".dll")) assembly += ".dll";
+        if (!ends_ignoring_case(assembly.string(), ".dll")) assembly = os::assembly_behind(assembly);
         std::error_code ignored;
         if (!fs::exists(assembly, ignored) && !contains(assembly.string(), "*"))
             return state(setup::fact::error,
@@ -367,12 +368,6 @@ private:
                 state(setup::fact::error, replaced(broken.what(), (folder_ / "").string(), ""));
         }
     }
-
-#if defined(__aarch64__)
-    static constexpr std::string_view own_architecture = "arm64";
-#else
-    static constexpr std::string_view own_architecture = "x64";
-#endif
 
     fs::path folder_;
     doctor::Request request_;

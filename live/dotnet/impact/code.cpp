@@ -16,6 +16,7 @@
 #include "live/dotnet/run/output_folder.hpp"
 #include "live/generations/generation.hpp"
 #include "live/impact/files.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/interrupt.hpp"
 #include "recorder/dotnet/assembly.hpp"
 
@@ -99,7 +100,7 @@ fs::path spare_folder(const StagedAssembly& staged, bool has_probes) {
 void set_probes(const StagedAssembly& staged, bool has_probes) {
     for (const fs::path& spare : fs::directory_iterator(spare_folder(staged, has_probes))) {
         const fs::path file = staged.path.parent_path() / spare.filename();
-        fs::remove(file);  // It may be another name for the user's.
+        os::remove_all(file);  // It may be another name for the user's.
         fs::copy_file(spare, file);
     }
 }

@@ -14,6 +14,7 @@
 #include "live/dotnet/parts/parts.hpp"
 #include "live/excerpt.hpp"
 #include "live/impact/units.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape::dotnet {
 namespace fs = std::filesystem;
@@ -24,10 +25,10 @@ fs::path cached(const fs::path& cache, const std::string& name, std::string_view
     constexpr std::size_t most_kept = 8;
     fs::path folder = cache / name / fmt::format("{}-{}", name, hash);
     fs::create_directories(folder);
-    fs::last_write_time(folder, fs::file_time_type::clock::now());
+    os::last_write_time(folder, fs::file_time_type::clock::now());
     std::vector<fs::directory_entry> all(fs::directory_iterator(cache / name), {});
-    std::ranges::sort(all, std::greater(), [](const auto& each) { return each.last_write_time(); });
-    for (const fs::directory_entry& old : all | std::views::drop(most_kept)) fs::remove_all(old);
+    std::ranges::sort(all, std::greater(), [](const auto& each) { return os::last_write_time(each.path()); });
+    for (const fs::directory_entry& old : all | std::views::drop(most_kept)) os::remove_all(old.path());
     return folder;
 }
 

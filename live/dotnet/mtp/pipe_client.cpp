@@ -109,7 +109,7 @@ vstest::Answer run_by_pipe(CommandLine application, const std::filesystem::path&
     PipeSession session(on_update);
     LocalServer server(socket, [&](std::string& received) { return session.respond(received); });
     application.arguments.insert(application.arguments.end(),
-                                 {"--server", "dotnettestcli", "--dotnet-test-pipe", socket.string(),
+                                 {"--server", "dotnettestcli", "--dotnet-test-pipe", server.name(),
                                   "--exit-on-process-exit", std::to_string(own_process_id())});
     Child child(application);
     std::optional<int> exit_code;

@@ -1,17 +1,16 @@
 #include "live/dotnet/record/ancestry.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
-#include <sstream>
 #include <string>
 #include <vector>
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/slices.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/foreground.hpp"
+#include "live/os/processes.hpp"
 #include "recorder/dotnet/assembly.hpp"
 
 namespace testtape::dotnet {
@@ -19,60 +18,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Process {
-public:
-    explicit Process(int id) : folder_(fmt::format("/proc/{}", id)) {
-        std::ifstream line(folder_ / "cmdline", std::ios::binary);
-        for (std::string word; std::getline(line, word, '\0');) words_.push_back(word);
-    }
+bool is_recorder(const ProcessFacts& process) {
+    std::error_code ignored;
+    return fs::equivalent(process.program, own_program(), ignored);
+}
 
-    [[nodiscard]] bool exists() const { return !words_.empty(); }
+/// An application starts itself again to watch over its tests, or to retry them.
+bool works_for_its_parent(const ProcessFacts& process) {
+    return std::ranges::any_of(process.words,
+                               [](const std::string& word) { return word.starts_with("--internal-"); });
+}
 
-    [[nodiscard]] Process parent() const {
-        std::ifstream file(folder_ / "stat");
-        std::string line;
-        std::getline(file, line);
-        char state = 0;
-        int id = 0;
-        std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> id;
-        return Process(id);
-    }
-
-    [[nodiscard]] bool is_recorder() const {
-        std::error_code ignored;
-        return fs::equivalent(folder_ / "exe", own_program(), ignored);
-    }
-
-    /// An application starts itself again to watch over its tests, or to retry them.
-    [[nodiscard]] bool works_for_its_parent() const {
-        return std::ranges::any_of(words_,
-                                   [](const std::string& word) { return word.starts_with("--internal-"); });
-    }
-
-    [[nodiscard]] bool is_test_host() const try {
-        std::error_code ignored;
-        const fs::path program = fs::read_symlink(folder_ / "exe", ignored);
-        if (program.stem() == "testhost" || is_application(program.string() + ".dll")) return true;
-        if (std::ranges::count(words_, "testhost.dll", file_name) > 0) return true;
-        if (program.filename() != "dotnet" || words_.size() < 2) return false;
-        const std::string& assembly = words_[words_[1] == "exec" && words_.size() > 2 ? 2 : 1];
-        return assembly.ends_with(".dll") && is_application(folder_ / "cwd" / assembly);
-    } catch (const Error&) {
-        return false;
-    }
-
-private:
-    fs::path folder_;
-    std::vector<std::string> words_;
-};
+bool is_test_host(const ProcessFacts& process) try {
+    const std::vector<std::string>& words = process.words;
+    const std::string name = os::program_name(process.program);
+    // Such as testhost.net48.x86.exe.
+    if (before(name, ".") == "testhost" || is_application(os::assembly_behind(process.program))) return true;
+    if (std::ranges::count(words, "testhost.dll", file_name) > 0) return true;
+    // Where our stand-in cannot become the real program, it stays as its parent.
+    const bool is_stand_in =
+        process.program.has_extension() && process.program.extension() == os::here.shadow_ending;
+    if (name != "dotnet" || is_stand_in || words.size() < 2) return false;
+    const std::string& assembly = words[words[1] == "exec" && words.size() > 2 ? 2 : 1];
+    return assembly.ends_with(".dll") && is_application(process.folder / assembly);
+} catch (const Error&) {
+    return false;
+}
 
 }  // namespace
 
 bool was_started_by_a_test(int process) {
-    for (Process child(process); child.exists();) {
-        Process parent = child.parent();
-        if (!parent.exists() || parent.is_recorder()) break;
-        if (!child.works_for_its_parent() && parent.is_test_host()) return true;
+    for (auto child = ProcessFacts::of(process); child;) {
+        auto parent = ProcessFacts::of(child->parent);
+        if (!parent || is_recorder(*parent)) break;
+        if (!works_for_its_parent(*child) && is_test_host(*parent)) return true;
         child = std::move(parent);
     }
     return false;

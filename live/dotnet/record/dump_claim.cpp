@@ -48,7 +48,7 @@ bool DumpClaim::take() const {
         fs::remove(file_, error);
     }
     fs::create_directory(dump_.parent_path(), error);
-    const File stream(std::fopen(file_.c_str(), "wxe"));
+    const File stream = os::open(file_, os::Open::make);
     // Where no claim can be written, no dump can.
     if (!stream) return !fs::exists(file_, error);
     abandon_with(workspace_, file_);
@@ -89,7 +89,7 @@ void DumpClaim::release() const {
         }
         fs::remove(file_, ignored);
     }
-    if (fs::is_directory(fs::symlink_status(dump_.parent_path(), ignored)))
+    if (fs::is_directory(dump_.parent_path(), ignored) && !os::is_symlink(dump_.parent_path(), ignored))
         fs::remove(dump_.parent_path(), ignored);
 }
 

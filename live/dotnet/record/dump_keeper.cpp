@@ -6,6 +6,7 @@
 
 #include "engine/contracts/error.hpp"
 #include "engine/support/text.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape::dotnet {
 namespace {
@@ -36,7 +37,7 @@ bool may_be_wiped_with_more(const DumpText& text) {
 
 std::optional<DumpKeeper::Version> DumpKeeper::Watched::version() const {
     std::error_code error;
-    Version found{.time = fs::last_write_time(file, error)};
+    Version found{.time = os::last_write_time(file, error)};
     if (!error) found.size = fs::file_size(file, error);
     return error ? std::nullopt : std::optional(found);
 }
@@ -69,7 +70,7 @@ void DumpKeeper::Watched::put_back() const try {
     std::error_code ignored;
     if (stale) {
         stale->write_to(file);
-        fs::last_write_time(file, stale_time, ignored);
+        os::last_write_time(file, stale_time, ignored);
         return;
     }
     fs::remove(file, ignored);

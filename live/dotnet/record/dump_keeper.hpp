@@ -11,6 +11,7 @@
 #include "live/dotnet/dumps.hpp"
 #include "live/dotnet/record/dump_claim.hpp"
 #include "live/os/deadline.hpp"
+#include "live/os/disk.hpp"
 
 namespace testtape::dotnet {
 
@@ -22,7 +23,7 @@ public:
 
     /// No dump of this run is older than the workspace.
     explicit DumpKeeper(const Workspace& workspace)
-        : workspace_(&workspace), start_(std::filesystem::last_write_time(workspace.root())) {}
+        : workspace_(&workspace), start_(os::last_write_time(workspace.root())) {}
     DumpKeeper(const DumpKeeper&) = delete;
     DumpKeeper& operator=(const DumpKeeper&) = delete;
     DumpKeeper(DumpKeeper&&) = delete;

@@ -20,6 +20,7 @@
 #include "live/dotnet/record/taps.hpp"
 #include "live/origin/git.hpp"
 #include "live/origin/rerun.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/system.hpp"
 #include "live/os/temporary_folder.hpp"
 #include "live/tape/live_writer.hpp"
@@ -62,7 +63,7 @@ bool is_listed(const fs::path& assembly, const std::vector<SeenAssembly>& all) {
 
 /// `run` takes the words of `dotnet test`.
 origin::Rerun rerun_of(const CommandLine& command) {
-    if (command.program.stem() != "dotnet" || command.arguments.empty() ||
+    if (os::program_name(command.program) != "dotnet" || command.arguments.empty() ||
         command.arguments.front() != "test")
         return {};
     std::vector<std::string> words(command.arguments.begin() + 1, command.arguments.end());
@@ -199,7 +200,7 @@ private:
     }
 
     [[nodiscard]] bool is_ours(const fs::path& file) const {
-        return file.string().starts_with((workspace_.root() / "").string());
+        return file.generic_string().starts_with((workspace_.root() / "").generic_string());
     }
 
     /// Our variable overrules an application's options. So a log that the user asked for goes where the
@@ -210,14 +211,15 @@ private:
         if (!is_ours(log)) return;
         const fs::path folder =
             seen.option("diagnostic-output-directory")
-                .value_or(seen.option("results-directory").value_or(seen.path.parent_path() / "TestResults"));
+                .value_or(seen.option("results-directory")
+                              .value_or((seen.path.parent_path() / "TestResults").string()));
         fs::create_directories(folder);
         fs::copy_file(log, folder / log.filename(), fs::copy_options::skip_existing);
     }
 
     [[nodiscard]] fs::path settings_of(const SeenAssembly& seen, std::string_view environment) const {
         if (seen.by_application)
-            return seen.option("settings").value_or(inherited_application_settings(workspace_));
+            return seen.option("settings").value_or(inherited_application_settings(workspace_).string());
         if (seen.settings.empty()) return {};
         return workspace_.store(
             ".runsettings",

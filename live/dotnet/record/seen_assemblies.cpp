@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/support/text.hpp"
+#include "live/os/conventions.hpp"
 #include "recorder/mtp/arguments.hpp"
 #include "schemas/nunit.hpp"
 #include "schemas/platform.hpp"
@@ -17,7 +18,8 @@ namespace fs = std::filesystem;
 /// An application may name its launcher.
 fs::path assembly_named(const std::string& name) {
     std::error_code ignored;
-    return fs::path(fs::is_regular_file(name + ".dll", ignored) ? name + ".dll" : name).lexically_normal();
+    const fs::path assembly = os::assembly_behind(name);
+    return (fs::is_regular_file(assembly, ignored) ? assembly : fs::path(name)).lexically_normal();
 }
 
 void take(const Fact& fact, SeenAssembly& seen) {

@@ -9,6 +9,8 @@
 #include "live/dotnet/parts/parts.hpp"
 #include "live/dotnet/record/taps.hpp"
 #include "live/dotnet/sdk.hpp"
+#include "live/os/conventions.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/foreground.hpp"
 #include "live/os/system.hpp"
 #include "recorder/secrets/arguments.hpp"
@@ -19,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view msbuild_step = "testtape-before-vstest";
+constexpr std::string_view msbuild_step = "--before-vstest";
 
 // Its exit codes, apart from those with which a shell fails.
 constexpr int adds_nothing = 0;
@@ -33,6 +35,7 @@ constexpr std::string_view targets = R"xml(<Project>
   <Target Name="_TesttapeBeforeVSTest" BeforeTargets="VSTest" Condition="'$(IsTestProject)' == 'true' And
       ('$(TestingPlatformDotnetTestSupport)' != 'true' Or '$(IsTestingPlatformApplication)' == 'false')">
     <ItemGroup>
+      <_TesttapeCall Include="TESTTAPE_PROGRAM={program};TESTTAPE_WORKSPACE={workspace}" />
       <_TesttapeCall Include="TESTTAPE_ASSEMBLY=$([MSBuild]::Escape($(TargetPath)))" />
       <_TesttapeCall Include="TESTTAPE_DIAG=$([MSBuild]::Escape($(VSTestDiag)))" />
       <_TesttapeCall Include="TESTTAPE_SETTINGS=$([MSBuild]::Escape($(VSTestSetting)))" />
@@ -62,24 +65,27 @@ constexpr std::string_view targets = R"xml(<Project>
 )xml";
 
 fs::path install_msbuild_step(const Workspace& workspace) {
-    const fs::path step = workspace.root() / msbuild_step;
-    fs::create_symlink(own_program(), step);
+    // By a variable, no shell and no code page gets to see its path.
+    const std::string step =
+        fmt::format("\"{}\" {}", fmt::format(os::here.variable_in_shell, "TESTTAPE_PROGRAM"), msbuild_step);
     const std::string former = environment("VSTestTargets");
     fs::path file = workspace.root() / "testtape.targets";
-    append_to(file, fmt::format(
-                        targets,
-                        fmt::arg("former", former.empty()
-                                               ? "$(MSBuildExtensionsPath)/Microsoft.TestPlatform.targets"
-                                               : msbuild_literal(former)),
-                        fmt::arg("with_dumps", workspace.wants_dumps()),
-                        fmt::arg("step", msbuild_literal(shell_quoted(step.string()))),
-                        fmt::arg("logs", msbuild_literal(workspace.vstest_logs().string())),
-                        fmt::arg("inherited_log", inherited_log().empty() ? "$(VSTEST_DIAG)"
-                                                                          : msbuild_literal(inherited_log())),
-                        fmt::arg("brief", msbuild_literal(workspace.brief_settings().string())),
-                        fmt::arg("adds_dump", adds_dump), fmt::arg("dump_setting", dump_setting)));
+    append_to(
+        file,
+        fmt::format(
+            targets,
+            fmt::arg("former", former.empty() ? "$(MSBuildExtensionsPath)/Microsoft.TestPlatform.targets"
+                                              : msbuild_literal(former)),
+            fmt::arg("with_dumps", workspace.wants_dumps()), fmt::arg("step", msbuild_literal(step)),
+            fmt::arg("program", msbuild_literal(own_program().string())),
+            fmt::arg("workspace", msbuild_literal(workspace.root().string())),
+            fmt::arg("logs", msbuild_literal(workspace.vstest_logs().string())),
+            fmt::arg("inherited_log",
+                     inherited_log().empty() ? "$(VSTEST_DIAG)" : msbuild_literal(inherited_log())),
+            fmt::arg("brief", msbuild_literal(workspace.brief_settings().string())),
+            fmt::arg("adds_dump", adds_dump), fmt::arg("dump_setting", dump_setting)));
     // MSBuild compiles a project again that imports a newer file than its output.
-    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::years(20));
+    os::last_write_time(file, os::last_write_time(file) - std::chrono::years(20));
     return file;
 }
 
@@ -115,19 +121,21 @@ int act_as_msbuild_step(const Workspace& workspace) {
 /// file of its own, among links to the folders of the real root.
 void install_dotnet(const fs::path& real, const Workspace& workspace) {
     fs::create_directory(workspace.programs());
-    const fs::path stand_in = workspace.programs() / "dotnet";
-    std::error_code unlinked;
-    fs::create_hard_link(own_program(), stand_in, unlinked);
-    if (unlinked) fs::copy_file(own_program(), stand_in);
+    const fs::path stand_in = workspace.programs() / fmt::format("dotnet{}", os::here.shadow_ending);
+    os::copy_program(own_program(), stand_in);
+    // Git Bash knows no such ending.
+    if (stand_in.has_extension())
+        append_to(workspace.programs() / "dotnet",
+                  fmt::format("#!/bin/sh\nexec \"$0{}\" \"$@\"\n", os::here.shadow_ending));
     // A bundled program finds its libraries in ../lib/testtape, counted from its own file.
     fs::create_directory(workspace.root() / "lib");
-    fs::create_directory_symlink(own_program().parent_path().parent_path() / "lib/testtape",
-                                 workspace.root() / "lib/testtape");
+    os::link_to_folder(own_program().parent_path().parent_path() / "lib/testtape",
+                       workspace.root() / "lib/testtape");
     const fs::path root = fs::canonical(real).parent_path();
     if (!fs::exists(root / "host")) return;
     for (const fs::directory_entry& entry : fs::directory_iterator(root)) {
         if (!entry.is_directory()) continue;
-        fs::create_directory_symlink(entry.path(), workspace.programs() / entry.path().filename());
+        os::link_to_folder(entry.path(), workspace.programs() / entry.path().filename());
     }
 }
 
@@ -135,7 +143,8 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
     const Workspace workspace(own_program().parent_path().parent_path());
     const std::string path = environment("PATH");
     const std::string programs = workspace.programs().string();
-    set_environment("PATH", replaced(replaced(path, programs + ":", ""), ":" + programs, ""));
+    const std::string separator(os::here.list_separator);
+    set_environment("PATH", replaced(replaced(path, programs + separator, ""), separator + programs, ""));
 
     CommandLine command{.program = find_program("dotnet").value_or(""),
                         .arguments = {arguments.begin() + 1, arguments.end()}};
@@ -161,12 +170,12 @@ void install_dotnet(const fs::path& real, const Workspace& workspace) {
 
 CommandLine prepare_for_recording(CommandLine command, const Workspace& workspace, bool with_dumps) {
     if (!has_room(workspace.root())) {
-        throw Error(fmt::format("{}: there is no room for the logs. Free some space, or set TMPDIR",
-                                workspace.root().parent_path().string()));
+        throw Error(fmt::format("{}: there is no room for the logs. Free some space, or set {}",
+                                workspace.root().parent_path().string(), os::here.temporary_variable));
     }
-    if (workspace.root().string().find_first_of(";:\"\n") != std::string::npos) {
-        throw Error(fmt::format("{}: the test platform cannot log to a folder of this name. Set TMPDIR",
-                                workspace.root().parent_path().string()));
+    if (workspace.root().relative_path().string().find_first_of(";:\"\n") != std::string::npos) {
+        throw Error(fmt::format("{}: the test platform cannot log to a folder of this name. Set {}",
+                                workspace.root().parent_path().string(), os::here.temporary_variable));
     }
     fs::create_directory(workspace.vstest_logs());
     fs::create_directory(workspace.mtp_logs());
@@ -181,16 +190,16 @@ CommandLine prepare_for_recording(CommandLine command, const Workspace& workspac
     if (tap_command(command, workspace)) return command;
     if (const auto real = find_program("dotnet")) {
         install_dotnet(*real, workspace);
-        command.variables["PATH"] = fmt::format("{}:{}", workspace.programs().string(), environment("PATH"));
+        command.variables["PATH"] = os::prepended(workspace.programs(), environment("PATH"));
     }
     return command;
 }
 
 std::optional<int> act_as_stand_in(std::span<char*> arguments) {
-    const fs::path called = arguments.empty() ? "" : arguments[0];
-    if (called.filename() == "dotnet") act_as_dotnet(arguments);
-    if (called.filename() == msbuild_step) return act_as_msbuild_step(Workspace(called.parent_path()));
-    return std::nullopt;
+    if (!arguments.empty() && os::program_name(arguments[0]) == "dotnet") act_as_dotnet(arguments);
+    const bool is_step = arguments.size() == 2 && arguments[1] == msbuild_step;
+    const std::string workspace = is_step ? environment("TESTTAPE_WORKSPACE") : "";
+    return workspace.empty() ? std::nullopt : std::optional(act_as_msbuild_step(Workspace(workspace)));
 }
 
 }  // namespace testtape::dotnet

@@ -17,6 +17,8 @@
 #include "live/dotnet/record/dump_claim.hpp"
 #include "live/dotnet/record/sdk_version.hpp"
 #include "live/dotnet/run/application_options.hpp"
+#include "live/os/conventions.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/system.hpp"
 #include "recorder/dotnet/assembly.hpp"
 #include "recorder/vstest/parameters.hpp"
@@ -92,7 +94,7 @@ bool note_assembly(const fs::path& assembly, bool for_us, const Workspace& works
     std::error_code ignored;
     workspace.add({.kind = Kind::assembly,
                    .text = assembly.string(),
-                   .time = fs::last_write_time(dump, ignored).time_since_epoch().count()});
+                   .time = os::last_write_time(dump, ignored).time_since_epoch().count()});
     return fits;
 }
 
@@ -182,7 +184,7 @@ bool may_need_old_name() {
 void note_call(const CommandLine& command, const Workspace& workspace) {
     TestCall call{fs::current_path(), command.arguments};
     call.words.insert(call.words.begin(),
-                      command.program.filename() == "dotnet" ? "dotnet" : command.program.string());
+                      os::program_name(command.program) == "dotnet" ? "dotnet" : command.program.string());
     workspace.add({Kind::call, call.encoded()});
 }
 
@@ -341,8 +343,8 @@ fs::path inherited_application_settings(const Workspace& workspace) {
 }
 
 bool tap_command(CommandLine& command, const Workspace& workspace) {
-    if (command.program.filename() == "dotnet") return tap_dotnet(command, workspace);
-    const fs::path assembly = command.program.string() + ".dll";
+    if (os::program_name(command.program) == "dotnet") return tap_dotnet(command, workspace);
+    const fs::path assembly = os::assembly_behind(command.program);
     if (!command.program.has_parent_path() || !is_application(assembly)) return false;
     tap_application(assembly, command, workspace);
     return true;

@@ -56,7 +56,7 @@ void learn_secret(std::string_view note) {
 }
 
 void append_to(const fs::path& file, std::string_view bytes) {
-    const File stream(std::fopen(file.c_str(), "abe"));
+    const File stream = os::open(file, os::Open::append);
     if (!stream || std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size() ||
         std::fflush(stream.get()) != 0) {
         throw Error(

@@ -8,6 +8,7 @@
 #include "live/dotnet/mtp/pipe_client.hpp"
 #include "live/dotnet/run/hosting.hpp"
 #include "live/dotnet/run/test_names.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/file_writing.hpp"
 #include "live/os/local_server.hpp"
 #include "recorder/dotnet/assembly.hpp"
@@ -179,7 +180,7 @@ private:
         options.set("settings", file.string());
         if (duty.kept == nullptr) return;
         if (duty.kept->settings.empty()) duty.kept->settings = file;
-        fs::rename(file, duty.kept->settings);
+        os::rename(file, duty.kept->settings);
     }
 
     [[nodiscard]] CommandLine application(Duty duty, const std::vector<Field>& settings,

@@ -11,6 +11,7 @@
 #include "engine/support/slices.hpp"
 #include "live/dotnet/run/extensions.hpp"
 #include "live/dotnet/run/test_options.hpp"
+#include "live/os/disk.hpp"
 #include "live/os/file_writing.hpp"
 #include "live/terminal.hpp"
 #include "recorder/dotnet/cobertura.hpp"
@@ -68,7 +69,7 @@ std::set<fs::path> files_since(fs::file_time_type start, const std::set<fs::path
     std::set<fs::path> files;
     std::error_code ignored;
     const auto take = [&](const fs::path& file) {
-        if (fs::is_regular_file(file, ignored) && fs::last_write_time(file, ignored) >= start)
+        if (fs::is_regular_file(file, ignored) && os::last_write_time(file, ignored) >= start)
             files.insert(file);
     };
     for (const fs::path& place : places) {

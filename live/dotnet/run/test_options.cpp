@@ -18,6 +18,7 @@
 #include "live/dotnet/run/application_options.hpp"
 #include "live/dotnet/run/extensions.hpp"
 #include "live/dotnet/sdk.hpp"
+#include "live/os/conventions.hpp"
 #include "live/os/system.hpp"
 #include "live/terminal.hpp"
 #include "recorder/secrets/arguments.hpp"
@@ -33,18 +34,6 @@ using doctor::Option;
 using Words = std::vector<std::string>;
 
 // As in a runtime identifier.
-#if defined(_WIN32)
-constexpr const char* own_system = "win";
-#elif defined(__APPLE__)
-constexpr const char* own_system = "osx";
-#else
-constexpr const char* own_system = "linux";
-#endif
-#if defined(__aarch64__) || defined(_M_ARM64)
-constexpr const char* own_architecture = "arm64";
-#else
-constexpr const char* own_architecture = "x64";
-#endif
 
 bool bears_on_listing(const KnownOption& known) {
     if (is_one_of(known.name, {"-o", "--environment"})) return false;
@@ -94,7 +83,8 @@ std::string runtime_of(const doctor::Request& request) {
     const std::string arch = request.value("--arch");
     if (os.empty() && arch.empty()) return "";
     if (request.find("--runtime") != nullptr) throw Error("--runtime does not go with --arch or --os");
-    return fmt::format("{}-{}", os.empty() ? own_system : os, arch.empty() ? own_architecture : arch);
+    return fmt::format("{}-{}", os.empty() ? testtape::os::here.name : os,
+                       arch.empty() ? testtape::os::architecture : arch);
 }
 
 /// As MSBuild is given it. The framework is no switch, since a restore must not get it.

@@ -19,6 +19,7 @@ from testtape_pipe import (IDS_FILE, REQUEST, Payload, Pipe, Tree, explained, ke
                            scope_of)
 from testtape_pytest_rules import PytestSurvey
 from testtape_source import tests_under, whereabouts
+from testtape_system import relative
 
 LISTING_OPTIONS = {"collectonly": "--collect-only", "showfixtures": "--fixtures",
                    "show_fixtures_per_test": "--fixtures-per-test"}
@@ -147,7 +148,7 @@ class Collection:
                 return
             reason = self._ignored[str(collection_path)] = self._ignoring(collection_path)
             if reason:
-                name = os.path.relpath(collection_path, self._root)
+                name = relative(collection_path, self._root)
                 self._add_path(name, str(collection_path), left_out=reason)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -229,7 +230,7 @@ class Collection:
                 node["siblings"] = [item.name for item in others]
 
     def _add_path(self, name: str, path: str, **members: str) -> None:
-        defines = ["::".join([os.path.relpath(file, self._root), *names])
+        defines = ["::".join([relative(file, self._root), *names])
                    for file, names in tests_under(path)]
         if "::" in name:
             defines = [test for test in defines if test.startswith(f"{name}::")]
@@ -272,7 +273,7 @@ class Collection:
         if module == "_pytest.stepwise":
             return "--stepwise goes on from the test that failed last time"
         if caller and os.path.basename(caller.f_code.co_filename) == "conftest.py":
-            return f"{os.path.relpath(caller.f_code.co_filename, self._root)}:{caller.f_lineno} deselects it"
+            return f"{relative(caller.f_code.co_filename, self._root)}:{caller.f_lineno} deselects it"
         return f"the plugin {module} deselects it"
 
     def _ignoring(self, path: Path) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import re
 import sys
 import time
 from typing import Any, Dict, Iterable
+
+import testtape_system
 
 Payload = Dict[str, Any]
 
@@ -48,13 +49,11 @@ class Pipe:
             raise SystemExit("testtape: TEST_RUN_PIPE is not set. Start this through testtape run or record")
         # Tests replace such functions, also in every module that has imported them.
         self.clock, self.timer = time.time, time.perf_counter
-        self._write, self._lock = os.write, fcntl.flock
         self._encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
         self.session = session or f"{os.getpid()}-{os.urandom(4).hex()}"
         self._descriptor = -1
         with self:
-            self._descriptor = os.open(PATH, os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
-            os.set_blocking(self._descriptor, True)
+            self._descriptor = testtape_system.open_pipe(PATH)
 
     def __enter__(self) -> None:
         pass
@@ -75,13 +74,7 @@ class Pipe:
         if "\\ud" in text:  # Half a surrogate pair is no text to other parsers.
             text = self._encode(json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(
                 errors="replace")))
-        frame = HEADER % len(text) + text.encode()
-        self._lock(self._descriptor, fcntl.LOCK_EX)  # Workers share the pipe.
-        try:
-            while frame:
-                frame = frame[self._write(self._descriptor, frame):]
-        finally:
-            self._lock(self._descriptor, fcntl.LOCK_UN)
+        testtape_system.write_whole(self._descriptor, HEADER % len(text) + text.encode())
 
     def start(self, test: str) -> float:
         now = self.clock()
@@ -263,7 +256,7 @@ def wanted_ids() -> list[str] | None:
         return None
     if REQUEST == "discover-and-run":
         with open(f"{IDS_FILE}.lock", "rb") as gate:
-            fcntl.flock(gate, fcntl.LOCK_SH)
+            testtape_system.await_lock(gate.fileno())
         if not os.path.exists(IDS_FILE):
             return None
     with open(IDS_FILE, encoding="utf-8-sig") as lines:

@@ -13,6 +13,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from testtape_pipe import FOLDER
+from testtape_system import relative
 from testtape_units import PROCESSES, contents, functions_in, is_foreign, part_of
 
 PART, HITS, SHARED_HITS, BEGIN, END, SET_UP, FILE, HOLDS, USES = range(9)
@@ -21,7 +22,7 @@ STARTS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spaw
 EVENTS = {*STARTS, "open", "os.listdir", "os.scandir", "sqlite3.connect"}
 # They read modules and folders on their own behalf.
 MACHINERY = "importlib", "_frozen_importlib", "linecache", "_pytest", "testtape_"
-LIBRARIES = tuple({os.path.join(sysconfig.get_path(name), "")
+LIBRARIES = tuple({os.path.normcase(os.path.join(sysconfig.get_path(name), ""))
                    for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 
 
@@ -48,7 +49,8 @@ class Probes:
         self.is_shared = True  # Until the first test.
         self.hits: dict[int, int] = defaultdict(int)
         self._root = os.path.join(root, "")
-        self._descriptor = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        self._descriptor = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND |
+                                   getattr(os, "O_BINARY", 0))
         self._write, self._lock = os.write, threading.RLock()  # Tests replace such functions.
         self._is_busy = False
         self._tables: dict[object, dict[int, int] | None] = {}  # The probes of a file, by line.
@@ -56,7 +58,8 @@ class Probes:
         self._next_probe = PROCESS_PROBE + 1
         self.record(PART, f"1\t{PROCESSES}")
         sys.addaudithook(self._audit)
-        os.register_at_fork(after_in_child=lambda: setattr(self, "_write", lambda _, data: len(data)))
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=lambda: setattr(self, "_write", lambda _, data: len(data)))
         self._hook: Any = None
         self.install(may_trace=False)
 
@@ -142,17 +145,18 @@ class Probes:
             return None
         if not path.startswith(self._root):
             path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-        inside = os.path.relpath(path, self._root)
-        folders = inside.split(os.sep)[:-1]
+        inside = relative(path, self._root)
+        folders = inside.split("/")[:-1]
         if not os.path.isfile(path):
             return None
-        if any(is_foreign(os.path.join(self._root, *folders[:end + 1])) for end in range(len(folders))):
+        if os.path.isabs(inside) or any(is_foreign(os.path.join(self._root, *folders[:end + 1]))
+                                        for end in range(len(folders))):
             self.record(FILE, f"1\t{path}")  # As a package that is installed from the folder of its sources.
             return None
         source = contents(path)
         module = Module(self._next_probe, source)
         self._next_probe += len(module.functions) + 2
-        self.record(PART, f"{len(module.functions) + 2}\t{part_of(inside.replace(os.sep, '/'), source)}")
+        self.record(PART, f"{len(module.functions) + 2}\t{part_of(inside, source)}")
         self._put(SHARED_HITS, pack("<II", module.first_probe, 1))
         return module
 
@@ -184,5 +188,5 @@ class Probes:
 
 
 def is_library(path: str) -> bool:
-    return path.startswith((FOLDER, *LIBRARIES)) or any(
+    return path.startswith(FOLDER) or os.path.normcase(path).startswith(LIBRARIES) or any(
         f"{kind}-packages{os.sep}" in path for kind in ("site", "dist"))

@@ -23,6 +23,7 @@ from testtape_collection import Collection, Narrowing, hook, id_of, is_refusing,
 from testtape_pipe import (DEBUG_PORT, FILTER, IDS_FILE, IN_ORDER, LISTS_FIRST, NATIVE, REPEAT, REPORTS,
                            REQUEST, Payload, Pipe, cut, explained, last_line, shown, tell_refusal)
 from testtape_source import condition_of, whereabouts
+from testtape_system import relative
 
 ONE_PROCESS = {"numprocesses": 0, "dist": "no", "distload": False, "tx": []}
 MOST_WARNINGS = 100
@@ -74,7 +75,7 @@ def tell_broken_conftest(failure: Any) -> None:
     cause = failure.__cause__ or failure
     said = f"{type(cause).__name__}: {cause}"
     trace = "".join(traceback.format_exception(type(cause), cause, cause.__traceback__))
-    tell_refusal("pytest", explained(f"{os.path.relpath(failure.path)} cannot be loaded: {said}",
+    tell_refusal("pytest", explained(f"{relative(failure.path)} cannot be loaded: {said}",
                                      trace + whereabouts(said, os.getcwd())))
 
 

@@ -14,6 +14,7 @@ import pytest
 from testtape_declared import Names, Rule, Survey, attribute, file_of, renamed
 from testtape_pipe import Payload, shown
 from testtape_source import files_under
+from testtape_system import relative
 
 
 def fits(path: str, pattern: str) -> bool:
@@ -57,7 +58,7 @@ class PytestSurvey(Survey):
         return self.claims(files_under([*self._asked, *folders], ignored, hidden=not functions), narrowed)
 
     def id_of(self, file: str, names: Names) -> str:
-        return "::".join([os.path.relpath(file, self._root), *names])
+        return "::".join([relative(file, self._root), *names])
 
     def is_test(self, name: str) -> bool:
         return self._matches("python_functions", name)

@@ -128,7 +128,8 @@ def packages() -> Iterator[str]:
         for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
             if name.endswith((".dist-info", ".egg-info")):
                 rows = contents(os.path.join(folder, name, "RECORD")).decode(errors="replace").splitlines()
-                code = sorted(row for row in rows if (".py," in row or ".so," in row) and row[0] not in "._")
+                code = sorted(row for row in rows if row[:1] not in "._"
+                              and row.partition(",")[0].endswith((".py", ".so", ".pyd", ".dll")))
                 yield line(f"the package {name.partition('-')[0]}", name + "".join(code), WIDE)
 
 

@@ -1,26 +1,19 @@
-# In place of cmake/dependencies.cmake: the same libraries under the same names, for WebAssembly.
-# scripts/tooling/web_tools.py fetches their sources.
+# In place of cmake/dependencies.cmake: the core's libraries under the same names, for another platform.
+# scripts/tooling/library_sources.py fetches their sources.
 set(TESTTAPE_LIBRARY_SOURCES "" CACHE PATH "The folder of the libraries' sources")
 set(from ${TESTTAPE_LIBRARY_SOURCES})
-
-# The sources, by their paths in their modules, that only commands use which the page does not have.
-string(JOIN "|" TESTTAPE_LEFT_OUT ^sql/ ^history/ /regress/ /repro/ ^nunit/run/ ^export/ ^graph/render
-    ^bisect/ ^order/output "^run/(.*_output|test_view|recovery|scheduler|shift|standings|workflow)"
-    "^dotnet/(marks/|metadata/|restore/|[a-z_]+[.])")
-
-add_compile_options(-fwasm-exceptions -msimd128 -msse2)
-add_link_options(-fwasm-exceptions)
 
 # The libraries that are headers alone are those of this machine, without the rest of /usr/include.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(name boost flatbuffers fmt nlohmann spdlog toml++ xxhash.h)
+foreach(name boost catch2 CLI flatbuffers fmt nlohmann spdlog toml++ xxhash.h)
     file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
 endforeach()
 include_directories(SYSTEM ${headers} ${CMAKE_CURRENT_LIST_DIR}/stand_ins)
-add_compile_definitions(SPDLOG_FMT_EXTERNAL XXH_INLINE_ALL FLATBUFFERS_LOCALE_INDEPENDENT=0)
-foreach(name Boost::headers nlohmann_json::nlohmann_json PkgConfig::flatbuffers PkgConfig::graphviz
-        PkgConfig::toml PkgConfig::xxhash spdlog::spdlog Threads::Threads)
+add_compile_definitions(SPDLOG_FMT_EXTERNAL XXH_INLINE_ALL FLATBUFFERS_LOCALE_INDEPENDENT=0 PCRE2_STATIC LIBARCHIVE_STATIC
+    U_STATIC_IMPLEMENTATION)
+foreach(name Boost::headers nlohmann_json::nlohmann_json PkgConfig::flatbuffers PkgConfig::toml
+        PkgConfig::xxhash spdlog::spdlog Threads::Threads Catch2::Catch2 CLI11::CLI11)
     add_library(${name} INTERFACE IMPORTED)
 endforeach()
 
@@ -39,7 +32,8 @@ function(library name folder)
     add_library(${name} ALIAS ${target})
     target_include_directories(${target} SYSTEM PUBLIC ${from}/${folder} ${its_INCLUDE})
     target_compile_definitions(${target} PRIVATE ${its_DEFINE})
-    target_compile_options(${target} PRIVATE -w)
+    # Most are older than the rules that new compilers apply to C.
+    target_compile_options(${target} PRIVATE -w $<$<COMPILE_LANGUAGE:C>:-std=gnu11> ${TESTTAPE_LIBRARY_OPTIONS})
 endfunction()
 
 library(fmt::fmt fmtlib/src FILES format.cc)
@@ -47,13 +41,11 @@ library(fmt::fmt fmtlib/src FILES format.cc)
 library(pugixml::pugixml pugixml/src FILES pugixml.cpp)
 
 library(PkgConfig::zstd libzstd/lib FILES common/*.c compress/*.c decompress/*.c
-    DEFINE ZSTD_NO_INLINE ZSTD_NO_INTRINSICS)
+    DEFINE ZSTD_DISABLE_ASM)
 
 library(ZLIB::ZLIB zlib FILES adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
 
-library(SQLite::SQLite3 sqlite3 FILES sqlite3.c
-    DEFINE SQLITE_THREADSAFE=0 SQLITE_OMIT_LOAD_EXTENSION SQLITE_OMIT_JSON SQLITE_OMIT_WAL SQLITE_TEMP_STORE=3)
-target_compile_options(SQLite__SQLite3 PRIVATE -Oz)
+library(SQLite::SQLite3 sqlite3 FILES sqlite3.c DEFINE SQLITE_OMIT_LOAD_EXTENSION SQLITE_ENABLE_MATH_FUNCTIONS)
 
 file(COPY_FILE ${from}/pcre2/src/pcre2.h.generic ${headers}/pcre2.h ONLY_IF_DIFFERENT)
 file(MAKE_DIRECTORY ${headers}/pcre2)
@@ -67,13 +59,21 @@ library(PkgConfig::pcre2 pcre2/src FILES ${parts}
 target_sources(PkgConfig__pcre2 PRIVATE ${headers}/pcre2/chartables.c)
 target_include_directories(PkgConfig__pcre2 PRIVATE ${headers}/pcre2)
 
-# Its own configuration would take minutes to find that Emscripten has these.
-set(features ZLIB_H ZSTD_H LIBZSTD CTYPE_H ERRNO_H FCNTL_H INTTYPES_H LANGINFO_H LIMITS_H LOCALE_H SIGNAL_H
-    STDARG_H STDINT_H STDLIB_H STRING_H SYS_STAT_H SYS_TIME_H SYS_TYPES_H SYS_WAIT_H TIME_H UNISTD_H WCHAR_H WCTYPE_H
-    POLL_H FCNTL FORK PIPE POLL MBRTOWC MEMMOVE MKSTEMP NL_LANGINFO STRCHR STRDUP STRERROR STRRCHR WCHAR_T
-    WCRTOMB WCSCPY WCSLEN WMEMCMP WMEMCPY WMEMMOVE INTMAX_T UINTMAX_T DECL_INT32_MAX DECL_INT32_MIN
-    DECL_INT64_MAX DECL_INT64_MIN DECL_INTMAX_MAX DECL_INTMAX_MIN DECL_SIZE_MAX DECL_SSIZE_MAX DECL_UINT32_MAX
-    DECL_UINT64_MAX DECL_UINTMAX_MAX)
+# Its own configuration would take minutes to find these.
+set(features ZLIB_H ZSTD_H LIBZSTD CTYPE_H ERRNO_H FCNTL_H INTTYPES_H LIMITS_H LOCALE_H SIGNAL_H STDARG_H STDINT_H
+    STDLIB_H STRING_H SYS_STAT_H SYS_TIME_H SYS_TYPES_H TIME_H WCHAR_H WCTYPE_H MBRTOWC MEMMOVE SETLOCALE STRCHR
+    STRDUP STRERROR STRRCHR WCHAR_T WCRTOMB WCSCPY WCSLEN WMEMCMP WMEMCPY WMEMMOVE INTMAX_T UINTMAX_T DECL_INT32_MAX
+    DECL_INT32_MIN DECL_INT64_MAX DECL_INT64_MIN DECL_INTMAX_MAX DECL_INTMAX_MIN DECL_SIZE_MAX DECL_SSIZE_MAX
+    DECL_UINT32_MAX DECL_UINT64_MAX DECL_UINTMAX_MAX)
+if(WIN32)
+    list(APPEND features BCRYPT_H WINCRYPT_H)
+    set(own_files archive_windows.c filter_fork_windows.c)
+    set(own_macros SIZEOF_WCHAR_T=2 uid_t=short gid_t=short id_t=short)
+else()
+    list(APPEND features LANGINFO_H SYS_WAIT_H UNISTD_H POLL_H FCNTL FORK PIPE POLL MKSTEMP NL_LANGINFO)
+    set(own_files filter_fork_posix.c)
+    set(own_macros SIZEOF_WCHAR_T=4 _GNU_SOURCE $<$<PLATFORM_ID:Linux>:HAVE_ARC4RANDOM_BUF>)
+endif()
 list(TRANSFORM features REPLACE ".+" "HAVE_\\0=1")
 library(LibArchive::LibArchive libarchive/libarchive
     FILES archive_acl.c archive_check_magic.c archive_cmdline.c archive_cryptor.c archive_entry.c
@@ -81,9 +81,9 @@ library(LibArchive::LibArchive libarchive/libarchive
         archive_read_add_passphrase.c archive_read_append_filter.c archive_read_support_filter_*.c
         archive_read_support_format_empty.c archive_read_support_format_raw.c
         archive_read_support_format_tar.c archive_read_support_format_zip.c archive_string*.c archive_util.c
-        archive_random.c archive_rb.c archive_virtual.c filter_fork_posix.c xxhash.c
-    DEFINE PLATFORM_CONFIG_H=<unistd.h> __LIBARCHIVE_CONFIG_H_INCLUDED SIZEOF_WCHAR_T=4 ${features})
-target_link_libraries(LibArchive__LibArchive PRIVATE ZLIB::ZLIB PkgConfig::zstd)
+        archive_random.c archive_rb.c archive_virtual.c xxhash.c ${own_files}
+    DEFINE PLATFORM_CONFIG_H=<unistd.h> __LIBARCHIVE_CONFIG_H_INCLUDED ${own_macros} ${features})
+target_link_libraries(LibArchive__LibArchive PRIVATE ZLIB::ZLIB PkgConfig::zstd $<$<PLATFORM_ID:Windows>:bcrypt>)
 
 set(parts appendable bmpset bytestream bytesinkutil bytestrie characterproperties charstr cmemory cstring edits
     emojiprops filterednormalizer2 loadednormalizer2impl normalizer2 normalizer2impl patternprops propname putil
@@ -92,24 +92,18 @@ set(parts appendable bmpset bytestream bytesinkutil bytestrie characterpropertie
     udatamem udataswp uenum uhash uinvchar umapfile umath umutablecptrie umutex unifilt unifunct uniset unistr
     uobject uprops uscript_props ustrfmt ustring ustrtrns utf_impl util utrie2 uvector
     ucnv2022 ucnv_ct ucnv_lmb ucnvbocu ucnvhz ucnvisci ucnvscsu unisetspan ustr_cnv ustrcase)
+if(NOT EMSCRIPTEN)
+    # Other linkers ask for all that a file names, even in functions that nothing calls.
+    set(parts *)
+endif()
 list(TRANSFORM parts APPEND .cpp)
 library(ICU::uc icu/source/common FILES ${parts}
     DEFINE U_COMMON_IMPLEMENTATION U_CHARSET_IS_UTF8=1 UCONFIG_NO_FILE_IO=1 UCONFIG_NO_BREAK_ITERATION=1)
-set_target_properties(ICU__uc PROPERTIES CXX_STANDARD 17)
-target_compile_options(ICU__uc PRIVATE -Oz)
-file(GLOB code_pages ${from}/icu/icudt*.dat)
-file(CONFIGURE OUTPUT ${headers}/code_pages.cpp CONTENT [[
-#include <unicode/utypes.h>
-extern "C" alignas(16) const unsigned char U_ICUDATA_ENTRY_POINT[] = {
-#embed "@code_pages@"
-};
-]] @ONLY)
-target_sources(ICU__uc PRIVATE ${headers}/code_pages.cpp)
+set_target_properties(ICU__uc PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS ON)
+target_sources(ICU__uc PRIVATE ${from}/icu/code_pages.c)
+target_compile_definitions(ICU__uc PRIVATE $<$<COMPILE_LANGUAGE:C>:char16_t=uint16_t>)
 
 # Of OpenSSL the core uses only SHA-256, which stand_ins/openssl/sha.h takes from this smaller library.
 library(OpenSSL::Crypto libmd/src FILES sha2.c INCLUDE ${from}/libmd/include)
-file(CONFIGURE OUTPUT ${headers}/libmd/config.h CONTENT "#include <endian.h>\n")
+file(CONFIGURE OUTPUT ${headers}/libmd/config.h CONTENT "#include <sys/param.h>\n")
 target_include_directories(OpenSSL__Crypto PRIVATE ${headers}/libmd)
-
-# For std::stop_token, which some of our headers name.
-add_compile_options(-D_LIBCPP_ENABLE_EXPERIMENTAL)

@@ -50,17 +50,13 @@ struct LocalServer::State {
     std::list<Connection> connections;
 };
 
-bool LocalServer::can_listen_at([[maybe_unused]] const std::filesystem::path& path) {
-#ifdef _WIN32
-    return false;
-#else
+bool LocalServer::can_listen_at(const std::filesystem::path& path) {
     constexpr std::size_t longest = 103;
     return path.native().size() <= longest;
-#endif
 }
 
 LocalServer::LocalServer(const std::filesystem::path& path, Respond respond)
-    : state_(std::make_unique<State>()) {
+    : state_(std::make_unique<State>()), name_(path.string()) {
     state_->respond = std::move(respond);
     try {
         state_->acceptor = State::Protocol::acceptor(state_->io, State::Protocol::endpoint(path.string()));

@@ -9,11 +9,7 @@
 namespace testtape {
 namespace {
 
-#ifdef _WIN32
-constexpr std::array signals = {SIGINT, SIGTERM};
-#else
 constexpr std::array signals = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-#endif
 
 std::atomic<int> caught = 0;
 std::mutex mutex;
@@ -51,12 +47,6 @@ void raise_again(int signal) { static_cast<void>(std::raise(signal)); }
 
 void interrupt_self() {
     if (!is_interrupted()) raise_again(SIGPIPE);
-}
-
-// Unlike SIG_IGN, a handler is not left to children.
-void outlive_file_size_limit() {
-    if (std::signal(SIGXFSZ, [](int /*number*/) {}) == SIG_IGN)
-        static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
 void throw_if_interrupted() {

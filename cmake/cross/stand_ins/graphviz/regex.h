@@ -1,0 +1,1 @@
+// On Windows Graphviz includes it for the search of plug-ins, which is left out.
