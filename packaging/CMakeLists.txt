@@ -14,6 +14,11 @@ install(FILES ${help}/completion.fish DESTINATION ${data}/fish/vendor_completion
 install(FILES ${help}/completion.zsh DESTINATION ${data}/zsh/site-functions RENAME _testtape)
 
 install(FILES ../README.md ../CHANGELOG.md notices.txt DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# The code of these is in their headers, and so in the program.
+foreach(package libcli11-dev libflatbuffers-dev libspdlog-dev libtomlplusplus-dev nlohmann-json3-dev)
+    install(FILES /usr/share/doc/${package}/copyright OPTIONAL
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package}.copyright)
+endforeach()
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}
     FILES_MATCHING PATTERN *.json PATTERN *.sql PATTERN *.fbs)

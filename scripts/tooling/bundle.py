@@ -44,7 +44,7 @@ def packages_of(files: set[Path]) -> dict[Path, str]:
 
 
 def write_notices(packages: set[str], folder: Path) -> None:
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     for package in packages:
         shutil.copyfile(f"/usr/share/doc/{package}/copyright", folder / f"{package}.copyright")
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")

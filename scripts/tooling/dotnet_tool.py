@@ -1,11 +1,9 @@
-"""Packs a bundle as a .NET tool: a package that points to another for each platform, as SDK 10 reads them."""
+"""Packs a .NET tool: a package that points to another for each platform, as SDK 10 reads them."""
 
 import shutil
 from pathlib import Path
 
-from . import ToolingError, dotnet
-
-PLATFORM = "linux-x64"
+from . import REPOSITORY, ToolingError, dotnet
 
 SPECIFICATION = """\
 <package xmlns="http://schemas.microsoft.com/packaging/2013/05/nuspec.xsd">
@@ -23,32 +21,48 @@ SPECIFICATION = """\
 POINTER = """\
 <DotNetCliTool Version="2">
   <Commands><Command Name="testtape" /></Commands>
-  <RuntimeIdentifierPackages>
-    <RuntimeIdentifierPackage RuntimeIdentifier="{platform}" Id="testtape.{platform}" />
-  </RuntimeIdentifierPackages>
+  <RuntimeIdentifierPackages>{packages}</RuntimeIdentifierPackages>
 </DotNetCliTool>
 """
+PLATFORM = '<RuntimeIdentifierPackage RuntimeIdentifier="{0}" Id="testtape.{0}" />'
 
 PROGRAM = """\
 <DotNetCliTool Version="2">
-  <Commands><Command Name="testtape" EntryPoint="bin/testtape" Runner="executable" /></Commands>
+  <Commands><Command Name="testtape" EntryPoint="{entry}" Runner="{runner}" /></Commands>
 </DotNetCliTool>
 """
 
 
-def pack(prefix: Path, version: str, scratch: Path, output: Path) -> list[Path]:
-    shutil.copytree(prefix, scratch / "program/tools/any" / PLATFORM)
-    written = []
-    for part, name, kind, tools, settings in [
-        ("pointer", "testtape", "DotnetTool", "net10.0/any", POINTER.format(platform=PLATFORM)),
-        ("program", f"testtape.{PLATFORM}", "DotnetToolRidPackage", f"any/{PLATFORM}", PROGRAM),
-    ]:
-        folder = scratch / part
-        (folder / "tools" / tools).mkdir(parents=True, exist_ok=True)
-        (folder / "tools" / tools / "DotnetToolSettings.xml").write_text(settings)
-        (folder / "tool.nuspec").write_text(SPECIFICATION.format(name=name, version=version, kind=kind))
-        finished = dotnet.run(["pack", "tool.nuspec", "--output", str(output)], folder)
-        if finished.exit_code != 0:
-            raise ToolingError(f"cannot pack {name}:\n{finished.console.decode(errors='replace')}")
-        written.append(output / f"{name}.{version}.nupkg")
+def require(arguments: list[str], folder: Path) -> None:
+    finished = dotnet.run(arguments, folder)
+    if finished.exit_code != 0:
+        raise ToolingError(f"dotnet {arguments[0]} failed:\n{finished.console.decode(errors='replace')}")
+
+
+def pack_one(name: str, kind: str, tools: Path, settings: str, version: str, output: Path) -> Path:
+    """`tools` is the folder tools/FRAMEWORK/PLATFORM."""
+    folder = tools.parents[2]
+    tools.mkdir(parents=True, exist_ok=True)
+    (tools / "DotnetToolSettings.xml").write_text(settings)
+    (folder / "tool.nuspec").write_text(SPECIFICATION.format(name=name, version=version, kind=kind))
+    require(["pack", "tool.nuspec", "--output", str(output)], folder)
+    return output / f"{name}.{version}.nupkg"
+
+
+def pack(programs: dict[str, Path], version: str, scratch: Path, output: Path) -> list[Path]:
+    """`programs` has the folder of each platform's files."""
+    pointer = POINTER.format(packages="".join(map(PLATFORM.format, programs)))
+    tools = scratch / "pointer/tools/net10.0/any"
+    written = [pack_one("testtape", "DotnetTool", tools, pointer, version, output)]
+    for platform, files in programs.items():
+        by_launcher = platform.startswith("win")
+        tools = scratch / platform / "tools" / ("net10.0" if by_launcher else "any") / platform
+        shutil.copytree(files, tools)
+        settings = PROGRAM.format(entry="bin/testtape", runner="executable")
+        if by_launcher:
+            require(["build", "--disable-build-servers", "--configuration", "Release", "--output", str(tools),
+                     "--artifacts-path", str(scratch / "launcher")], REPOSITORY / "packaging/launcher")
+            settings = PROGRAM.format(entry="Testtape.Launcher.dll", runner="dotnet")
+        name = f"testtape.{platform}"
+        written.append(pack_one(name, "DotnetToolRidPackage", tools, settings, version, output))
     return written

@@ -18,9 +18,9 @@ def succeed(*command, **options):
     return done
 
 
-def package(kind, folder):
+def package(kind, folder, *flags):
     """The files that scripts/package makes of the binary under test."""
-    done = succeed(sys.executable, "-m", "tooling.package", "--only", kind, "--into", folder,
+    done = succeed(sys.executable, "-m", "tooling.package", "--only", kind, "--into", folder, *flags,
                    cwd=ROOT / "scripts", env=os.environ | {"TESTTAPE": str(BINARY)})
     return [Path(line) for line in done.stdout.splitlines()]
 
