@@ -8,7 +8,11 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-2025]
+    runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
 
@@ -16,8 +20,9 @@ jobs:
         with:
           dotnet-version: 10.0.x
 
-      # The folder packages holds the two .nupkg files that testtape's scripts/package makes. Or name your own feed.
+      # The folder packages holds the .nupkg files that testtape's scripts/package makes. Or name your own feed.
       - name: Install testtape
+        shell: bash
         run: |
           dotnet tool install testtape --source packages --tool-path "$RUNNER_TEMP/testtape"
           echo "$RUNNER_TEMP/testtape" >> "$GITHUB_PATH"
@@ -45,5 +50,5 @@ jobs:
         if: ${{ always() && hashFiles('safe.tape') != '' }}
         uses: actions/upload-artifact@v4
         with:
-          name: tape
+          name: tape-${{ matrix.os }}
           path: safe.tape

@@ -1,4 +1,4 @@
-"""The .NET tool, the example for GitHub Actions, a build from git, and the packages on a bare Debian."""
+"""The .NET tool, the examples for CI, a build from git, and the packages on a bare Debian."""
 
 import os
 import shutil
@@ -9,13 +9,13 @@ import yaml
 from examples import NO_SERVERS
 from harness import ROOT, runs_of
 from installed import assert_it_works, package, succeed
-from workflow import perform_job
+from workflow import as_github_steps, perform_job
 
 
 @pytest.fixture(scope="module")
 def feed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("feed")
-    assert len(package("tool", folder)) == 2
+    assert len(package("tool", folder, "--platform", "linux-x64")) == 2
     return folder
 
 
@@ -51,6 +51,18 @@ def test_the_workflow_keeps_the_tape_and_the_verdict(fails, feed, shop, tmp_path
     assert any(line.startswith("::error") and "TotalIsRight" in line
                for line in job.log.splitlines()) == fails
     assert ("TotalIsRight" in job.summary) == fails and job.summary
+
+
+@pytest.mark.full
+def test_the_azure_pipeline_publishes_the_results_and_the_tape(feed, shop, tmp_path):
+    steps = yaml.safe_load((ROOT / "examples/azure-pipelines.yml").read_text())["jobs"][0]["steps"]
+    (shop / "packages").symlink_to(feed)
+    job = perform_job(as_github_steps(steps), shop, tmp_path, NO_SERVERS | {"TROUBLE": "1"})
+    assert job.failed == ["Test"], job.log
+    assert job.uploaded == [shop / "results.trx", shop / "safe.tape"]
+    for path in job.uploaded:
+        (run,) = runs_of(path)
+        assert sorted(test["outcome"] for test in run["tests"]) == ["failed", "passed", "passed", "passed"]
 
 
 @pytest.mark.full

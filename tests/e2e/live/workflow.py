@@ -1,4 +1,4 @@
-"""Performs the steps of a job as a runner of GitHub Actions does, as far as our example needs."""
+"""Performs the steps of a job as GitHub Actions or Azure Pipelines would, as far as our examples need."""
 
 import os
 import re
@@ -39,3 +39,15 @@ def perform_job(steps, workspace, temporary, variables):
                 job.failed.append(step["name"])
     job.summary = summary.read_text()
     return job
+
+
+def as_github_steps(azure_steps):
+    """The same steps for perform_job, which then also puts on PATH what a step asks Azure to."""
+    for step in azure_steps:
+        ours = {"if": "${{ always() && hashFiles('run.tape') != '' }}"} if "condition" in step else {}
+        if path := step.get("publish") or step.get("inputs", {}).get("testResultsFiles"):
+            yield ours | {"uses": "actions/upload-artifact@", "with": {"path": path}}
+        elif script := step.get("script") or step.get("bash"):
+            yield ours | {"name": step["displayName"], "run": f"""
+                set -o pipefail; AGENT_TEMPDIRECTORY=$RUNNER_TEMP
+                ({script}) | sed -n 's/^##vso.task.prependpath.//p' >>$GITHUB_PATH"""}
