@@ -8,7 +8,6 @@ import json
 import os
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -48,7 +47,7 @@ class Subject:
             try:
                 printed, told = process.communicate(timeout=self.limit)
             except subprocess.TimeoutExpired:
-                process.send_signal(signal.SIGINT)
+                process.terminate()  # A background job ignores SIGINT.
                 printed, told = process.communicate()
         if not printed:
             raise ToolingError(told.strip())
