@@ -71,11 +71,14 @@ std::string_view own_state(const TestCase& test, bool complete) {
 Standing::Standing(const Diagnosis& diagnosis) {
     const TestRun& run = diagnosis.run;
     for (const TestCase& test : run.tests) states_.push_back(own_state(test, run.complete));
+    // A log that may lag behind the tests does not show which never started.
+    const bool may_lag = std::ranges::any_of(
+        diagnosis.undetermined, [](const auto& open) { return open.code == rule::events_paired; });
     for (const Finding& finding : diagnosis.findings) {
         for (const auto test : named_.emplace_back(tests_of(finding, run.tests))) {
             if (!test || !has_no_end(run.tests[*test])) continue;
             if (finding.code == rule::events_paired) states_[*test] = "running";
-            if (finding.code == rule::found_finishes && states_[*test] != "running")
+            if (finding.code == rule::found_finishes && states_[*test] != "running" && !may_lag)
                 states_[*test] = "waiting";
         }
     }

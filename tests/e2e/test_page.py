@@ -183,6 +183,12 @@ def test_after_a_crash_it_shows_what_was_running_and_what_never_started(page):
     assert page.texts(".verdict .count") == ["1 was running", "1 never started", "1 passed"]
 
 
+def test_a_log_that_may_lag_calls_no_test_never_started(page):
+    page.open(CORPORA / "platform/crash-nunit")
+    assert page.texts(".unfinished h3") == ["Last seen to start"]
+    assert "19 outcome unknown" in page.texts(".verdict .count")
+
+
 def test_rows_of_one_name_are_kept_apart(page):
     page.open(CORPORA / "platform/crash-xunit", at="#view=diagnosis")
     seen = {}
