@@ -32,6 +32,8 @@ def windows() -> Path:
 
 
 def arm64(program: str = "testtape") -> Path:
-    rapidcheck = library_sources.built_for_arm64("librapidcheck-dev")
+    rapidcheck, boost = (library_sources.built_for_arm64(package) / "usr/lib/aarch64-linux-gnu"
+                         for package in ("librapidcheck-dev", "libboost-filesystem1.81-dev"))
     return build("arm64", program, Path("/usr/bin"), library_sources.OF_COMMAND_LINE,
-                 f"-Drapidcheck_DIR={rapidcheck}/usr/lib/aarch64-linux-gnu/cmake/rapidcheck") / program
+                 f"-Drapidcheck_DIR={rapidcheck}/cmake/rapidcheck",
+                 f"-DTESTTAPE_BOOST_FILESYSTEM={boost}/libboost_filesystem.a") / program
