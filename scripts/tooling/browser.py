@@ -12,6 +12,8 @@ from . import ToolingError
 FLAGS = (
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync", "--window-size=1280,900",
+    # The tests type faster than people, and each key rewrites the address. Chromium allows 20 a second.
+    "--disable-ipc-flooding-protection",
 )
 
 

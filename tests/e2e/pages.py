@@ -131,4 +131,5 @@ def watched(page):
     """No test may leave an error, or a breach of the page's policy, in the console."""
     page.emulate()
     yield page
-    assert page.chromium.get_log("browser") == []
+    logged = page.chromium.get_log("browser")
+    assert logged == [], logged

@@ -187,8 +187,11 @@ WAITING = {"test_wait.py": """
         pass
 
     def test_waits():
+        import select
         print("ready", flush=True)
-        sys.stdin.readline()
+        # Python misses a signal that comes just before a read, until the read ends.
+        while not select.select([sys.stdin], [], [], 0.05)[0]:
+            pass
 
     def test_last():
         pass
