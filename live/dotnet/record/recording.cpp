@@ -9,6 +9,7 @@
 
 #include "analyzers/dotnet/doctor/request.hpp"
 #include "engine/secrets/masking.hpp"
+#include "engine/support/paths.hpp"
 #include "engine/support/text.hpp"
 #include "live/dotnet/build_facts.hpp"
 #include "live/dotnet/doctor/suspicion.hpp"
@@ -199,9 +200,7 @@ private:
         if (const auto file = seen.option("settings"); file && !is_ours(*file)) dumps_.leave(seen.path);
     }
 
-    [[nodiscard]] bool is_ours(const fs::path& file) const {
-        return file.generic_string().starts_with((workspace_.root() / "").generic_string());
-    }
+    [[nodiscard]] bool is_ours(const fs::path& file) const { return lies_in(file, workspace_.root()); }
 
     /// Our variable overrules an application's options. So a log that the user asked for goes where the
     /// application would have put it.

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
-#include <boost/asio/write.hpp>
 #include <list>
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "live/os/local_connection.hpp"
 
 namespace testtape {
 
@@ -19,29 +18,14 @@ using boost::system::error_code;
 struct LocalServer::State {
     using Protocol = asio::local::stream_protocol;
 
-    struct Connection {
-        Protocol::socket socket;
-        std::string received;
-        std::array<char, 65536> chunk{};
-    };
+    using Connection = LocalConnection<Protocol::socket>;
 
     void accept_more() {
         acceptor.async_accept([this](const error_code& error, Protocol::socket socket) {
             if (error) return;
-            read_more(connections.emplace_back(Connection{std::move(socket)}));
+            connections.emplace_back(Connection{std::move(socket)}).serve(respond);
             accept_more();
         });
-    }
-
-    void read_more(Connection& from) {
-        from.socket.async_read_some(asio::buffer(from.chunk),
-                                    [this, &from](error_code error, std::size_t size) {
-                                        if (error) return;
-                                        from.received.append(from.chunk.data(), size);
-                                        const std::string answer = respond(from.received);
-                                        asio::write(from.socket, asio::buffer(answer), error);
-                                        read_more(from);
-                                    });
     }
 
     Respond respond;

@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/windows/overlapped_ptr.hpp>
 #include <boost/asio/windows/stream_handle.hpp>
-#include <boost/asio/write.hpp>
 #include <list>
 #include <random>
 #include <utility>
 
 #include "engine/contracts/error.hpp"
+#include "live/os/local_connection.hpp"
 #include "live/os/windows/api.hpp"
 
 namespace testtape {
@@ -20,11 +19,7 @@ namespace asio = boost::asio;
 using boost::system::error_code;
 
 struct LocalServer::State {
-    struct Connection {
-        asio::windows::stream_handle pipe;
-        std::string received;
-        std::array<char, 65536> chunk{};
-    };
+    using Connection = LocalConnection<asio::windows::stream_handle>;
 
     /// Each client takes one instance of the pipe.
     void accept_more() {
@@ -40,7 +35,7 @@ struct LocalServer::State {
         asio::windows::overlapped_ptr waiting(io,
                                               [this, &next](const error_code& error, std::size_t /*size*/) {
                                                   if (error) return;
-                                                  read_more(next);
+                                                  next.serve(respond);
                                                   accept_more();
                                               });
         if (ConnectNamedPipe(instance, waiting.get()) != 0 || GetLastError() == ERROR_IO_PENDING) {
@@ -48,17 +43,6 @@ struct LocalServer::State {
         } else {
             waiting.complete({}, 0);  // The client was first.
         }
-    }
-
-    void read_more(Connection& from) {
-        from.pipe.async_read_some(asio::buffer(from.chunk),
-                                  [this, &from](error_code error, std::size_t size) {
-                                      if (error) return;
-                                      from.received.append(from.chunk.data(), size);
-                                      const std::string answer = respond(from.received);
-                                      asio::write(from.pipe, asio::buffer(answer), error);
-                                      read_more(from);
-                                  });
     }
 
     Respond respond;
